@@ -1,0 +1,45 @@
+//! The command line: one file per command.
+
+mod outcome;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use outcome::{Failure, Outcome};
+
+/// Room for documents and expressions at their nesting limits, in a debug build too.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Kubernetes admission and authorization policies: serve, apply, lint and test them.
+#[derive(Parser)]
+#[command(name = "celadon", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> Result<Outcome, Failure> {
+        match self {}
+    }
+}
+
+/// Runs celadon with a command line whose first item is the program's name.
+///
+/// The status is 0 for success; 1 for a denial, a lint error or a failed test; and 2 for bad usage or
+/// input that cannot be loaded.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    match Cli::try_parse_from(arguments) {
+        Ok(cli) => outcome::finish(stacker::grow(STACK_BYTES, || cli.command.run())),
+        Err(error) => {
+            // Nothing is left to report a closed stream to.
+            let _ = error.print();
+            ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+        }
+    }
+}

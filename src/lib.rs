@@ -1,0 +1,10 @@
+//! celadon, a Kubernetes admission and authorization policy engine.
+//!
+//! The stable interface is the command line, which [`run`] exposes. `docs/architecture.md` maps the modules.
+
+mod cli;
+mod diagnostic;
+mod value;
+mod yaml;
+
+pub use cli::run;
