@@ -4,6 +4,7 @@
 
 mod cli;
 mod diagnostic;
+mod quantity;
 mod value;
 mod yaml;
 
