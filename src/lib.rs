@@ -2,6 +2,7 @@
 //!
 //! The stable interface is the command line, which [`run`] exposes. `docs/architecture.md` maps the modules.
 
+mod access;
 mod cli;
 mod diagnostic;
 mod quantity;
