@@ -1,0 +1,7 @@
+//! Tests against a real etcd and kube-apiserver. `scripts/cluster-tests` installs those and runs these.
+#![cfg(test)]
+
+#[path = "../control_plane/mod.rs"]
+mod control_plane;
+
+mod harness;
