@@ -6,6 +6,7 @@ mod access;
 mod cli;
 mod diagnostic;
 mod quantity;
+mod schema;
 mod value;
 mod yaml;
 

@@ -1,0 +1,15 @@
+//! What the API server knows about kinds: their schemas, and how it decodes, defaults and stores them.
+
+mod builtin;
+mod catalog;
+mod crd;
+mod discovery;
+mod kind;
+mod model;
+mod openapi;
+mod types;
+
+pub use catalog::{Catalog, CatalogError};
+pub use discovery::{SAVED_API_VERSION, SAVED_KIND, save};
+pub use kind::{Conversion, Kind, Origin, Subresource, split_api_version};
+pub use model::{Field, List, ListType, Object, Presence, Scalar, Schema, Shape};

@@ -1,0 +1,105 @@
+//! How schemas are stored: a table of named types, which may refer to each other in cycles.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::{ListType, Presence, Scalar, builtin};
+use crate::value::Document;
+
+/// Named types, sorted by name.
+#[derive(Default)]
+pub struct Types(Vec<Named>);
+
+pub struct Named {
+    pub name: Cow<'static, str>,
+    /// The OpenAPI text of a built-in type, which is read on first use.
+    pub source: &'static str,
+    pub node: OnceLock<Node>,
+}
+
+impl Types {
+    pub fn new(mut named: Vec<Named>) -> Self {
+        named.sort_by(|a, b| a.name.cmp(&b.name));
+        Self(named)
+    }
+
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.0.binary_search_by(|named| (*named.name).cmp(name)).ok()
+    }
+
+    pub fn get(&self, index: usize) -> Option<&Named> {
+        self.0.get(index)
+    }
+
+    #[inline]
+    pub fn node(&self, index: usize) -> &Node {
+        self.get(index).map_or(&ANY, |named| named.node.get_or_init(|| builtin::read_type(named)))
+    }
+}
+
+pub static ANY: Node = Node::new(Body::Any);
+
+pub struct Node {
+    pub body: Body,
+    /// The full OpenAPI name of a named type.
+    pub name: Option<Box<str>>,
+    pub atomic: bool,
+    pub nullable: bool,
+    pub preserves_unknown: bool,
+}
+
+impl Node {
+    pub const fn new(body: Body) -> Self {
+        Self { body, name: None, atomic: false, nullable: false, preserves_unknown: false }
+    }
+}
+
+pub enum Body {
+    Any,
+    Scalar(Scalar),
+    Object(Box<ObjectNode>),
+    List(Box<ListNode>),
+}
+
+pub struct ObjectNode {
+    /// Sorted by name.
+    pub fields: Vec<FieldNode>,
+    /// The indices of the fields that get a value when they are absent.
+    pub filled: Vec<usize>,
+    pub values: Option<Link>,
+    pub embedded_resource: bool,
+    pub merges_unknown: bool,
+}
+
+pub struct FieldNode {
+    pub name: Box<str>,
+    pub link: Link,
+    pub required: bool,
+    pub presence: Presence,
+}
+
+pub struct ListNode {
+    pub items: Link,
+    pub list_type: ListType,
+    pub keys: Vec<Box<str>>,
+}
+
+/// A use of a type, with what only that use says about it.
+pub struct Link {
+    pub target: Target,
+    pub atomic: Option<bool>,
+    pub default: Option<Box<Document>>,
+}
+
+pub enum Target {
+    Inline(Node),
+    /// An index into the table that holds the link.
+    Local(usize),
+    BuiltIn(usize),
+}
+
+impl From<Target> for Link {
+    fn from(target: Target) -> Self {
+        Self { target, atomic: None, default: None }
+    }
+}
