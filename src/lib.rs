@@ -7,6 +7,7 @@ mod cli;
 mod diagnostic;
 mod quantity;
 mod schema;
+mod input;
 mod value;
 mod yaml;
 

@@ -1,7 +1,5 @@
 //! A parsed document that remembers where each part was written.
 
-use std::ops::Range;
-
 use crate::diagnostic::Span;
 use crate::value::{Arena, Value};
 
@@ -38,13 +36,6 @@ pub enum ScalarStyle {
     DoubleQuoted,
     Literal,
     Folded,
-}
-
-impl ScalarStyle {
-    /// Where the bytes `inner` of `decoded` were written, given the whole scalar's span in `source`.
-    pub fn locate(self, _source: &str, scalar: Span, _decoded: &str, _inner: Range<usize>) -> Span {
-        scalar
-    }
 }
 
 impl Node {
