@@ -1,0 +1,58 @@
+about: A port without protocol takes the default TCP as its key and merges.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: |-
+          Object{
+            spec: Object.spec{
+              containers: [
+                Object.spec.containers{
+                  name: 'app',
+                  ports: [Object.spec.containers.ports{containerPort: 53, name: 'dns'}]
+                }
+              ]
+            }
+          }
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo}
+    spec:
+      containers: [{name: app, image: 'app:1', ports: [{containerPort: 53}]}]
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo, namespace: default}
+    spec:
+      containers:
+      - image: "app:1"
+        imagePullPolicy: IfNotPresent
+        name: app
+        ports: [{containerPort: 53, name: dns, protocol: TCP}]
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      enableServiceLinks: true
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+    status: {}

@@ -1,0 +1,35 @@
+about: A set gains the values it lacks.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: "Object{metadata: Object.metadata{finalizers: ['example.com/new', 'example.com/b']}}"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo, finalizers: [example.com/a, example.com/b, example.com/c]}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: v1
+    data: {a: "1"}
+    kind: ConfigMap
+    metadata:
+      finalizers: [example.com/a, example.com/new, example.com/b, example.com/c]
+      name: demo
+      namespace: default

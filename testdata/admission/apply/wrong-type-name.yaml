@@ -1,0 +1,30 @@
+about: A nested type name that does not follow the field path.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: "Object{metadata: Object.meta{labels: {'a': 'b'}}}"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: false
+  code: 403
+  message: "policy 'mutate' with binding 'mutate-binding' denied request: type mismatch: unexpected type name \"Object.meta\", expected \"Object.metadata\", which matches field name path from root Object type"
+  reason: Invalid

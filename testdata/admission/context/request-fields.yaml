@@ -1,0 +1,80 @@
+about: The fields of request for a CREATE.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: |-
+          Object{
+            metadata: Object.metadata{
+              annotations: {
+                'operation': request.operation,
+                'name': request.name,
+                'namespace': request.namespace,
+                'kind': [request.kind.group, request.kind.version, request.kind.kind].join('/'),
+                'resource': request.resource.resource,
+                'dry': string(request.dryRun),
+                'options': string(request.options.kind)
+              }
+            }
+          }
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: demo}
+    spec:
+      selector: {matchLabels: {app: demo}}
+      template:
+        metadata: {labels: {app: demo}}
+        spec: {containers: [{name: app, image: 'app:1'}]}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      annotations:
+        dry: "true"
+        kind: apps/v1/Deployment
+        name: demo
+        namespace: default
+        operation: CREATE
+        options: CreateOptions
+        resource: deployments
+      name: demo
+      namespace: default
+    spec:
+      progressDeadlineSeconds: 600
+      replicas: 1
+      revisionHistoryLimit: 10
+      selector: {matchLabels: {app: demo}}
+      strategy: {rollingUpdate: {maxSurge: "25%", maxUnavailable: "25%"}, type: RollingUpdate}
+      template:
+        metadata: {labels: {app: demo}}
+        spec:
+          containers:
+          - image: "app:1"
+            imagePullPolicy: IfNotPresent
+            name: app
+            resources: {}
+            terminationMessagePath: /dev/termination-log
+            terminationMessagePolicy: File
+          dnsPolicy: ClusterFirst
+          restartPolicy: Always
+          schedulerName: default-scheduler
+          securityContext: {}
+          terminationGracePeriodSeconds: 30
+    status: {}

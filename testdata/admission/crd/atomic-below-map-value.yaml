@@ -1,0 +1,63 @@
+about: An atomic list inside the value of a map.
+resources:
+- apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata: {name: caches.example.com}
+  spec:
+    group: example.com
+    scope: Namespaced
+    names: {kind: Cache, plural: caches}
+    versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                options: {type: object, additionalProperties: {type: string}}
+                selector:
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  additionalProperties: {type: string}
+                pools:
+                  type: object
+                  additionalProperties:
+                    type: object
+                    properties: {nodes: {type: array, items: {type: string}}}
+                ratio: {type: number}
+                port: {x-kubernetes-int-or-string: true}
+                note: {type: string, nullable: true}
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [example.com], apiVersions: [v1], operations: [CREATE], resources: [caches]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: "Object{spec: Object.spec{pools: {'hot': Object.spec.pools{nodes: ['new']}}}}"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: example.com/v1
+    kind: Cache
+    metadata: {name: demo}
+    spec: {pools: {hot: {nodes: [old]}}}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: example.com/v1
+    kind: Cache
+    metadata: {name: demo, namespace: default}
+    spec: {pools: {hot: {nodes: [new]}}}

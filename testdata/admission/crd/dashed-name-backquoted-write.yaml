@@ -1,0 +1,48 @@
+about: A dashed field in backquotes in an Object.
+resources:
+- apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata: {name: oddities.example.com}
+  spec:
+    group: example.com
+    scope: Namespaced
+    names: {kind: Oddity, plural: oddities}
+    versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                namespace: {type: string}
+                if: {type: string}
+                max-size: {type: integer}
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [example.com], apiVersions: [v1], operations: [CREATE], resources: [oddities]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: 'Object{spec: Object.spec{`max-size`: 2}}'
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: example.com/v1
+    kind: Oddity
+    metadata: {name: demo}
+    spec: {namespace: a, if: b, max-size: 1}
+--- # recorded
+expected:
+  rejected: "MutatingAdmissionPolicy.admissionregistration.k8s.io \"mutate\" is invalid: spec.mutations[0].applyConfiguration.expression: Invalid value: \"Object{spec: Object.spec{`max-size`: 2}}\": compilation failed: ERROR: <input>:1:26: unsupported syntax: '`'\n | Object{spec: Object.spec{`max-size`: 2}}\n | .........................^"

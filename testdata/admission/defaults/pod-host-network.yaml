@@ -1,0 +1,50 @@
+about: With hostNetwork, hostPort defaults to containerPort.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: "Object{metadata: Object.metadata{labels: {'mutated': 'yes'}}}"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo}
+    spec:
+      containers: [{name: app, image: 'app:1', ports: [{containerPort: 80}]}]
+      hostNetwork: true
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {labels: {mutated: "yes"}, name: demo, namespace: default}
+    spec:
+      containers:
+      - image: "app:1"
+        imagePullPolicy: IfNotPresent
+        name: app
+        ports: [{containerPort: 80, hostPort: 80, protocol: TCP}]
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      enableServiceLinks: true
+      hostNetwork: true
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+    status: {}

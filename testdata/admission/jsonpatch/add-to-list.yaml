@@ -1,0 +1,52 @@
+about: add inserts at an index, at the length and at -.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: |-
+          [
+            JSONPatch{op: 'add', path: '/spec/containers/0/args/1', value: 'x'},
+            JSONPatch{op: 'add', path: '/spec/containers/0/args/4', value: 'y'},
+            JSONPatch{op: 'add', path: '/spec/containers/0/args/-', value: 'z'}
+          ]
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo}
+    spec: {containers: [{name: app, image: 'app:1', args: [one, two, three]}]}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo, namespace: default}
+    spec:
+      containers:
+      - args: [one, x, two, three, "y", z]
+        image: "app:1"
+        imagePullPolicy: IfNotPresent
+        name: app
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      enableServiceLinks: true
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+    status: {}

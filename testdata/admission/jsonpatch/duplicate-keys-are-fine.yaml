@@ -1,0 +1,52 @@
+about: A JSON patch works on an object that repeats an env name.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: "[JSONPatch{op: 'add', path: '/spec/hostname', value: 'host'}]"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo}
+    spec:
+      containers:
+      - name: app
+        image: app:1
+        env: [{name: A, value: one}, {name: A, value: two}]
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo, namespace: default}
+    spec:
+      containers:
+      - env: [{name: A, value: one}, {name: A, value: two}]
+        image: "app:1"
+        imagePullPolicy: IfNotPresent
+        name: app
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      enableServiceLinks: true
+      hostname: host
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+    status: {}

@@ -1,0 +1,28 @@
+about: remove deletes a key.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: "[JSONPatch{op: 'remove', path: '/data/a'}]"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo}
+    data: {a: '1', b: '2'}
+--- # recorded
+expected:
+  allowed: true
+  object: {apiVersion: v1, data: {b: "2"}, kind: ConfigMap, metadata: {name: demo, namespace: default}}

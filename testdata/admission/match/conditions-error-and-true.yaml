@@ -1,0 +1,35 @@
+about: An error beside a true condition.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+    matchConditions:
+    - name: condition-1
+      expression: 'true'
+    - name: condition-2
+      expression: object.data.z == '1'
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: "Object{metadata: Object.metadata{labels: {'mutated': 'yes'}}}"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: false
+  code: 403
+  message: "policy 'mutate' with binding 'mutate-binding' denied request: expression 'object.data.z == '1'' resulted in error: no such key: z"
+  reason: Invalid

@@ -1,0 +1,36 @@
+about: The namespace has the label.
+resources:
+- apiVersion: v1
+  kind: Namespace
+  metadata: {name: shop, labels: {env: prod}}
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+      namespaceSelector: {matchLabels: {env: prod}}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: "Object{metadata: Object.metadata{labels: {'mutated': 'yes'}}}"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo, namespace: shop}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: v1
+    data: {a: "1"}
+    kind: ConfigMap
+    metadata: {labels: {mutated: "yes"}, name: demo, namespace: shop}

@@ -1,0 +1,33 @@
+about: DoesNotExist is not satisfied by the absent old object of a CREATE.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+      objectSelector: {matchExpressions: [{key: tier, operator: DoesNotExist}]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: "Object{metadata: Object.metadata{labels: {'mutated': 'yes'}}}"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo, labels: {app: demo, tier: web}}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: v1
+    data: {a: "1"}
+    kind: ConfigMap
+    metadata: {labels: {app: demo, tier: web}, name: demo, namespace: default}

@@ -1,0 +1,55 @@
+about: Whether a built-in param has kind in a validation.
+resources:
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: settings}
+  data: {team: a}
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata: {name: validate}
+  spec:
+    paramKind: {apiVersion: v1, kind: ConfigMap}
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+    validations:
+    - expression: 'false'
+      messageExpression: "'kind is ' + params.?kind.orValue('absent')"
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicyBinding
+  metadata: {name: validate-binding}
+  spec:
+    policyName: validate
+    validationActions: [Deny]
+    paramRef: {name: settings, parameterNotFoundAction: Deny}
+request:
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo}
+    spec: {containers: [{name: app, image: 'app:1'}]}
+--- # recorded
+expected:
+  allowed: false
+  code: 422
+  message: "ValidatingAdmissionPolicy 'validate' with binding 'validate-binding' denied request: kind is ConfigMap"
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo, namespace: default}
+    spec:
+      containers:
+      - image: "app:1"
+        imagePullPolicy: IfNotPresent
+        name: app
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      enableServiceLinks: true
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+    status: {}
+  reason: Invalid

@@ -1,0 +1,29 @@
+about: A timestamp in the object is a string.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata: {name: validate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+    validations:
+    - expression: 'false'
+      messageExpression: string(type(object.metadata.creationTimestamp) == string)
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicyBinding
+  metadata: {name: validate-binding}
+  spec: {policyName: validate, validationActions: [Deny]}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: false
+  code: 422
+  message: "ValidatingAdmissionPolicy 'validate' with binding 'validate-binding' denied request: true"
+  object: {apiVersion: v1, data: {a: "1"}, kind: ConfigMap, metadata: {name: demo, namespace: default}}
+  reason: Invalid

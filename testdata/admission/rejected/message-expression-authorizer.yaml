@@ -1,0 +1,25 @@
+about: authorizer in a messageExpression.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata: {name: validate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+    validations:
+    - expression: 'false'
+      messageExpression: authorizer.path('/').check('get').reason()
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicyBinding
+  metadata: {name: validate-binding}
+  spec: {policyName: validate, validationActions: [Deny]}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo}
+    data: {a: '1'}
+--- # recorded
+expected:
+  rejected: "ValidatingAdmissionPolicy.admissionregistration.k8s.io \"validate\" is invalid: spec.validations[0].messageExpression: Invalid value: \"authorizer.path('/').check('get').reason()\": compilation failed: ERROR: <input>:1:1: undeclared reference to 'authorizer' (in container '')\n | authorizer.path('/').check('get').reason()\n | ^"

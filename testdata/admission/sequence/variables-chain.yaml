@@ -1,0 +1,37 @@
+about: A variable reads an earlier one.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+    variables:
+    - name: who
+      expression: object.metadata.name
+    - name: greeting
+      expression: "'hello-' + variables.who"
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: "Object{metadata: Object.metadata{labels: {'greeting': variables.greeting}}}"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: v1
+    data: {a: "1"}
+    kind: ConfigMap
+    metadata: {labels: {greeting: hello-demo}, name: demo, namespace: default}

@@ -1,0 +1,58 @@
+about: false vanishes from a plain field and stays in a pointer field.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: 'Object{spec: Object.spec{hostNetwork: false, shareProcessNamespace: false}}'
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: |-
+          Object{
+            metadata: Object.metadata{
+              annotations: {
+                'plain': string(has(object.spec.hostNetwork)),
+                'pointer': string(has(object.spec.shareProcessNamespace))
+              }
+            }
+          }
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: demo}
+    spec: {containers: [{name: app, image: 'app:1'}]}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: v1
+    kind: Pod
+    metadata: {annotations: {plain: "false", pointer: "true"}, name: demo, namespace: default}
+    spec:
+      containers:
+      - image: "app:1"
+        imagePullPolicy: IfNotPresent
+        name: app
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      enableServiceLinks: true
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      shareProcessNamespace: false
+      terminationGracePeriodSeconds: 30
+    status: {}

@@ -1,0 +1,29 @@
+about: Two failures with the same message.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata: {name: validate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+    validations:
+    - expression: object.data.a == '2'
+      message: same
+    - expression: 'false'
+      message: same
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicyBinding
+  metadata: {name: validate-binding}
+  spec: {policyName: validate, validationActions: [Warn]}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: true
+  object: {apiVersion: v1, data: {a: "1"}, kind: ConfigMap, metadata: {name: demo, namespace: default}}
+  warnings: ["Validation failed for ValidatingAdmissionPolicy 'validate' with binding 'validate-binding': same"]

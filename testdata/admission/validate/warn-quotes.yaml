@@ -1,0 +1,28 @@
+about: A warning with quotes and non-ASCII text.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata: {name: validate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}
+    validations:
+    - expression: object.data.a == '2'
+      message: use "two", café
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicyBinding
+  metadata: {name: validate-binding}
+  spec: {policyName: validate, validationActions: [Warn]}
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: true
+  object: {apiVersion: v1, data: {a: "1"}, kind: ConfigMap, metadata: {name: demo, namespace: default}}
+  warnings:
+  - "Validation failed for ValidatingAdmissionPolicy 'validate' with binding 'validate-binding': use \"two\", café"
