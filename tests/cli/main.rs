@@ -1,0 +1,9 @@
+//! Tests of the binary that need no cluster: one module per area.
+#![cfg(test)]
+
+#[path = "../control_plane/mod.rs"]
+mod control_plane;
+#[path = "../parity/mod.rs"]
+mod parity;
+
+mod admission_parity;
