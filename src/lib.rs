@@ -5,9 +5,10 @@
 mod access;
 mod cli;
 mod diagnostic;
+mod input;
+mod patch;
 mod quantity;
 mod schema;
-mod input;
 mod value;
 mod yaml;
 

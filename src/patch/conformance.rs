@@ -1,0 +1,193 @@
+//! Holds a value against its schema before a merge, and words the faults as the API server does.
+
+use super::PatchError;
+use super::identity::{self, Identity};
+use crate::schema::{List, ListType, Object, Scalar, Schema, Shape};
+use crate::value::{Arena, Map, Value};
+
+/// More faults than this help nobody, and each costs its path.
+const MAX_REPORTED: usize = 20;
+const MAX_QUOTED_CHARACTERS: usize = 200;
+
+/// Refuses an apply configuration that does not fit the schema, or that holds anything atomic.
+pub fn check_configuration<'v>(arena: &'v Arena, schema: Schema<'v>, value: Value<'v>) -> Result<(), PatchError> {
+    let mut checker = Checker { arena, is_live: false, faults: Vec::new(), atomics: Vec::new() };
+    checker.check(schema, value, true);
+    checker.verdict("patch")?;
+    if checker.atomics.is_empty() {
+        return Ok(());
+    }
+    let paths = checker.atomics.join(", ");
+    Err(PatchError(format!("invalid ApplyConfiguration: may not mutate atomic arrays, maps or structs: {paths}")))
+}
+
+/// Refuses an object that does not fit the schema. Nulls and duplicate keys are tolerated.
+pub fn check_live_object<'v>(arena: &'v Arena, schema: Schema<'v>, value: Value<'v>) -> Result<(), PatchError> {
+    let mut checker = Checker { arena, is_live: true, faults: Vec::new(), atomics: Vec::new() };
+    checker.check(schema, value, false);
+    checker.verdict("original")
+}
+
+/// Paths are built on the way back up, so a sound value costs no formatting.
+struct Checker<'v> {
+    arena: &'v Arena,
+    is_live: bool,
+    faults: Vec<String>,
+    atomics: Vec<String>,
+}
+
+impl<'v> Checker<'v> {
+    /// The API server looks for atomics only along declared fields, not below the values of a map.
+    fn check(&mut self, schema: Schema<'v>, value: Value<'v>, is_declared: bool) {
+        let shape = schema.shape();
+        let is_atomic = match (shape, value) {
+            (_, Value::Null) if self.is_live => return,
+            (Shape::Scalar(scalar), _) if accepts(scalar, value) => return,
+            (Shape::Any, Value::List(_)) => true,
+            (Shape::Any | Shape::Object(_), Value::Map(_)) | (Shape::List(_), Value::List(_)) => schema.is_atomic(),
+            (Shape::Any, _) if !value.is_null() => return,
+            _ => return self.fault(&mismatch(shape, value)),
+        };
+        if is_atomic && is_declared && self.atomics.len() < MAX_REPORTED {
+            self.atomics.push(String::new());
+        }
+        match (shape, value) {
+            (Shape::Object(object), Value::Map(map)) => self.check_map(Some(object), map, is_declared),
+            (_, Value::Map(map)) => self.check_map(None, map, false),
+            (Shape::List(list), _) => self.check_list(list, value.items(), is_declared),
+            _ => self.check_items(Schema::any(), value.items(), false, |at| format!("[{at}]")),
+        }
+    }
+
+    fn check_map(&mut self, object: Option<Object<'v>>, map: Map<'v>, is_declared: bool) {
+        for (key, value) in map.iter() {
+            let marks = self.marks();
+            match object.and_then(|object| object.field(key)) {
+                Some(field) => self.check(field.schema(), value, is_declared),
+                None => match object.and_then(Object::values) {
+                    Some(schema) => self.check(schema, value, false),
+                    None if object.is_none_or(Object::merges_unknown) => self.check(Schema::any(), value, false),
+                    None => self.fault("field not declared in schema"),
+                },
+            }
+            if marks != self.marks() {
+                let step = format!(".{key}");
+                self.prefix(marks, &step, &step);
+            }
+        }
+    }
+
+    fn check_list(&mut self, list: List<'v>, items: &[Value<'v>], is_declared: bool) {
+        if list.list_type() == ListType::Atomic {
+            return self.check_items(list.items(), items, is_declared, |at| format!("[{at}]"));
+        }
+        let unidentified = |(at, &item)| Some((at, Identity::of(list, item).fault()?));
+        if let Some((at, fault)) = items.iter().enumerate().find_map(unidentified) {
+            return self.fault(&format!("element {at}: {fault}"));
+        }
+        if !self.is_live && items.len() > 1 {
+            for [(earlier, _), (later, _)] in identity::sorted(self.arena, list, items).array_windows() {
+                if earlier.compare(later).is_eq() {
+                    self.fault(&format!("duplicate entries for key {}", later.step()));
+                }
+            }
+        }
+        let step = |at| items.get(at).map(|&item| Identity::of(list, item).step()).unwrap_or_default();
+        self.check_items(list.items(), items, is_declared, step);
+    }
+
+    fn check_items(
+        &mut self,
+        schema: Schema<'v>,
+        items: &[Value<'v>],
+        is_declared: bool,
+        step: impl Fn(usize) -> String,
+    ) {
+        for (at, &item) in items.iter().enumerate() {
+            let marks = self.marks();
+            self.check(schema, item, is_declared);
+            if marks != self.marks() {
+                self.prefix(marks, &step(at), &format!("[{at}]"));
+            }
+        }
+    }
+
+    fn marks(&self) -> (usize, usize) {
+        (self.faults.len(), self.atomics.len())
+    }
+
+    /// Puts a step before the path of whatever was found since `marks`.
+    fn prefix(&mut self, marks: (usize, usize), fault_step: &str, atomic_step: &str) {
+        self.faults.iter_mut().skip(marks.0).for_each(|fault| fault.insert_str(0, fault_step));
+        self.atomics.iter_mut().skip(marks.1).for_each(|path| path.insert_str(0, atomic_step));
+    }
+
+    #[cold]
+    fn fault(&mut self, message: &str) {
+        if self.faults.len() < MAX_REPORTED {
+            self.faults.push(format!(": {message}"));
+        }
+    }
+
+    fn verdict(&self, subject: &str) -> Result<(), PatchError> {
+        let faults = match self.faults.as_slice() {
+            [] => return Ok(()),
+            [one] => one.clone(),
+            several => format!("errors:\n  {}", several.join("\n  ")),
+        };
+        Err(PatchError(format!("failed to convert {subject} object to typed object: {faults}")))
+    }
+}
+
+fn accepts(scalar: Scalar, value: Value<'_>) -> bool {
+    match scalar {
+        Scalar::Bool => matches!(value, Value::Bool(_)),
+        Scalar::Int32 | Scalar::Int64 | Scalar::Float => matches!(value, Value::Int(_) | Value::Float(_)),
+        Scalar::String | Scalar::Bytes => matches!(value, Value::String(_)),
+        _ => !matches!(value, Value::Null | Value::List(_) | Value::Map(_)),
+    }
+}
+
+/// Go's names and notations appear here because people search for these messages.
+#[cold]
+fn mismatch(expected: Shape<'_>, found: Value<'_>) -> String {
+    let shown: String = in_go_notation(found).chars().take(MAX_QUOTED_CHARACTERS).collect();
+    match expected {
+        Shape::Scalar(Scalar::Int32 | Scalar::Int64 | Scalar::Float) => {
+            let go_type = match found {
+                Value::Null => "structpb.NullValue",
+                Value::Bool(_) => "bool",
+                Value::List(_) => "[]interface {}",
+                Value::Map(_) => "map[string]interface {}",
+                _ => "string",
+            };
+            format!("expected numeric (int or float), got {go_type}")
+        }
+        Shape::Scalar(Scalar::String | Scalar::Bytes) => {
+            format!(
+                "expected string, got &value.valueUnstructured{{Value:{}}}",
+                if found.is_null() { "0" } else { &shown }
+            )
+        }
+        Shape::Scalar(Scalar::Bool) => format!("expected boolean, got &{{{shown}}}"),
+        Shape::Scalar(_) => format!("expected any scalar, got &{{{shown}}}"),
+        Shape::List(_) => format!("expected list, got &{{{shown}}}"),
+        Shape::Any | Shape::Object(_) => format!("expected map, got &{{{shown}}}"),
+    }
+}
+
+fn in_go_notation(value: Value<'_>) -> String {
+    let joined = |parts: Vec<String>| parts.join(" ");
+    match value {
+        Value::Null => "NULL_VALUE".to_owned(),
+        Value::String(text) => text.to_owned(),
+        Value::List(items) => format!("[{}]", joined(items.iter().map(|&item| in_go_notation(item)).collect())),
+        Value::Map(map) => {
+            format!(
+                "map[{}]",
+                joined(map.iter().map(|(key, value)| format!("{key}:{}", in_go_notation(value))).collect())
+            )
+        }
+        scalar => scalar.to_string(),
+    }
+}
