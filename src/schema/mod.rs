@@ -2,14 +2,20 @@
 
 mod builtin;
 mod catalog;
+mod conversion;
 mod crd;
+mod decode;
+mod defaults;
 mod discovery;
 mod kind;
 mod model;
 mod openapi;
+#[cfg(test)]
+mod testing;
 mod types;
 
 pub use catalog::{Catalog, CatalogError};
+pub use decode::{DecodeError, Decoded, Edit};
 pub use discovery::{SAVED_API_VERSION, SAVED_KIND, save};
 pub use kind::{Conversion, Kind, Origin, Subresource, split_api_version};
 pub use model::{Field, List, ListType, Object, Presence, Scalar, Schema, Shape};

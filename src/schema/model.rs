@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::builtin;
+use super::defaults::Rule;
 use super::types::{ANY, Body, FieldNode, Link, ListNode, Node, ObjectNode, Target, Types};
 use crate::value::{Map, Value};
 
@@ -102,6 +103,11 @@ impl<'s> Schema<'s> {
         if let Shape::Object(object) = self.shape() { Some(object) } else { None }
     }
 
+    #[inline]
+    pub fn as_list(self) -> Option<List<'s>> {
+        if let Shape::List(list) = self.shape() { Some(list) } else { None }
+    }
+
     /// The full OpenAPI name of a named type, such as `io.k8s.api.core.v1.Container`.
     pub fn name(self) -> Option<&'s str> {
         self.node.name.as_deref()
@@ -183,6 +189,12 @@ impl<'s> Object<'s> {
     /// Whether this is a custom resource, or an object embedded in one, with its own `metadata`.
     pub fn is_embedded_resource(self) -> bool {
         self.node.embedded_resource
+    }
+
+    /// The API server's defaulting of a built-in type.
+    #[inline]
+    pub(super) fn rules(self) -> &'static [Rule] {
+        self.node.rules
     }
 
     /// The fields that get a value when they are absent.

@@ -1,7 +1,7 @@
 //! Reads an OpenAPI v3 schema, be it from a CRD, a cluster or the built-in table.
 
 use super::types::{Body, FieldNode, Link, ListNode, Node, ObjectNode, Target, Types};
-use super::{CatalogError, ListType, Presence, Scalar, Schema, builtin};
+use super::{CatalogError, ListType, Presence, Scalar, Schema, builtin, defaults};
 use crate::value::{Document, Value};
 
 pub const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
@@ -112,6 +112,7 @@ impl<'r> Reader<'r> {
         Ok(ObjectNode {
             filled: fields.iter().enumerate().filter(|(_, field)| is_filled(field)).map(|(index, _)| index).collect(),
             merges_unknown: self.below_preserve_unknown || fields.is_empty(),
+            rules: if fields.is_empty() { &[] } else { defaults::rules(self.owner) },
             fields,
             values,
             embedded_resource,

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use super::defaults::Rule;
 use super::{ListType, Presence, Scalar, builtin};
 use crate::value::Document;
 
@@ -66,6 +67,7 @@ pub struct ObjectNode {
     pub fields: Vec<FieldNode>,
     /// The indices of the fields that get a value when they are absent.
     pub filled: Vec<usize>,
+    pub rules: &'static [Rule],
     pub values: Option<Link>,
     pub embedded_resource: bool,
     pub merges_unknown: bool,

@@ -1,0 +1,143 @@
+//! What converting a built-in object to the API server's internal type, and back, does to it.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::Kind;
+use super::defaults::Fields;
+use crate::value::{Arena, Value};
+
+/// Where `apps/v1` shows a DaemonSet's internal count of its templates.
+pub const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
+
+/// Forerunners of `spec.initContainers`, which old kubelets would still obey.
+const INIT_CONTAINER_ANNOTATIONS: [&str; 4] = [
+    "pod.alpha.kubernetes.io/init-container-statuses",
+    "pod.alpha.kubernetes.io/init-containers",
+    "pod.beta.kubernetes.io/init-container-statuses",
+    "pod.beta.kubernetes.io/init-containers",
+];
+
+/// How `autoscaling/v1` carries the fields of later versions.
+const AUTOSCALER_ANNOTATIONS: [&str; 6] = [
+    "autoscaling.alpha.kubernetes.io/behavior",
+    "autoscaling.alpha.kubernetes.io/conditions",
+    "autoscaling.alpha.kubernetes.io/current-metrics",
+    "autoscaling.alpha.kubernetes.io/metrics",
+    "autoscaling.alpha.kubernetes.io/scale-down-tolerance",
+    "autoscaling.alpha.kubernetes.io/scale-up-tolerance",
+];
+
+impl Kind {
+    /// The API server does this to a request's object, and after each pass of mutations, but not between them.
+    pub fn round_trip<'a>(&self, arena: &'a Arena, object: Value<'a>) -> Value<'a> {
+        if self.is_custom() || object.as_map().is_none() {
+            return object;
+        }
+        Fields::edited(arena, object, |object| {
+            if let Some(path) = self.pod_template_path() {
+                object.edit(path, pod_template);
+            }
+            match self.kind.as_str() {
+                "Pod" => pod(object),
+                "Secret" => string_data(object),
+                "Node" => object.edit(&["spec"], |spec| first_and_list(spec, "podCIDR", "podCIDRs", None)),
+                "DaemonSet" => set_template_generation(object, template_generation(object.given)),
+                "StatefulSet" => object.edit(&["spec"], claim_templates),
+                "HorizontalPodAutoscaler" if self.version != "v1" => drop_annotations(object, &AUTOSCALER_ANNOTATIONS),
+                "CustomResourceDefinition" => object.edit(&["spec", "conversion"], conversion_webhook),
+                _ => {}
+            }
+        })
+    }
+
+    /// The path to what has a Pod's `metadata` and `spec`.
+    pub(super) fn pod_template_path(&self) -> Option<&'static [&'static str]> {
+        match self.kind.as_str() {
+            "Pod" => Some(&[]),
+            "PodTemplate" => Some(&["template"]),
+            "CronJob" => Some(&["spec", "jobTemplate", "spec", "template"]),
+            "DaemonSet" | "Deployment" | "Job" | "ReplicaSet" | "ReplicationController" | "StatefulSet" => {
+                Some(&["spec", "template"])
+            }
+            _ => None,
+        }
+    }
+}
+
+fn pod_template(template: &mut Fields<'_>) {
+    drop_annotations(template, &INIT_CONTAINER_ANNOTATIONS);
+    template.edit(&["spec"], |spec| {
+        let (name, alias) = (spec.get("serviceAccountName"), spec.get("serviceAccount"));
+        if name.is_null() && !alias.is_null() {
+            spec.set("serviceAccountName", alias);
+        } else if name != alias {
+            spec.set("serviceAccount", name);
+        }
+    });
+}
+
+fn drop_annotations(object: &mut Fields<'_>, keys: &[&'static str]) {
+    let annotations = object.get("metadata").at(&["annotations"]);
+    if annotations.entries().iter().any(|(key, _)| keys.contains(key)) {
+        let kept = keys.iter().fold(annotations, |kept, key| kept.without(object.arena, &[key]));
+        object.edit(&["metadata"], |metadata| metadata.set_or_omit("annotations", kept));
+    }
+}
+
+fn pod(pod: &mut Fields<'_>) {
+    let key = "terminationGracePeriodSeconds";
+    if pod.get("spec").at(&[key]).as_int().is_some_and(i64::is_negative) {
+        pod.edit(&["spec"], |spec| spec.set(key, 1));
+    }
+    pod.edit(&["status"], |status| first_and_list(status, "podIP", "podIPs", Some("ip")));
+}
+
+/// A field that repeats the first item of a list, and wins where they disagree.
+/// `item_key` names the field that holds the value, if items are structs.
+fn first_and_list(fields: &mut Fields<'_>, single: &'static str, list: &'static str, item_key: Option<&'static str>) {
+    let path = item_key.as_slice();
+    let first = fields.get(list).items().first().map_or("", |item| item.text_at(path));
+    match fields.text(single) {
+        "" if !first.is_empty() => fields.set(single, first),
+        text if text != first => {
+            fields.set(list, Value::list(fields.arena, [Value::Null.with(fields.arena, path, text.into())]));
+        }
+        _ => {}
+    }
+}
+
+fn string_data(secret: &mut Fields<'_>) {
+    let arena = secret.arena;
+    let plain = secret.get("stringData").entries();
+    if !plain.is_empty() {
+        let encoded = |text: Value<'_>| Value::string(arena, &STANDARD.encode(text.as_str().unwrap_or_default()));
+        let data = secret.get("data").entries().iter().copied();
+        secret.set("data", Value::map(arena, data.chain(plain.iter().map(|&(key, text)| (key, encoded(text))))));
+        secret.remove("stringData");
+    }
+}
+
+pub fn template_generation(daemon_set: Value<'_>) -> i64 {
+    daemon_set.text_at(&["metadata", "annotations", TEMPLATE_GENERATION]).parse().unwrap_or_default()
+}
+
+pub fn set_template_generation(daemon_set: &mut Fields<'_>, generation: i64) {
+    let text = Value::string(daemon_set.arena, itoa::Buffer::new().format(generation));
+    daemon_set.edit(&["metadata"], |metadata| {
+        metadata.edit_or_add("annotations", |annotations| annotations.set(TEMPLATE_GENERATION, text));
+    });
+}
+
+fn claim_templates(spec: &mut Fields<'_>) {
+    spec.edit_items("volumeClaimTemplates", |claim| {
+        claim.set("apiVersion", "v1");
+        claim.set("kind", "PersistentVolumeClaim");
+    });
+}
+
+fn conversion_webhook(conversion: &mut Fields<'_>) {
+    if conversion.get("webhook").entries().iter().all(|(_, value)| value.is_null()) {
+        conversion.remove("webhook");
+    }
+}

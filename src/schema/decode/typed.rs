@@ -1,0 +1,181 @@
+//! What decoding a built-in object into its Go type, defaulting it and encoding it again does to it.
+
+use super::path::{Path, Step};
+use super::scalars::{self, Fault};
+use super::{DecodeError, Decoded, Edit, rewrite};
+use crate::schema::defaults::{self, Fields};
+use crate::schema::{Field, Object, Presence, Scalar, Schema, Shape};
+use crate::value::{Arena, Map, Value};
+
+const SCHEMA_PROPS: &str = "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps";
+
+/// Decodes all of `value`, and prunes the fields that its type lacks.
+pub fn decode<'a>(
+    arena: &'a Arena,
+    schema: Schema<'_>,
+    value: Value<'a>,
+    path: &Path<'_>,
+) -> Result<Decoded<'a>, DecodeError> {
+    let mut walk = Walk { arena, edit: Edit::JsonPatch, incoming: Value::Null, unknown_fields: Vec::new() };
+    let object = walk.value(schema, None, value, path)?;
+    Ok(Decoded { object, unknown_fields: walk.unknown_fields })
+}
+
+/// Decodes what differs from `previous`, and refuses new fields that the type lacks.
+pub fn normalize<'a>(
+    arena: &'a Arena,
+    schema: Schema<'_>,
+    previous: Value<'a>,
+    changed: Value<'a>,
+    edit: Edit,
+) -> Result<Value<'a>, DecodeError> {
+    let mut walk = Walk { arena, edit, incoming: previous, unknown_fields: Vec::new() };
+    let object = walk.value(schema, Some(previous), changed, &Path::ROOT)?;
+    let Some(first) = walk.unknown_fields.first() else { return Ok(object) };
+    let complaints: Vec<_> = walk.unknown_fields.iter().map(|path| format!("unknown field {path:?}")).collect();
+    Err(DecodeError::new(first, format_args!("strict decoding error: {}", complaints.join(", "))))
+}
+
+struct Walk<'a> {
+    arena: &'a Arena,
+    /// A manifest is decoded as the result of a JSON patch is.
+    edit: Edit,
+    /// The whole object before the edit. A field that it has is real, whether or not we know it.
+    incoming: Value<'a>,
+    unknown_fields: Vec<String>,
+}
+
+type Walked<T> = Result<T, DecodeError>;
+
+impl<'a> Walk<'a> {
+    fn value(
+        &mut self,
+        schema: Schema<'_>,
+        previous: Option<Value<'a>>,
+        value: Value<'a>,
+        path: &Path<'_>,
+    ) -> Walked<Value<'a>> {
+        match (schema.shape(), value) {
+            (_, Value::Null) => self.zero(schema, path),
+            (Shape::Scalar(scalar), _) => {
+                scalars::decode(self.arena, scalar, value, self.edit).map_err(|fault| fault.explain(self.edit, path))
+            }
+            (Shape::List(list), Value::List(items)) => {
+                rewrite::items(self.arena, previous, items, |index, before, item| {
+                    self.value(list.items(), before, item, &path.then(Step::Index(index)))
+                })
+            }
+            (Shape::Object(object), Value::Map(map)) => match object.values() {
+                None => self.fields(schema, object, previous, map, path),
+                Some(values) => rewrite::entries(self.arena, previous, map, |key, before, value| {
+                    self.value(values, before, value, &path.then(Step::Key(key))).map(Some)
+                }),
+            }
+            .map(Value::Map),
+            (Shape::Any, _) => self.untyped(schema, previous, value, path),
+            _ => Err(Fault::mismatch(value, go_type(schema)).explain(self.edit, path)),
+        }
+    }
+
+    fn fields(
+        &mut self,
+        owner: Schema<'_>,
+        object: Object<'_>,
+        previous: Option<Value<'a>>,
+        given: Map<'a>,
+        path: &Path<'_>,
+    ) -> Walked<Map<'a>> {
+        let map = rewrite::entries(self.arena, previous, given, |name, before, value| {
+            let path = path.then(Step::Field { name, owner });
+            match object.field(name) {
+                Some(_) if value.is_null() => Ok(None),
+                Some(field) => Ok(kept(field, self.value(field.schema(), before, value, &path)?)),
+                None if before.is_some() || path.has_like(self.incoming) => Ok(Some(value)),
+                None => {
+                    self.unknown_fields.push(path.to_string());
+                    Ok(None)
+                }
+            }
+        })?;
+        let mut fields = Fields::new(self.arena, map, given);
+        for field in object.filled_fields() {
+            if !fields.has(field.name())
+                && let Some(value) = self.absent(field, path)?
+            {
+                fields.set(self.arena.alloc_str(field.name()), value);
+            }
+        }
+        defaults::apply(object.rules(), &mut fields);
+        Ok(fields.finish())
+    }
+
+    /// What a field holds when nothing was given for it.
+    fn absent(&mut self, field: Field<'_>, path: &Path<'_>) -> Walked<Option<Value<'a>>> {
+        match (field.schema().default(), field.presence()) {
+            (Some(default), _) if default.as_map().is_none() => Ok(kept(field, default.copy_into(self.arena))),
+            (_, Presence::Always) => self.zero(field.schema(), path).map(Some),
+            (_, Presence::Nullable) => Ok(Some(Value::Null)),
+            _ => Ok(None),
+        }
+    }
+
+    fn zero(&mut self, schema: Schema<'_>, path: &Path<'_>) -> Walked<Value<'a>> {
+        Ok(match schema.shape() {
+            Shape::Scalar(Scalar::Bool) => false.into(),
+            Shape::Scalar(Scalar::Int32 | Scalar::Int64 | Scalar::Float | Scalar::IntOrString) => 0.into(),
+            Shape::Scalar(Scalar::String | Scalar::FormattedString) => "".into(),
+            Shape::Scalar(Scalar::Quantity) => "0".into(),
+            Shape::Object(object) if object.values().is_none() => {
+                self.fields(schema, object, None, Map::EMPTY, path)?.into()
+            }
+            _ => Value::Null,
+        })
+    }
+
+    /// In a CRD, OpenAPI gives `items` and the like no type, yet Go decodes them, leniently, as schemas.
+    fn untyped(
+        &mut self,
+        schema: Schema<'_>,
+        previous: Option<Value<'a>>,
+        value: Value<'a>,
+        path: &Path<'_>,
+    ) -> Walked<Value<'a>> {
+        let is_union = schema.name().is_some_and(|name| name.starts_with(SCHEMA_PROPS));
+        let Some(props) = is_union.then(|| Schema::built_in(SCHEMA_PROPS)).flatten() else { return Ok(value) };
+        let known = self.unknown_fields.len();
+        let decoded = match value {
+            Value::Map(_) => self.value(props, previous, value, path),
+            Value::List(items) => rewrite::items(self.arena, previous, items, |index, before, item| {
+                self.untyped(schema, before, item, &path.then(Step::Index(index)))
+            }),
+            _ => Ok(value),
+        };
+        self.unknown_fields.truncate(known);
+        decoded
+    }
+}
+
+/// `None` if encoding leaves the field out.
+fn kept<'a>(field: Field<'_>, value: Value<'a>) -> Option<Value<'a>> {
+    let is_zero = match value {
+        Value::Null | Value::Bool(false) | Value::Int(0) | Value::String("") | Value::List([]) => true,
+        _ => value.as_map().is_some_and(Map::is_empty),
+    };
+    (!is_zero || field.presence() != Presence::OmitZero).then_some(value)
+}
+
+/// The Go type's name, as near as OpenAPI tells it.
+fn go_type(schema: Schema<'_>) -> String {
+    match (schema.shape(), schema.name()) {
+        (Shape::List(list), _) => format!("[]{}", go_type(list.items())),
+        (Shape::Object(object), None) => match object.values().map(go_type).as_deref() {
+            Some("resource.Quantity") => "v1.ResourceList".to_owned(),
+            values => format!("map[string]{}", values.unwrap_or("interface {}")),
+        },
+        (Shape::Scalar(scalar), None) => scalars::go_type(scalar).to_owned(),
+        (_, name) => {
+            let name = name.unwrap_or("interface {}");
+            name.rmatch_indices('.').nth(1).and_then(|(dot, _)| name.get(dot + 1..)).unwrap_or(name).to_owned()
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Defaults of Pods and pod templates.
+
+use std::collections::BTreeMap;
+
+use super::Rule::{self, Code, Int, Json, Text};
+use super::{Fields, core, image};
+use crate::quantity::Quantity;
+use crate::value::Value;
+
+pub fn rules(name: &str) -> Option<&'static [Rule]> {
+    Some(match name {
+        "Pod" => &[Code(|pod| pod.edit(&["spec"], only_in_pods))],
+        "PodSpec" => &[
+            Text("dnsPolicy", "ClusterFirst"),
+            Text("restartPolicy", "Always"),
+            Text("schedulerName", "default-scheduler"),
+            Json("securityContext", "{}"),
+            Int("terminationGracePeriodSeconds", 30),
+            Code(|spec| core::round_resources(spec, &["overhead"])),
+        ],
+        "Container" | "EphemeralContainer" => &[
+            Code(pull_policy),
+            Text("terminationMessagePath", "/dev/termination-log"),
+            Text("terminationMessagePolicy", "File"),
+        ],
+        "Probe" => &[
+            Int("failureThreshold", 3),
+            Int("periodSeconds", 10),
+            Int("successThreshold", 1),
+            Int("timeoutSeconds", 1),
+        ],
+        "HTTPGetAction" => &[Text("path", "/"), Text("scheme", "HTTP")],
+        "ObjectFieldSelector" => &[Text("apiVersion", "v1")],
+        "Volume" => &[Code(empty_dir)],
+        "ConfigMapVolumeSource" | "DownwardAPIVolumeSource" | "ProjectedVolumeSource" | "SecretVolumeSource" => {
+            &[Int("defaultMode", 0o644)]
+        }
+        "HostPathVolumeSource" => &[Text("type", "")],
+        "ServiceAccountTokenProjection" => &[Int("expirationSeconds", 3600)],
+        _ => return None,
+    })
+}
+
+fn pull_policy(container: &mut Fields<'_>) {
+    if !container.has("imagePullPolicy") {
+        container.set("imagePullPolicy", image::pull_policy(container.text("image")));
+    }
+}
+
+fn empty_dir(volume: &mut Fields<'_>) {
+    if volume.keys().all(|key| key == "name") {
+        volume.set("emptyDir", Value::EMPTY_MAP);
+    }
+}
+
+/// A template gets none of these, so that a new default does not restart every workload.
+fn only_in_pods(spec: &mut Fields<'_>) {
+    spec.fill("enableServiceLinks", true);
+    let host_network = spec.is_true("hostNetwork");
+    for list in ["containers", "initContainers"] {
+        spec.edit_items(list, |container| {
+            container.edit(&["resources"], |resources| resources.fill_entries("requests", resources.get("limits")));
+            if host_network {
+                container.edit_items("ports", host_port);
+            }
+        });
+    }
+    if spec.has("resources") {
+        pod_level_resources(spec);
+    }
+}
+
+fn host_port(port: &mut Fields<'_>) {
+    if let Some(number) = port.get("containerPort").as_int().filter(|number| *number != 0) {
+        port.fill("hostPort", number);
+    }
+}
+
+fn pod_level_resources(spec: &mut Fields<'_>) {
+    let is_huge_pages = |name: &str| name.starts_with("hugepages-");
+    let is_shared = |name: &str| matches!(name, "cpu" | "memory");
+    let requested = spec.get("resources").at(&["requests"]);
+    let huge_pages = total(spec, "limits", |name| is_huge_pages(name) && requested.get(name).is_none());
+    let requests = total(spec, "requests", is_shared);
+    spec.edit(&["resources"], |resources| {
+        if resources.has("limits") || resources.has("requests") {
+            resources.fill_entries("limits", huge_pages);
+        }
+        if resources.has("limits") {
+            resources.fill_entries("requests", requests);
+            let limits = resources.get("limits").entries().iter().copied();
+            let limits = Value::map(resources.arena, limits.filter(|(name, _)| is_shared(name) || is_huge_pages(name)));
+            resources.fill_entries("requests", limits);
+        }
+    });
+}
+
+/// The most that the containers ask for at any one time. Sidecars run beside all that start after them.
+fn total<'a>(spec: &Fields<'a>, side: &str, wanted: impl Fn(&str) -> bool) -> Value<'a> {
+    let amounts = |container: Value<'a>| {
+        let entries = container.at(&["resources", side]).entries().iter().filter(|(name, _)| wanted(name));
+        entries.filter_map(|(name, amount)| Some((*name, Quantity::parse(amount.as_str()?).ok()?)))
+    };
+    let plus =
+        |sum: Option<&Quantity>, amount: Quantity| sum.and_then(|sum| sum.checked_add(&amount).ok()).unwrap_or(amount);
+    let (mut running, mut sidecars, mut starting) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    for (name, amount) in spec.get("containers").items().iter().flat_map(|container| amounts(*container)) {
+        running.insert(name, plus(running.get(name), amount));
+    }
+    for &container in spec.get("initContainers").items() {
+        for (name, amount) in amounts(container) {
+            if container.text_at(&["restartPolicy"]) == "Always" {
+                running.insert(name, plus(running.get(name), amount));
+                sidecars.insert(name, plus(sidecars.get(name), amount));
+            } else {
+                let needed = sidecars.get(name).map_or(amount, |sidecars| plus(Some(&amount), *sidecars));
+                raise(&mut starting, name, needed);
+            }
+        }
+    }
+    starting.into_iter().for_each(|(name, needed)| raise(&mut running, name, needed));
+    Value::map(spec.arena, running.iter().map(|(name, amount)| (*name, Value::string(spec.arena, &amount.to_string()))))
+}
+
+fn raise<'a>(amounts: &mut BTreeMap<&'a str, Quantity>, name: &'a str, floor: Quantity) {
+    if amounts.get(name).is_none_or(|amount| *amount < floor) {
+        amounts.insert(name, floor);
+    }
+}
