@@ -145,3 +145,65 @@ impl Catalog {
 fn key(kind: &Kind) -> (&str, &str, &str) {
     (&kind.group, &kind.kind, &kind.version)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::schema::testing::{catalog_with_widgets, widget_schema};
+    use crate::schema::{ListType, save};
+    use crate::value::Arena;
+    use crate::value::testing::{from_serde, parse};
+
+    #[test]
+    fn resources_lead_to_the_kinds_that_requests_carry() {
+        let catalog = Catalog::default();
+        let carried = |group, plural, subresource| catalog.resource(group, "v1", plural, subresource).map(|k| &*k.kind);
+        assert_eq!(carried("apps", "deployments", ""), Some("Deployment"));
+        assert_eq!(carried("apps", "deployments", "scale"), Some("Scale"));
+        assert_eq!(carried("", "pods", "exec"), Some("PodExecOptions"));
+        assert_eq!((carried("", "pods", "scale"), carried("autoscaling", "", "")), (None, None));
+        let versions = catalog.versions("autoscaling", "horizontalpodautoscalers");
+        assert_eq!(versions.map(|kind| &*kind.version).collect::<Vec<_>>(), ["v1", "v2"]);
+    }
+
+    #[test]
+    fn a_crd_adds_its_served_versions_to_one_catalog_only() {
+        let catalog = catalog_with_widgets(&widget_schema()).unwrap();
+        let widget = catalog.resource("example.com", "v1", "widgets", "status").unwrap();
+        let spec = widget.schema().as_object().unwrap().child("spec").unwrap().as_object().unwrap();
+        let parts = spec.child("parts").unwrap().as_list().unwrap();
+        assert_eq!((parts.list_type(), parts.keys()), (ListType::Map, &["name".into()][..]));
+        assert_eq!(
+            (catalog.resources("example.com").count(), Catalog::default().resources("example.com").count()),
+            (1, 0)
+        );
+    }
+
+    #[test]
+    fn a_faulty_crd_says_where() {
+        let schema = json!({"type": "object", "properties": {"a": {"type": "array", "items": {"type": "text"}}}});
+        let error = catalog_with_widgets(&schema).unwrap_err();
+        assert_eq!(error.path, "spec.versions[0].schema.openAPIV3Schema.properties[a].items.type");
+    }
+
+    #[test]
+    fn a_saved_cluster_keeps_the_defaulting_of_built_in_kinds_and_adds_its_own_fields() {
+        let arena = Arena::new();
+        let name = "io.k8s.api.core.v1.Secret";
+        let list =
+            json!({"groupVersion": "v1", "resources": [{"name": "secrets", "kind": "Secret", "namespaced": true}]});
+        let openapi = json!({"components": {"schemas": {name: {
+            "type": "object", "description": "long",
+            "x-kubernetes-group-version-kind": [{"group": "", "version": "v1", "kind": "Secret"}],
+            "properties": {"type": {"type": "string"}, "next": {"allOf": [{"$ref": format!("#/components/schemas/{name}")}]}},
+        }}}});
+        let saved = save(&arena, "test", [(from_serde(&arena, &list), from_serde(&arena, &openapi))]);
+        assert!(!saved.to_string().contains("long"));
+        let mut catalog = Catalog::default();
+        catalog.add_saved(saved).unwrap();
+        let secret = catalog.kind("v1", "Secret").unwrap().decode(&arena, parse(&arena, r#"{"next": {"type": ""}}"#));
+        assert_eq!(secret.unwrap().object.text_at(&["next", "type"]), "Opaque");
+    }
+}

@@ -40,7 +40,8 @@ pub fn read(definition: Value<'_>) -> Result<Vec<Kind>, CatalogError> {
             .map(|(subresource, api_version, kind)| Subresource::new(subresource, api_version, kind))
             .collect();
         let kind = Kind::new(&api_version, name, origin, Arc::default(), Target::Inline(root).into());
-        Ok(Kind { plural: plural.to_owned(), namespaced, subresources, ..kind })
+        let short_names = definition.at(&["spec", "names", "shortNames"]).strings().map(str::to_owned).collect();
+        Ok(Kind { plural: plural.to_owned(), short_names, namespaced, subresources, ..kind })
     };
     (versions.iter().enumerate())
         .filter(|(_, version)| version.at(&["served"]).as_bool() == Some(true))

@@ -39,6 +39,7 @@ pub fn read(list: Value<'_>, schemas: Value<'_>) -> Result<Vec<Kind>, CatalogErr
         let origin = if built_in { Origin::BuiltIn } else { Origin::Custom(Conversion::Unknown) };
         Some(Kind {
             plural: plural.to_owned(),
+            short_names: resource.at(&["shortNames"]).strings().map(str::to_owned).collect(),
             namespaced: resource.at(&["namespaced"]).as_bool() == Some(true),
             subresources: subresources.remove(plural).unwrap_or_default(),
             ..Kind::new(api_version, kind, origin, types.clone(), Target::Local(types.index_of(root)?).into())
@@ -78,7 +79,7 @@ fn root_types<'a>(schemas: Value<'a>, api_version: &str) -> HashMap<&'a str, &'a
 pub fn save<'a>(arena: &'a Arena, name: &'a str, apis: impl IntoIterator<Item = (Value<'a>, Value<'a>)>) -> Value<'a> {
     let apis = apis.into_iter().map(|(list, openapi)| {
         let resources = list.at(&["resources"]).items().iter().map(|resource| {
-            let wanted = |key: &str| ["group", "kind", "name", "namespaced", "version"].contains(&key);
+            let wanted = |key: &str| ["group", "kind", "name", "namespaced", "shortNames", "version"].contains(&key);
             Value::map(arena, resource.entries().iter().copied().filter(|(key, _)| wanted(key)))
         });
         let schemas = each_without_descriptions(arena, openapi.at(&["components", "schemas"]));

@@ -15,6 +15,8 @@ pub struct Kind {
     pub api_version: String,
     /// The resource's name. Empty for a kind that only subresources take, such as `Scale`.
     pub plural: String,
+    /// What kubectl also takes for the resource, such as `po`.
+    pub short_names: Vec<String>,
     pub namespaced: bool,
     pub subresources: Vec<Subresource>,
     pub origin: Origin,
@@ -58,6 +60,7 @@ impl Kind {
             kind: kind.to_owned(),
             api_version: api_version.to_owned(),
             plural: String::new(),
+            short_names: Vec::new(),
             namespaced: false,
             subresources: Vec::new(),
             origin,

@@ -60,9 +60,9 @@ pub enum Presence {
     Optional,
     /// A zero or empty value vanishes, like `hostNetwork: false`.
     OmitZero,
-    /// It is always there, like a container's `name` and `resources`. An absent list or time is null.
+    /// It is always there, like a container's `name` and `resources`.
     Always,
-    /// It is null when absent.
+    /// It is null when absent, like a Role's `rules`.
     Nullable,
 }
 

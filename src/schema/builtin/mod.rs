@@ -1,8 +1,8 @@
 //! The built-in kinds, from two tables that `cargo run --example generate-schemas` writes.
 //!
 //! A line of `types.txt` is a name and its OpenAPI schema, which is parsed only when first needed.
-//! A line of `kinds.txt` is an API version, a kind, its type, its plural or `-`, its scope, and then
-//! `name:apiVersion:kind` for each subresource.
+//! A line of `kinds.txt` is an API version, a kind, its type, its plural and short names or `-`,
+//! its scope, and then `name:apiVersion:kind` for each subresource.
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -34,13 +34,14 @@ pub fn kinds() -> impl Iterator<Item = Kind> {
     include_str!("kinds.txt").lines().filter_map(|line| {
         let mut columns = line.split_ascii_whitespace();
         let (api_version, kind, root) = (columns.next()?, columns.next()?, types().index_of(columns.next()?)?);
-        let (plural, scope) = (columns.next()?, columns.next()?);
+        let (mut names, scope) = (columns.next()?.trim_matches('-').split(',').map(str::to_owned), columns.next()?);
         let subresources = columns.filter_map(|column| {
             let mut parts = column.split(':');
             Some(Subresource::new(parts.next()?, parts.next()?, parts.next()?))
         });
         Some(Kind {
-            plural: plural.trim_matches('-').to_owned(),
+            plural: names.next()?,
+            short_names: names.collect(),
             namespaced: scope == "Namespaced",
             subresources: subresources.collect(),
             ..Kind::new(api_version, kind, Origin::BuiltIn, TYPES.clone(), Target::Local(root).into())
