@@ -10,6 +10,7 @@ mod discovery;
 mod kind;
 mod model;
 mod openapi;
+mod storage;
 #[cfg(test)]
 mod testing;
 mod types;
@@ -19,3 +20,4 @@ pub use decode::{DecodeError, Decoded, Edit};
 pub use discovery::{SAVED_API_VERSION, SAVED_KIND, save};
 pub use kind::{Conversion, Kind, Origin, Subresource, split_api_version};
 pub use model::{Field, List, ListType, Object, Presence, Scalar, Schema, Shape};
+pub use storage::{ClusterDefaults, Write};

@@ -68,6 +68,7 @@ impl Kind {
         changed: Value<'a>,
         edit: Edit,
     ) -> Result<Value<'a>, DecodeError> {
+        let changed = if self.kind == "Job" && !self.is_custom() { with_own_labels(arena, changed) } else { changed };
         if changed.same(previous) {
             return Ok(previous);
         }
@@ -110,4 +111,14 @@ impl Kind {
         }
         fields.finish().into()
     }
+}
+
+/// Defaulting makes a Job share one Go map with its template, so the labels that the template gains in
+/// storage show on the Job too. Any mutation ends that, as the object is decoded afresh.
+fn with_own_labels<'a>(arena: &'a Arena, job: Value<'a>) -> Value<'a> {
+    let labels = job.at(&["metadata", "labels"]);
+    if labels.entries().is_empty() || !labels.same(job.at(&["spec", "template", "metadata", "labels"])) {
+        return job;
+    }
+    job.with(arena, &["metadata", "labels"], Value::map(arena, labels.entries().iter().copied()))
 }

@@ -71,6 +71,21 @@ impl<'a> Fields<'a> {
         self.map.remove(key);
     }
 
+    /// Gives some fields the values that they have, or lack, in `source`.
+    pub fn copy_from(&mut self, source: Value<'a>, keys: &[&'a str]) {
+        for &key in keys {
+            match source.get(key) {
+                Some(value) => self.set(key, value),
+                None => self.remove(key),
+            }
+        }
+    }
+
+    /// Appends to the list under `key`, which need not exist.
+    pub fn extend(&mut self, key: &'a str, more: impl IntoIterator<Item = Value<'a>>) {
+        self.set_or_omit(key, Value::list(self.arena, self.get(key).items().iter().copied().chain(more)));
+    }
+
     /// Sets a field unless it has a value.
     #[inline]
     pub fn fill(&mut self, key: &'a str, value: impl Into<Value<'a>>) {
