@@ -3,11 +3,13 @@
 //! The stable interface is the command line, which [`run`] exposes. `docs/architecture.md` maps the modules.
 
 mod access;
+mod authorization;
 mod cli;
 mod diagnostic;
 mod input;
 mod patch;
 mod quantity;
+mod registration;
 mod schema;
 mod value;
 mod yaml;

@@ -1,0 +1,28 @@
+//! The authorization webhook's engine: SelectorPolicy and AnonymousPolicy, from files to decisions.
+//!
+//! It is pure and does no I/O. Where a question is unclear, a Restrict applies and a Grant does not.
+
+mod control_plane;
+mod decide;
+mod endpoint;
+mod hint;
+mod load;
+mod policy;
+mod review;
+mod rule;
+mod selection;
+mod set;
+mod values;
+
+pub use decide::{Decision, Effect};
+pub use endpoint::Endpoint;
+pub use load::claims;
+pub use policy::{AllowList, Mode, SELECTOR_VERBS, SelectorPolicy, Subject, SubjectKind};
+pub use review::{Answer, MalformedReview};
+pub use rule::Rule;
+pub use set::PolicySet;
+
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,66 @@
+//! What an administrator should know before the API server depends on celadon.
+
+use super::routing::{HEALTH_PATHS, Routing};
+use crate::access::User;
+use crate::authorization::{AllowList, PolicySet, SelectorPolicy, Subject, SubjectKind};
+use crate::diagnostic::Diagnostic;
+use crate::value::Arena;
+
+pub fn all(policies: &PolicySet, routing: &Routing, own_user: &str) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for policy in policies.selector_policies() {
+        warnings.extend(policy.subjects.iter().flat_map(|subject| about_subject(policy, subject, own_user)));
+    }
+    warnings.extend(closed_health_paths(policies, routing));
+    warnings.extend(policies.allow_lists().iter().flat_map(ambiguous_paths));
+    if let Some(stem) = routing.stem {
+        let message =
+            format!("there are too many subjects to list, so names are matched by their first {stem} characters");
+        let warning =
+            Diagnostic::warning(message).with_note("an outage of celadon also reaches others with similar names");
+        warnings.push(warning.with_help("name groups in place of their members"));
+    }
+    warnings
+}
+
+fn about_subject(policy: &SelectorPolicy, subject: &Subject, own_user: &str) -> Vec<Diagnostic> {
+    let warning = |what: &str, note: &str| {
+        let message = format!("SelectorPolicy {:?} {what}", policy.name.as_str());
+        Diagnostic::warning(message).at(subject.location.clone()).with_note(note)
+    };
+    let mut warnings = Vec::new();
+    let components = policy.control_plane_in(subject);
+    if !components.is_empty() {
+        let what = format!("governs the control plane: {}", components.join(", "));
+        let note = "while celadon is down, their requests that match its rules are refused";
+        warnings.push(warning(&what, note).with_help("narrow the subject, or add them to excludeSubjects"));
+    }
+    let arena = Arena::new();
+    let celadon = User::impersonated(&arena, own_user, []);
+    if subject.includes(&celadon) && !policy.excludes(&celadon) {
+        let note =
+            "that user is never routed to celadon, which could not start otherwise, so the policy does not hold for it";
+        warnings.push(warning(&format!("governs celadon itself, as {own_user}"), note));
+    }
+    if subject.kind == SubjectKind::Group && subject.name == User::MASTERS {
+        warnings.push(warning("names system:masters", "the API server allows that group everything, and never asks"));
+    }
+    warnings
+}
+
+fn closed_health_paths(policies: &PolicySet, routing: &Routing) -> Option<Diagnostic> {
+    let (list, probes) = (policies.allow_lists().first()?, routing.probes.as_ref()?);
+    let closed: Vec<_> = HEALTH_PATHS.into_iter().filter(|path| !probes.paths.contains(*path)).collect();
+    let warning = Diagnostic::warning(format!("the anonymous allow-list leaves out {}", closed.join(", ")));
+    let note = "kubelets and load balancers probe the API server anonymously, and restart or drop it when refused";
+    (!closed.is_empty()).then(|| warning.at(list.location.clone()).with_note(note))
+}
+
+fn ambiguous_paths(list: &AllowList) -> impl Iterator<Item = Diagnostic> {
+    list.endpoints.iter().filter(|endpoint| endpoint.is_ambiguous()).map(|endpoint| {
+        Diagnostic::warning(format!("anonymous requests for {:?} will be denied", endpoint.path.as_str()))
+            .at(endpoint.path.location.clone())
+            .with_note("the API server tells an authorizer too little to tell this path from others")
+            .with_help("allow the whole subresource in an AnonymousPolicy")
+    })
+}

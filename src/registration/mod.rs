@@ -1,0 +1,6 @@
+//! The configuration that makes an API server call celadon, derived from the policies.
+
+pub mod authentication;
+pub mod authorization;
+
+pub use authorization::Routing;
