@@ -4,6 +4,7 @@
 
 mod access;
 mod authorization;
+mod cel;
 mod cli;
 mod diagnostic;
 mod input;

@@ -1,0 +1,77 @@
+//! Finds the overloads that a call or an operator may mean.
+
+use super::{Checker, FunctionUse, Meaning, undeclared};
+use crate::cel::issue::IssueKind;
+use crate::cel::library::{self, Library};
+use crate::cel::syntax::ast::{Expr, Name};
+use crate::cel::types::Type;
+
+impl<'c> Checker<'c> {
+    pub(super) fn operator(&mut self, expr: &Expr, function: &str, operands: &[&'c Expr]) -> Type {
+        let types: Vec<Type> = operands.iter().map(|operand| self.expr(operand)).collect();
+        self.resolve(expr, function, false, &types)
+    }
+
+    pub(super) fn call(&mut self, expr: &Expr, target: Option<&'c Expr>, function: &Name, args: &'c [Expr]) -> Type {
+        let mut types: Vec<Type> = args.iter().map(|arg| self.expr(arg)).collect();
+        let qualified = target.and_then(Expr::dotted_name).map(|namespace| format!("{namespace}.{}", function.text));
+        if let Some(name) = qualified.filter(|name| self.declares(name)) {
+            return self.resolve(expr, &name, false, &types);
+        }
+        if let Some(target) = target {
+            types.insert(0, self.expr(target));
+        }
+        if !self.declares(&function.text) {
+            let kind = IssueKind::UndeclaredFunction(function.text.clone());
+            return self.report_part(&function.range, expr.caret, kind, undeclared(&function.text));
+        }
+        self.resolve(expr, &function.text, target.is_some(), &types)
+    }
+
+    fn is_available(&self, library: &Library) -> bool {
+        self.environment.patch_types || !library.mutations_only
+    }
+
+    fn declares(&self, function: &str) -> bool {
+        library::overloads(function).any(|(library, _)| self.is_available(library))
+    }
+
+    /// The result of a call with these argument types, the receiver's first if it is a method.
+    pub(super) fn resolve(&mut self, expr: &Expr, function: &str, is_method: bool, args: &[Type]) -> Type {
+        let mut result: Option<Type> = None;
+        let mut overloads = Vec::new();
+        let mut since = u8::MAX;
+        for (library, overload) in library::overloads(function) {
+            if overload.is_method != is_method || overload.params.len() != args.len() {
+                continue;
+            }
+            let parameters = [self.unifier.fresh(), self.unifier.fresh()];
+            if !self.unifier.fit_all(args.iter().zip(overload.params.iter().map(|it| it.instantiate(&parameters)))) {
+                continue;
+            }
+            let found = self.unifier.resolve(&overload.result.instantiate(&parameters));
+            result = Some(if result.is_none_or(|earlier| earlier == found) { found } else { Type::Dyn });
+            since = since.min(library.since);
+            overloads.push(overload);
+        }
+        let Some(result) = result else { return self.no_overload(expr, function, is_method, args) };
+        self.note_use(expr, function, since);
+        self.mean(expr, Meaning::Function { overloads, namespaced: function.contains('.') });
+        result
+    }
+
+    pub(super) fn note_use(&mut self, expr: &Expr, function: &str, since: u8) {
+        if since > library::ALWAYS {
+            let range = expr.range.clone();
+            self.checked.uses.functions.push(FunctionUse { name: function.to_owned(), since, range });
+        }
+    }
+
+    fn no_overload(&mut self, expr: &Expr, function: &str, is_method: bool, args: &[Type]) -> Type {
+        let mut names = args.iter().map(|arg| self.unifier.finish(arg).to_string());
+        let receiver = if is_method { names.next().unwrap_or_default() + "." } else { String::new() };
+        let rest = names.collect::<Vec<_>>().join(", ");
+        let message = format!("found no matching overload for '{function}' applied to '{receiver}({rest})'");
+        self.report(expr, IssueKind::NoMatchingOverload, message)
+    }
+}

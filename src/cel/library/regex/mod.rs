@@ -1,0 +1,134 @@
+//! `matches`, `find` and `findAll`, with patterns in Go's syntax.
+
+mod class;
+mod translate;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use regex::{Regex, RegexBuilder};
+
+use super::cost::{self, Priced};
+use super::strings::count_limit;
+use super::{Args, Overload, function, method, unsupported};
+use crate::cel::meter::{Fault, Meter};
+use crate::cel::types::Sig::{Bool, Int, List, Str};
+use crate::cel::val::{Outcome, Val};
+
+pub const FUNCTIONS: &[Overload] = &[
+    function("matches", &[Str, Str], Bool, matches).unguarded(),
+    method("matches", &[Str, Str], Bool, matches).costing(matching).unguarded(),
+    method("find", &[Str, Str], Str, |meter, args| search(meter, args, Search::Find)).costing(matching),
+    method("findAll", &[Str, Str], List(&Str), find_all).costing(matching),
+    method("findAll", &[Str, Str, Int], List(&Str), find_all).costing(matching),
+];
+
+const MAX_COMPILED_BYTES: usize = 64 << 20;
+/// The compiler recurses over a pattern, which may be nested a thousand deep.
+const COMPILER_STACK_BYTES: usize = 16 << 20;
+/// How many computed patterns, such as those in params, each thread keeps compiled; and how large.
+const CACHED_PATTERNS: usize = 16;
+const MAX_CACHED_SIZE: usize = 2048;
+
+thread_local! {
+    static RECENT: RefCell<Vec<(String, Rc<Pattern>)>> = const { RefCell::new(Vec::new()) };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Search {
+    Matches,
+    Find,
+    FindAll,
+}
+
+impl Search {
+    pub fn named(function: &str) -> Option<Self> {
+        match function {
+            "matches" => Some(Self::Matches),
+            "find" => Some(Self::Find),
+            "findAll" => Some(Self::FindAll),
+            _ => None,
+        }
+    }
+}
+
+/// A pattern that Go accepts. It is compiled when first used, which keeps loading policies quick.
+#[derive(Debug)]
+pub struct Pattern {
+    translated: String,
+    /// Roughly how many states it has, with repetitions written out.
+    size: usize,
+    compiled: OnceLock<Option<Regex>>,
+}
+
+impl Pattern {
+    /// The error is in Go's words.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let (translated, size) =
+            translate::translate(text).map_err(|(flaw, part)| format!("error parsing regexp: {flaw}: `{part}`"))?;
+        Ok(Self { translated, size, compiled: OnceLock::new() })
+    }
+
+    fn regex(&self) -> Result<&Regex, Fault<'static>> {
+        let compile =
+            || RegexBuilder::new(&self.translated).nest_limit(8192).size_limit(MAX_COMPILED_BYTES).build().ok();
+        let compiled =
+            self.compiled.get_or_init(|| stacker::maybe_grow(COMPILER_STACK_BYTES, COMPILER_STACK_BYTES, compile));
+        compiled.as_ref().ok_or(Fault::Error(&"error parsing regexp: expression too large"))
+    }
+
+    pub fn run<'a>(&self, meter: &mut Meter<'a>, args: &Args<'a>, search: Search) -> Outcome<'a> {
+        let (text, regex) = (args.str(0)?, self.regex()?);
+        let work = |length: usize| length.saturating_mul(self.size) / 64;
+        meter.work(work(text.len()))?;
+        match search {
+            Search::Matches => Ok(Val::Bool(regex.is_match(text))),
+            Search::Find => Ok(Val::String(regex.find(text).map_or("", |found| found.as_str()))),
+            Search::FindAll => {
+                let mut all = Vec::new();
+                for found in regex.find_iter(text).take(count_limit(args.get(2))) {
+                    // Each search may read on to the end of the text before it settles on a short match.
+                    meter.work(8 + (text.len() - found.end()) / 1024)?;
+                    all.push(Val::String(found.as_str()));
+                    meter.room_for::<Val<'_>>(1)?;
+                }
+                meter.keep_all(&all).map(Val::List)
+            }
+        }
+    }
+}
+
+fn matching<'a>(_: &mut Meter<'a>, args: &Args<'a>) -> Priced<'a> {
+    Ok(cost::regex(args.get(0), cost::size(args.get(1))))
+}
+
+fn matches<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
+    args.str(0).map_err(|_| unsupported(meter, "matches", args.get(0)))?;
+    search(meter, args, Search::Matches)
+}
+
+fn find_all<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
+    search(meter, args, Search::FindAll)
+}
+
+/// Searches with a pattern that was not a constant.
+fn search<'a>(meter: &mut Meter<'a>, args: &Args<'a>, search: Search) -> Outcome<'a> {
+    let text = args.str(1)?;
+    let cached =
+        RECENT.with_borrow(|recent| recent.iter().find(|entry| entry.0 == text).map(|entry| Rc::clone(&entry.1)));
+    if let Some(pattern) = cached {
+        return pattern.run(meter, args, search);
+    }
+    meter.work(text.len().saturating_mul(64))?;
+    let prefix = if search == Search::Matches { "" } else { "Illegal regex: " };
+    let pattern = Rc::new(Pattern::parse(text).map_err(|cause| meter.error(format_args!("{prefix}{cause}")))?);
+    meter.work(4096 + pattern.size.saturating_mul(256))?;
+    if pattern.size.max(text.len()) <= MAX_CACHED_SIZE {
+        RECENT.with_borrow_mut(|recent| {
+            recent.truncate(CACHED_PATTERNS - 1);
+            recent.insert(0, (text.to_owned(), Rc::clone(&pattern)));
+        });
+    }
+    pattern.run(meter, args, search)
+}

@@ -1,0 +1,40 @@
+//! Kubernetes CEL: syntax, type checking, and evaluation with the API server's cost model.
+//!
+//! A [`Scope`] compiles an admission policy's expressions, and [`Program::compile`] any other, against an
+//! [`Environment`]. An [`Evaluation`] runs programs over one set of [`Inputs`]. Tools that read expressions
+//! without running them use [`parse`] and [`check`].
+
+mod check;
+mod eval;
+mod go;
+mod issue;
+mod library;
+mod meter;
+mod output;
+mod plan;
+mod program;
+mod scope;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod types;
+mod val;
+
+pub use check::environment::{Environment, Input};
+pub use check::{Checked, Uses, check};
+pub use eval::{Access, Evaluation, Failure, Inputs, Origin, Trace};
+pub use issue::{CompileError, Issue, IssueKind};
+pub use library::authorizer::{Authorizer, Decision};
+pub use meter::{CONDITIONS_BUDGET, Interrupted, Limits, POLICY_BUDGET};
+pub use output::PatchOperation;
+pub use program::{Branch, BranchKind, Program, Variable};
+pub use scope::{Purpose, Scope};
+pub use syntax::{ast, parse};
+pub use types::{Sig, StaticTypes, Type, TypeProvider};
+pub use val::Val;
+
+/// Runs one level of a deep recursion, on a new stack if little is left of this one.
+#[inline]
+fn with_stack<R>(run: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(512 << 10, 4 << 20, run)
+}

@@ -1,0 +1,321 @@
+//! Turns results into documents: apply configurations, JSON Patch operations, and plain JSON.
+
+use std::fmt::{self, Display};
+
+use base64::Engine;
+
+use super::check::environment::{JSON_PATCH, OBJECT};
+use super::eval::{Evaluation, Failure};
+use super::go::{Float, Quoted};
+use super::meter::{Fault, Meter};
+use super::program::Program;
+use super::val::opaque::Opaque;
+use super::val::time::Seconds;
+use super::val::{Object, Val, compare};
+use super::with_stack;
+use crate::value::{ArenaVec, Entry, MAX_DEPTH, Map, Value};
+
+/// The largest integer that JSON's doubles hold exactly.
+const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+/// A `JSONPatch{…}`. A field that was not set is empty.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PatchOperation<'a> {
+    pub op: &'a str,
+    pub path: &'a str,
+    pub from: &'a str,
+    pub value: Option<Value<'a>>,
+}
+
+impl<'a> Evaluation<'a, '_> {
+    /// CEL's `null` stays null here, though the API server goes on to refuse it in any field.
+    pub fn apply_configuration(&mut self, program: &'a Program) -> Result<Value<'a>, Failure> {
+        let value = self.value(program)?;
+        let mut convert = || match value {
+            Val::Object(object) if object.type_name != JSON_PATCH => {
+                check_names(&mut self.meter, value, &TypePath::root(OBJECT), 0)?;
+                let prefix = "error applying patch: failed to convert patch object to typed object: ";
+                convert(&mut self.meter, value, Rules::Apply, 0).map_err(|flaw| flaw.located(prefix))
+            }
+            _ => Err(Flaw::new(format_args!(
+                "unsupported return type from ApplyConfiguration expression: {}",
+                value.type_name()
+            ))),
+        };
+        convert().map_err(|flaw| flaw.into_failure(program))
+    }
+
+    pub fn json_patch_operations(&mut self, program: &'a Program) -> Result<&'a [PatchOperation<'a>], Failure> {
+        let value = self.value(program)?;
+        operations(&mut self.meter, value).map_err(|flaw| flaw.into_failure(program))
+    }
+
+    /// The result as JSON, by CEL's own rules: bytes become base64, and times become strings.
+    pub fn json(&mut self, program: &'a Program) -> Result<Value<'a>, Failure> {
+        let value = self.value(program)?;
+        convert(&mut self.meter, value, Rules::Plain, 0).map_err(|flaw| flaw.into_failure(program))
+    }
+}
+
+/// Why a value cannot be converted.
+enum Flaw<'a> {
+    /// With the path to it, which grows as the conversion unwinds.
+    Value {
+        path: String,
+        message: String,
+    },
+    Fault(Fault<'a>),
+}
+
+type Converted<'a, T> = Result<T, Box<Flaw<'a>>>;
+
+impl<'a> From<Fault<'a>> for Box<Flaw<'a>> {
+    fn from(fault: Fault<'a>) -> Self {
+        Self::new(Flaw::Fault(fault))
+    }
+}
+
+impl Flaw<'_> {
+    #[cold]
+    fn new(message: impl Display) -> Box<Self> {
+        Box::new(Self::Value { path: String::new(), message: message.to_string() })
+    }
+
+    fn inside(mut self: Box<Self>, step: impl Display) -> Box<Self> {
+        if let Self::Value { path, .. } = &mut *self {
+            path.insert_str(0, &step.to_string());
+        }
+        self
+    }
+
+    fn prefixed(mut self: Box<Self>, prefix: &str) -> Box<Self> {
+        if let Self::Value { message, .. } = &mut *self {
+            message.insert_str(0, prefix);
+        }
+        self
+    }
+
+    fn located(self: Box<Self>, prefix: &str) -> Box<Self> {
+        let Self::Value { path, .. } = &*self else { return self };
+        let prefix = format!("{prefix}{path}: ");
+        self.prefixed(&prefix)
+    }
+
+    fn into_failure(self, program: &Program) -> Failure {
+        match self {
+            Self::Value { message, .. } => Failure::Unusable(message),
+            Self::Fault(fault) => Failure::of(program, fault),
+        }
+    }
+}
+
+fn operations<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Converted<'a, &'a [PatchOperation<'a>]> {
+    const WANTED: &str = "type mismatch: JSONPatchType.expression should evaluate to array";
+    const UNFIT: &str = "JSONPath valueExpression evaluated to a type that could not marshal to JSON: ";
+    let list = value.as_list().ok_or_else(|| Flaw::new(WANTED))?;
+    let mut operations = ArenaVec::with_capacity_in(list.len(), meter.room_for::<PatchOperation<'_>>(list.len())?);
+    for item in list.iter() {
+        let Val::Object(patch @ Object { type_name: JSON_PATCH, .. }) = item else {
+            return Err(Flaw::new(format_args!("{WANTED} of JSONPatch, got element of {}", item.type_name())));
+        };
+        let value = patch.get("value");
+        if let Some(value @ Val::Object(object)) = value {
+            check_names(meter, value, &TypePath::root(object.type_name), 0)?;
+        }
+        let value = value.map(|value| convert(meter, value, Rules::Patch, 0)).transpose();
+        let text = |field| patch.get(field).and_then(Val::as_str).unwrap_or_default();
+        let value = value.map_err(|flaw| flaw.prefixed(UNFIT))?;
+        operations.push(PatchOperation { op: text("op"), path: text("path"), from: text("from"), value });
+    }
+    Ok(operations.into_bump_slice())
+}
+
+/// The name that an object must have where it stands: its parent's, and then the field.
+struct TypePath<'p> {
+    parent: &'p str,
+    field: Option<&'p str>,
+}
+
+impl<'p> TypePath<'p> {
+    fn root(name: &'p str) -> Self {
+        Self { parent: name, field: None }
+    }
+
+    fn is(&self, name: &str) -> bool {
+        let rest = name.strip_prefix(self.parent);
+        self.field.map_or(rest == Some(""), |field| rest.and_then(|rest| rest.strip_prefix('.')) == Some(field))
+    }
+}
+
+impl Display for TypePath<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}{}", self.parent, self.field.map_or("", |_| "."), self.field.unwrap_or_default())
+    }
+}
+
+/// Reports the first misnamed object. Lists and maps add nothing to the name of what they hold.
+fn check_names<'a>(meter: &mut Meter<'a>, value: Val<'a>, expected: &TypePath<'_>, depth: usize) -> Converted<'a, ()> {
+    let mut inner = |value: Val<'a>, expected: &TypePath<'_>| match value {
+        Val::Object(_) | Val::List(_) | Val::Map(_) => {
+            let depth = meter.descend(depth)?;
+            deeper(depth, || check_names(meter, value, expected, depth))
+        }
+        _ => Ok(meter.work(1)?),
+    };
+    match value {
+        Val::Object(Object { type_name: JSON_PATCH, .. }) => Ok(()),
+        Val::Object(object) if !expected.is(object.type_name) => Err(Flaw::new(format_args!(
+            "type mismatch: unexpected type name {}, expected {}, which matches field name path from root Object type",
+            Quoted(object.type_name),
+            Quoted(&expected.to_string()),
+        ))),
+        Val::Object(Object { type_name: parent, fields }) => {
+            fields.iter().try_for_each(|&(field, value)| inner(value, &TypePath { parent, field: Some(field) }))
+        }
+        Val::List(items) => items.iter().try_for_each(|&item| inner(item, expected)),
+        Val::Map(entries) => entries.iter().try_for_each(|&(_, value)| inner(value, expected)),
+        _ => Ok(()),
+    }
+}
+
+/// Looks at the stack only once a value is deeper than most.
+#[inline]
+fn deeper<R>(depth: usize, run: impl FnOnce() -> R) -> R {
+    if depth < 16 { run() } else { with_stack(run) }
+}
+
+/// The API server converts values in a different way for each use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rules {
+    Apply,
+    /// The value of a JSON Patch operation, where every number passes through a double.
+    Patch,
+    /// Inside an `Object.…{}` in such a value.
+    ObjectInPatch,
+    Plain,
+}
+
+fn convert<'a>(meter: &mut Meter<'a>, value: Val<'a>, rules: Rules, depth: usize) -> Converted<'a, Value<'a>> {
+    match (value, rules) {
+        (Val::String(text), _) => Ok(Value::String(text)),
+        (Val::Bool(value), _) => Ok(Value::Bool(value)),
+        (Val::Int(value), Rules::Apply | Rules::Plain) => Ok(Value::Int(value)),
+        (Val::DataList(items), _) => Ok(Value::List(items)),
+        (Val::DataMap(map), _) => Ok(Value::Map(map)),
+        (Val::List(_) | Val::JoinedList(_) | Val::Map(_) | Val::Object(_) | Val::Optional(Some(_)), _) => {
+            if depth >= MAX_DEPTH {
+                return Err(Flaw::new(format_args!("the value is nested more than {MAX_DEPTH} levels deep")));
+            }
+            deeper(depth, || convert_container(meter, value, rules, depth + 1))
+        }
+        _ => convert_scalar(meter, value, rules),
+    }
+}
+
+fn convert_container<'a>(
+    meter: &mut Meter<'a>,
+    value: Val<'a>,
+    rules: Rules,
+    depth: usize,
+) -> Converted<'a, Value<'a>> {
+    meter.work(1)?;
+    match value {
+        Val::Optional(Some(inner)) => convert(meter, *inner, rules, depth),
+        Val::List(items) | Val::JoinedList(items) => {
+            let converted = meter.room_for::<Value<'_>>(items.len())?.alloc_slice_fill_copy(items.len(), Value::Null);
+            for (index, (slot, &item)) in converted.iter_mut().zip(items).enumerate() {
+                *slot = convert(meter, item, rules, depth).map_err(|flaw| flaw.inside(item_label(index, item)))?;
+            }
+            Ok(Value::List(converted))
+        }
+        Val::Map(entries) => {
+            if let Some((key, _)) = entries.iter().find(|entry| entry.0.as_str().is_none()) {
+                return Err(Flaw::new(format_args!("map key {key} is of type {}, not string", key.go_type())));
+            }
+            convert_entries(
+                meter,
+                entries.iter().map(|&(key, value)| (key.as_str().unwrap_or_default(), value)),
+                rules,
+                depth,
+            )
+        }
+        Val::Object(object) if object.type_name != JSON_PATCH || rules == Rules::Plain => {
+            let rules = if rules == Rules::Patch { Rules::ObjectInPatch } else { rules };
+            convert_entries(meter, object.fields.iter().copied(), rules, depth)
+        }
+        _ => convert_scalar(meter, value, rules),
+    }
+}
+
+/// The keys come in order.
+#[inline]
+fn convert_entries<'a>(
+    meter: &mut Meter<'a>,
+    entries: impl ExactSizeIterator<Item = (&'a str, Val<'a>)>,
+    rules: Rules,
+    depth: usize,
+) -> Converted<'a, Value<'a>> {
+    let converted = meter.room_for::<Entry<'_>>(entries.len())?.alloc_slice_fill_copy(entries.len(), ("", Value::Null));
+    for (slot, (key, value)) in converted.iter_mut().zip(entries) {
+        *slot = (key, convert(meter, value, rules, depth).map_err(|flaw| flaw.inside(format_args!(".{key}")))?);
+    }
+    Ok(Value::Map(Map::from_sorted(converted)))
+}
+
+/// How a message points at a list's item. Most keyed lists are keyed by name.
+fn item_label(index: usize, item: Val<'_>) -> String {
+    let name = if let Val::Object(object) = item { object.get("name").and_then(Val::as_str) } else { None };
+    name.map_or_else(|| format!("[{index}]"), |name| format!("[name={}]", Quoted(name)))
+}
+
+fn convert_scalar<'a>(meter: &mut Meter<'a>, value: Val<'a>, rules: Rules) -> Converted<'a, Value<'a>> {
+    let is_plain = matches!(rules, Rules::Patch | Rules::Plain);
+    let text = match value {
+        Val::Null if rules != Rules::ObjectInPatch => return Ok(Value::Null),
+        Val::Optional(None) if rules != Rules::Patch => return Ok(Value::Null),
+        Val::Optional(None) => return Err(Flaw::new("optional.none() dereference")),
+        Val::Double(number) if !number.is_finite() => {
+            return Err(Flaw::new(format_args!("json: unsupported value: {}", Float(number))));
+        }
+        Val::Double(number) if matches!(rules, Rules::Apply | Rules::Plain) => return Ok(Value::Float(number)),
+        _ if rules == Rules::Apply => return Err(Flaw::new(unfit_for_apply(value))),
+        Val::Int(number) if is_plain && number.unsigned_abs() > MAX_SAFE_INTEGER => meter.print(number)?,
+        Val::Uint(number) if is_plain && number > MAX_SAFE_INTEGER => meter.print(number)?,
+        Val::Int(number) => return Ok(through_json(number as f64)),
+        Val::Uint(number) => return Ok(through_json(number as f64)),
+        Val::Double(number) => return Ok(through_json(number)),
+        Val::Bytes(bytes) => meter.keep_str(&base64::engine::general_purpose::STANDARD.encode(bytes))?,
+        Val::Duration(nanos) if is_plain => meter.print(Seconds(nanos))?,
+        Val::Timestamp(time) if is_plain => meter.print(time)?,
+        _ if is_plain => {
+            return Err(Flaw::new(format_args!(
+                "type conversion error from '{}' to '*structpb.Value'",
+                value.type_name()
+            )));
+        }
+        _ => return Err(Flaw::new(format_args!("proto: invalid type: {}", value.go_native_type()))),
+    };
+    Ok(Value::String(text))
+}
+
+/// A whole double is written without a fraction, in its shortest digits, and so is read back as an integer.
+fn through_json(number: f64) -> Value<'static> {
+    match compare::exact_int(number) {
+        Some(whole) if whole.unsigned_abs() <= MAX_SAFE_INTEGER => Value::Int(whole),
+        Some(whole) => Value::Int(number.to_string().parse().unwrap_or(whole)),
+        None => Value::Float(number),
+    }
+}
+
+/// The API server's words depend on the field. These are the ones for the field that such a value is likely meant for.
+fn unfit_for_apply(value: Val<'_>) -> String {
+    match value {
+        Val::Uint(_) => "expected numeric (int or float), got uint64".to_owned(),
+        Val::Bytes(bytes) => {
+            let listed: Vec<String> = bytes.iter().take(1024).map(|byte| format!("{byte:#x}")).collect();
+            format!("expected string, got &value.valueUnstructured{{Value:[]uint8{{{}}}}}", listed.join(", "))
+        }
+        Val::Opaque(Opaque::Quantity(quantity)) => format!("expected any scalar, got &{{{quantity}}}"),
+        _ => format!("expected a JSON value, got {}", value.type_name()),
+    }
+}

@@ -1,0 +1,120 @@
+//! A compiled expression.
+
+use std::fmt;
+use std::ops::Range;
+
+use self_cell::{MutBorrow, self_cell};
+
+use super::check::environment::{Environment, Input};
+use super::check::{Uses, check};
+use super::issue::{CompileError, Issue, IssueKind};
+use super::plan::node::Node;
+use super::types::Type;
+use super::{plan, syntax};
+use crate::value::Arena;
+
+self_cell!(
+    /// The tree, with the arena that holds its constants.
+    struct Plan {
+        owner: MutBorrow<Arena>,
+        #[covariant]
+        dependent: Node,
+    }
+);
+
+/// It borrows nothing, and threads can share it.
+pub struct Program {
+    source: Box<str>,
+    plan: Plan,
+    result_type: Type,
+    pub(super) uses: Uses,
+    branches: Box<[Branch]>,
+}
+
+/// A part of an expression that runs only sometimes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Branch {
+    pub kind: BranchKind,
+    pub range: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BranchKind {
+    Then,
+    Otherwise,
+    /// An operand of `&&` other than the first.
+    And,
+    /// An operand of `||` other than the first.
+    Or,
+}
+
+/// One of a policy's `variables`.
+#[derive(Debug)]
+pub struct Variable {
+    pub name: String,
+    /// None if it did not compile.
+    pub program: Option<Program>,
+}
+
+impl Program {
+    /// The expression's type must be exactly one of `result_types`, unless there are none.
+    pub fn compile(source: &str, environment: &Environment<'_>, result_types: &[Type]) -> Result<Self, CompileError> {
+        let ast = syntax::parse(source)?;
+        let checked = check(&ast, environment);
+        if !checked.issues.is_empty() {
+            return Err(CompileError::from_issues(source, checked.issues));
+        }
+        let result_type = checked.type_of(&ast.root).clone();
+        if !result_types.is_empty() && !result_types.contains(&result_type) {
+            let message = wrong_result(result_types, &result_type);
+            return Err(CompileError::from_issue("", Issue::unplaced(IssueKind::ResultType, ast.root.range, message)));
+        }
+        let mut branches = Vec::new();
+        let plan = Plan::try_new(MutBorrow::new(Arena::new()), |arena| {
+            plan::plan(arena.borrow_mut(), &ast.root, &checked, environment, &mut branches)
+        });
+        let plan = plan.map_err(|issue| CompileError::from_issue("program instantiation failed: ", *issue))?;
+        Ok(Self { source: source.into(), plan, result_type, uses: checked.uses, branches: branches.into() })
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn result_type(&self) -> &Type {
+        &self.result_type
+    }
+
+    pub fn uses(&self) -> &Uses {
+        &self.uses
+    }
+
+    /// Whether it may read an input. For a [`Scope`](super::Scope)'s program, that includes through variables.
+    pub fn reads(&self, input: Input) -> bool {
+        self.uses.inputs.contains(&input)
+    }
+
+    /// A [`Trace`](super::Trace) gives positions in this list.
+    pub fn branches(&self) -> &[Branch] {
+        &self.branches
+    }
+
+    #[inline]
+    pub(super) fn root(&self) -> &Node<'_> {
+        self.plan.borrow_dependent()
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Program").field(&self.source).finish()
+    }
+}
+
+fn wrong_result(wanted: &[Type], found: &Type) -> String {
+    let names: Vec<String> = wanted.iter().map(|wanted| format!("{wanted:#}")).collect();
+    match names.as_slice() {
+        [only] => format!("must evaluate to {only} but got {found:#}"),
+        _ => format!("must evaluate to one of [{}] but got {found:#}", names.join(" ")),
+    }
+}

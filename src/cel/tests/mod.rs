@@ -1,0 +1,3 @@
+//! Tests of the whole language, through the module's public interface.
+
+mod recorded;

@@ -1,0 +1,88 @@
+//! Expressions whose outcomes were recorded from kube-apiserver.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::access::{Attributes, Rbac, Resource, User};
+use crate::cel::{
+    Access, Authorizer, Decision, Evaluation, Failure, Inputs, Interrupted, Limits, POLICY_BUDGET, Purpose, Scope,
+};
+use crate::value::Arena;
+use crate::value::testing::parse;
+
+const OBJECT: &str =
+    r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "probe", "namespace": "default"}}"#;
+const NAMESPACE: &str = r#"{"metadata": {"name": "default", "labels": {"kubernetes.io/metadata.name": "default"}}}"#;
+const REQUEST: &str = r#"{
+    "kind": {"group": "", "version": "v1", "kind": "ConfigMap"},
+    "resource": {"group": "", "version": "v1", "resource": "configmaps"},
+    "name": "probe", "namespace": "default", "operation": "CREATE", "dryRun": true,
+    "userInfo": {"username": "admin", "groups": ["system:masters", "system:authenticated"]}
+}"#;
+
+#[derive(Deserialize)]
+struct Case {
+    name: String,
+    expression: String,
+    outcome: String,
+    message: Option<String>,
+}
+
+struct DefaultRoles(Rbac);
+
+impl Authorizer for DefaultRoles {
+    fn authorize(&self, attributes: &Attributes<'_>) -> Result<Decision, Interrupted> {
+        Ok(self.0.authorize(attributes).into())
+    }
+}
+
+/// The outcome and message of an expression as a validation of a new ConfigMap.
+fn run(expression: &str, authorizer: &DefaultRoles) -> (&'static str, Option<String>) {
+    let program = match Scope::new(false).compile(Purpose::Validation, expression) {
+        Ok(program) => program,
+        Err(error) => return ("compile-error", Some(error.to_string())),
+    };
+    let arena = Arena::new();
+    let request = parse(&arena, REQUEST);
+    let resource = Resource { resource: "configmaps", namespace: "default", name: "probe", ..Resource::default() };
+    let access = Access { authorizer, user: User::from_user_info(&arena, request.at(&["userInfo"])), resource };
+    let (object, namespace_object) = (parse(&arena, OBJECT), parse(&arena, NAMESPACE));
+    let inputs = Inputs { object, namespace_object, request, access: Some(&access), ..Inputs::default() };
+    match Evaluation::new(&arena, inputs, POLICY_BUDGET, Limits::NONE).holds(&program) {
+        Ok(holds) => (if holds { "true" } else { "false" }, None),
+        Err(Failure::Runtime { cause, .. }) => ("runtime-error", Some(cause)),
+        Err(other) => ("runtime-error", Some(other.to_string())),
+    }
+}
+
+/// A compile error is recorded as far as its first line, without the quoted source.
+fn agrees(case: &Case, outcome: &str, message: Option<&str>) -> bool {
+    let compared = |text| if outcome == "compile-error" { str::lines(text).next() } else { Some(text) };
+    outcome == case.outcome
+        && case.message.as_deref().is_none_or(|recorded| message.and_then(compared) == compared(recorded))
+}
+
+fn differences(file: &Path) -> Vec<String> {
+    let authorizer = DefaultRoles(Rbac::default());
+    let text = std::fs::read_to_string(file).unwrap();
+    assert!(!text.is_empty(), "{} has no cases", file.display());
+    let differing = text.lines().filter_map(|line| {
+        let case: Case = serde_json::from_str(line).unwrap();
+        let (outcome, message) = run(&case.expression, &authorizer);
+        let Case { name, expression, outcome: wanted, message: said } = &case;
+        (!agrees(&case, outcome, message.as_deref())).then(|| {
+            format!("{name}: {expression:.300}\n   got {outcome} {message:.300?}\n  want {wanted} {said:.300?}")
+        })
+    });
+    differing.collect()
+}
+
+#[test]
+fn every_outcome_and_message_is_the_api_servers() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/expressions");
+    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "jsonl")).collect();
+    let differences: Vec<String> = files.iter().flat_map(|file| differences(file)).collect();
+    assert!(!files.is_empty() && differences.is_empty(), "{} differ:\n{}", differences.len(), differences.join("\n"));
+}
