@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::PolicySet;
 use crate::access::Requirement;
+use crate::cel::{Program, Type};
 use crate::diagnostic::Diagnostic;
 use crate::input;
 use crate::value::Arena;
@@ -150,4 +151,9 @@ pub fn any_review() -> impl Strategy<Value = Vec<u8>> {
             review(json!({"user": user, "groups": groups, key: attributes}))
         },
     )
+}
+
+/// Compiles a matchCondition of an AuthorizationConfiguration.
+pub fn condition(source: &str) -> Program {
+    Program::compile(source, &super::values::environment(), &[Type::Bool]).unwrap()
 }

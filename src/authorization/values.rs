@@ -1,24 +1,118 @@
-//! The values of a requirement.
+//! The values of a requirement: listed in the policy, or computed by CEL from the request.
 
+use crate::cel::Sig::{List, Map, Str, Struct};
+use crate::cel::{Environment, Evaluation, Failure, Inputs, Limits, POLICY_BUDGET, Program, StaticTypes, Type, Val};
 use crate::value::{Arena, Value};
 use crate::yaml::Field;
 
+const SPEC: &str = "kubernetes.SubjectAccessReviewSpec";
+const RESOURCE: &str = "kubernetes.ResourceAttributes";
+const PATH: &str = "kubernetes.NonResourceAttributes";
+const SELECTOR: &str = "kubernetes.SelectorAttributes";
+const REQUIREMENT: &str = "kubernetes.SelectorRequirement";
+
+/// The type of `request`, as in an AuthorizationConfiguration's matchConditions.
+const TYPES: StaticTypes = StaticTypes(&[
+    (
+        SPEC,
+        &[
+            ("user", Str),
+            ("uid", Str),
+            ("groups", List(&Str)),
+            ("extra", Map(&Str, &List(&Str))),
+            ("resourceAttributes", Struct(RESOURCE)),
+            ("nonResourceAttributes", Struct(PATH)),
+        ],
+    ),
+    (
+        RESOURCE,
+        &[
+            ("verb", Str),
+            ("group", Str),
+            ("version", Str),
+            ("resource", Str),
+            ("subresource", Str),
+            ("namespace", Str),
+            ("name", Str),
+            ("labelSelector", Struct(SELECTOR)),
+            ("fieldSelector", Struct(SELECTOR)),
+        ],
+    ),
+    (PATH, &[("verb", Str), ("path", Str)]),
+    (SELECTOR, &[("rawSelector", Str), ("requirements", List(&Struct(REQUIREMENT)))]),
+    (REQUIREMENT, &[("key", Str), ("operator", Str), ("values", List(&Str))]),
+]);
+
+/// The cost limit holds for each expression; this holds for all those of one review together.
+const LIMITS: Limits = Limits { deadline: None, arena_bytes: 64 << 20 };
+
 pub enum Values {
     Listed(Vec<String>),
+    Computed(Box<Program>),
+}
+
+/// What an expression about an access request can read.
+pub fn environment() -> Environment<'static> {
+    Environment { request: Some(Type::named(SPEC)), provider: Some(&TYPES), ..Environment::default() }
 }
 
 impl Values {
+    /// Compiles a `valuesExpression`, and reports its issues where they are written.
     pub fn compile(field: &Field<'_>) -> Option<Self> {
-        field.error("is not supported yet");
+        let text = field.text()?;
+        let error = |message: &str| field.diagnostic(message).with_rule("cel-compile");
+        match Program::compile(&text, &environment(), &[]) {
+            Ok(program) if can_be_strings(program.result_type()) => return Some(Self::Computed(Box::new(program))),
+            Ok(program) => field.report(error(&format!("{NOT_STRINGS}, not {}", program.result_type()))),
+            Err(failure) => {
+                let located =
+                    failure.issues().iter().map(|issue| error(&issue.message).at(text.locate(issue.range.clone())));
+                located.for_each(|diagnostic| field.report(diagnostic));
+            }
+        }
         None
     }
 
+    /// The values for one request, or why there are none. `request` is called only if it is needed.
     pub fn resolve<'a>(
         &'a self,
         arena: &'a Arena,
-        _request: impl FnOnce() -> Value<'a>,
+        request: impl FnOnce() -> Value<'a>,
     ) -> Result<&'a [&'a str], &'a str> {
-        let Self::Listed(values) = self;
-        Ok(arena.alloc_slice_fill_iter(values.iter().map(String::as_str)))
+        let program = match self {
+            Self::Listed(values) => return Ok(arena.alloc_slice_fill_iter(values.iter().map(String::as_str))),
+            Self::Computed(program) => program,
+        };
+        let inputs = Inputs { request: request(), ..Inputs::default() };
+        let result =
+            Evaluation::new(arena, inputs, POLICY_BUDGET, LIMITS).value(program).map_err(|failure| match failure {
+                Failure::Runtime { cause, .. } => &*arena.alloc_str(&cause),
+                other => arena.alloc_str(&other.to_string()),
+            })?;
+        match strings(arena, result).ok_or(NOT_STRINGS)? {
+            [] => Err("valuesExpression gave no value"),
+            // An empty field value would select what is not set, such as every unscheduled pod.
+            values if values.contains(&"") => Err("valuesExpression gave an empty string"),
+            values => Ok(values),
+        }
     }
+}
+
+const NOT_STRINGS: &str = "it must give a string or a list of strings";
+
+fn can_be_strings(found: &Type) -> bool {
+    let item = if let Type::List(item) = found { item } else { found };
+    matches!(item, Type::String | Type::Dyn)
+}
+
+fn strings<'a>(arena: &'a Arena, value: Val<'a>) -> Option<&'a [&'a str]> {
+    let strings = match value {
+        Val::String(text) => return Some(arena.alloc([text])),
+        Val::List(items) | Val::JoinedList(items) => {
+            arena.alloc_slice_try_fill_iter(items.iter().map(|item| item.as_str().ok_or(())))
+        }
+        Val::DataList(items) => arena.alloc_slice_try_fill_iter(items.iter().map(|item| item.as_str().ok_or(()))),
+        _ => return None,
+    };
+    Some(strings.ok()?)
 }

@@ -88,7 +88,7 @@ impl Routing {
         self.routes.len() <= MAX_ROUTES && conditions::governed(self).len() <= MAX_EXPRESSION
     }
 
-    fn shorten_names(&mut self, stem: usize) {
+    pub(super) fn shorten_names(&mut self, stem: usize) {
         self.stem = Some(stem);
         for route in &mut self.routes {
             route.subjects = std::mem::take(&mut route.subjects).into_iter().map(|s| shortened(s, self.stem)).collect();
