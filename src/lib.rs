@@ -3,16 +3,21 @@
 //! The stable interface is the command line, which [`run`] exposes. `docs/architecture.md` maps the modules.
 
 mod access;
+mod admission;
 mod authorization;
+mod bundle;
 mod cel;
 mod cli;
 mod diagnostic;
 mod input;
+mod offline;
 mod patch;
+mod policy;
 mod quantity;
 mod registration;
 mod schema;
 mod value;
+mod world;
 mod yaml;
 
 pub use cli::run;

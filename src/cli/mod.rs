@@ -1,5 +1,6 @@
 //! The command line: one file per command.
 
+mod apply;
 mod outcome;
 
 use std::ffi::OsString;
@@ -21,11 +22,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Admit manifests offline, and print what the policies make of them
+    Apply(apply::Apply),
+}
 
 impl Command {
     fn run(self) -> Result<Outcome, Failure> {
-        match self {}
+        match self {
+            Self::Apply(command) => command.run(),
+        }
     }
 }
 

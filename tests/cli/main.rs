@@ -7,3 +7,4 @@ mod control_plane;
 mod parity;
 
 mod admission_parity;
+mod apply;

@@ -1,0 +1,181 @@
+//! Gives a policy's expressions the inputs and the budgets that the API server gives them.
+
+use super::context::{Context, Fault};
+use super::select::Invocation;
+use super::view::View;
+use super::{Check, Event, Interrupted, Step};
+use crate::access::{self, Attributes, User};
+use crate::cel::{self, Access, Authorizer, Evaluation, Failure, Input, Inputs, Origin};
+use crate::patch::Operation;
+use crate::policy::{Expression, Policy, Resource};
+use crate::value::Value;
+use crate::world::LookupError;
+
+/// One invocation, ready to evaluate.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    context: &'a Context<'a>,
+    invocation: Invocation<'a>,
+    pub view: View<'a>,
+}
+
+/// The inputs that only some expressions get.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Conditions,
+    Main,
+    Messages,
+    Annotations,
+}
+
+impl<'a> Run<'a> {
+    pub fn start(context: &'a Context<'a>, invocation: Invocation<'a>) -> Result<Self, Fault> {
+        Ok(Self { context, invocation, view: context.view(invocation.resource)? })
+    }
+
+    /// All the conditions are evaluated. One that is false outweighs any that fail, but not a spent budget.
+    pub fn conditions_hold(&self, object: Value<'a>) -> Result<bool, Fault> {
+        let policy = self.invocation.policy;
+        if policy.conditions.is_empty() {
+            return Ok(true);
+        }
+        let mut evaluator = self.evaluator(Stage::Conditions, object, cel::CONDITIONS_BUDGET)?;
+        let (mut all_hold, mut errors) = (true, Vec::new());
+        for (index, condition) in policy.conditions.iter().enumerate() {
+            match evaluator.bool(&condition.expression) {
+                Ok(holds) => {
+                    self.context.tell(policy, Event::Checked { check: Check::Condition(index), holds });
+                    all_hold &= holds;
+                }
+                Err(Fault::Failed(message)) => errors.push((index, message)),
+                Err(fault) => return Err(fault),
+            }
+        }
+        if !all_hold || errors.is_empty() {
+            return Ok(all_hold);
+        }
+        let mut messages = Vec::new();
+        for (index, message) in errors {
+            self.context.tell(policy, Event::Failed { step: Some(Step::Condition(index)), message: &message });
+            if !messages.contains(&message) {
+                messages.push(message);
+            }
+        }
+        let joined = messages.join(", ");
+        Err(Fault::Reported(if messages.len() > 1 { format!("[{joined}]") } else { joined }))
+    }
+
+    /// For one mutation, or for all the validations.
+    pub fn main_evaluator(&self, object: Value<'a>) -> Result<Evaluator<'a>, Fault> {
+        self.evaluator(Stage::Main, object, cel::POLICY_BUDGET)
+    }
+
+    /// Messages get what the validations left of the budget.
+    pub fn message_evaluator(&self, object: Value<'a>, validations: &Evaluator<'a>) -> Result<Evaluator<'a>, Fault> {
+        self.evaluator(Stage::Messages, object, validations.evaluation.budget_left())
+    }
+
+    pub fn annotation_evaluator(&self, object: Value<'a>) -> Result<Evaluator<'a>, Fault> {
+        self.evaluator(Stage::Annotations, object, cel::POLICY_BUDGET)
+    }
+
+    #[inline]
+    fn evaluator(&self, stage: Stage, object: Value<'a>, budget: u64) -> Result<Evaluator<'a>, Fault> {
+        let (context, policy) = (self.context, self.invocation.policy);
+        let target = &context.request.target;
+        let has_namespace =
+            stage != Stage::Conditions && !target.namespace.is_empty() && context.request.kind.kind != "Namespace";
+        let resource = if stage == Stage::Conditions { target.resource } else { self.view.resource };
+        let inputs = Inputs {
+            object: context.object_in(self.view, object),
+            old_object: context.object_in(self.view, context.request.old_object),
+            params: self.invocation.params,
+            request: context.request_in(self.view, resource),
+            namespace_object: if has_namespace && policy.reads_namespace { context.namespace()? } else { Value::Null },
+            variables: &policy.variable_programs,
+            access: (policy.reads_authorizer && matches!(stage, Stage::Conditions | Stage::Main))
+                .then(|| access(context)),
+        };
+        let mut evaluation = Evaluation::new(context.arena, inputs, budget, context.engine.limits);
+        if context.wants_detail {
+            evaluation.start_trace();
+        }
+        Ok(Evaluator { context, policy, evaluation })
+    }
+}
+
+fn access<'a>(context: &'a Context<'a>) -> &'a Access<'a, 'a> {
+    let target = &context.request.target;
+    let Resource { group, version, plural } = target.resource;
+    let (subresource, namespace, name) = (target.subresource, target.namespace, target.name);
+    let resource =
+        access::Resource { group, version, resource: plural, subresource, namespace, name, ..Default::default() };
+    let user = User::from_user_info(context.arena, context.request.user_info());
+    context.arena.alloc(Access { authorizer: context, user, resource })
+}
+
+impl Authorizer for Context<'_> {
+    fn authorize(&self, question: &Attributes<'_>) -> Result<cel::Decision, Interrupted> {
+        match self.engine.world.authorize(question) {
+            Ok(verdict) => Ok(verdict.into()),
+            Err(LookupError::WouldWait) => Err(Interrupted::WouldWait),
+            Err(LookupError::Failed(error)) => Ok(cel::Decision { error: Some(error), ..Default::default() }),
+        }
+    }
+}
+
+/// Expressions that share a budget, and the values of their variables.
+pub struct Evaluator<'a> {
+    context: &'a Context<'a>,
+    policy: &'a Policy,
+    evaluation: Evaluation<'a, 'a>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn bool(&mut self, expression: &'a Expression) -> Result<bool, Fault> {
+        let result = self.evaluation.holds(&expression.program);
+        self.finish(expression, result)
+    }
+
+    /// `None` for null.
+    pub fn text(&mut self, expression: &'a Expression) -> Result<Option<&'a str>, Fault> {
+        let result = self.evaluation.value(&expression.program);
+        Ok(self.finish(expression, result)?.as_str())
+    }
+
+    pub fn apply_configuration(&mut self, expression: &'a Expression) -> Result<Value<'a>, Fault> {
+        let result = self.evaluation.apply_configuration(&expression.program);
+        self.finish(expression, result)
+    }
+
+    pub fn json_patch(
+        &mut self,
+        expression: &'a Expression,
+    ) -> Result<impl Iterator<Item = Operation<'a>> + use<'a>, Fault> {
+        let result = self.evaluation.json_patch_operations(&expression.program);
+        let operations = self.finish(expression, result)?.iter();
+        Ok(operations.map(|&cel::PatchOperation { op, path, from, value }| Operation { op, path, from, value }))
+    }
+
+    #[inline]
+    fn finish<T>(&mut self, expression: &Expression, result: Result<T, Failure>) -> Result<T, Fault> {
+        if self.context.wants_detail {
+            self.report_branches(expression);
+        }
+        result.map_err(|failure| match failure {
+            Failure::Interrupted(interrupted) => Fault::Interrupted(interrupted),
+            Failure::OutOfBudget => Fault::OverBudget(failure.to_string()),
+            _ => Fault::Failed(failure.to_string()),
+        })
+    }
+
+    fn report_branches(&mut self, expression: &Expression) {
+        for (origin, branch) in self.evaluation.take_trace().branches {
+            let text = match origin {
+                Origin::Expression => Some(&expression.text),
+                Origin::Variable(index) => self.policy.variables.get(index).map(|variable| &variable.text),
+            };
+            text.into_iter().for_each(|text| self.context.tell(self.policy, Event::Branch { text, branch }));
+        }
+    }
+}

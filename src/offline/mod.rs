@@ -1,0 +1,38 @@
+//! Plays the API server's part around admission, for `apply` and `test`.
+
+mod endpoint;
+mod explain;
+mod submit;
+
+pub use explain::Explanation;
+pub use submit::{Submission, Submitted, submit};
+
+use crate::admission::{Decision, Engine, Interrupted};
+use crate::policy::Operation;
+use crate::schema::Write;
+use crate::value::Arena;
+
+/// Mutates, prepares the object for storage, and validates. The decision holds the object as mutation left it.
+pub fn admit<'a>(engine: Engine<'a>, arena: &'a Arena, submitted: &Submitted<'a>) -> Result<Decision<'a>, Interrupted> {
+    let mut request = submitted.request;
+    // The plugins run again before the second pass, so a container that a policy adds gets the token too.
+    let plugins = |pod| submitted.plugins.and_then(|plugins| plugins.add_to_pod(arena, pod).ok()).unwrap_or(pod);
+    let mutated = engine.mutate_around(arena, &request, &plugins)?;
+    if !mutated.is_allowed() {
+        return Ok(mutated);
+    }
+    request.object = mutated.object;
+    let (name, target) = (request.kind, request.target);
+    if matches!(target.operation, Operation::Create | Operation::Update)
+        && let Some(kind) = engine.world.catalog().group_version_kind(name.group, name.version, name.kind)
+    {
+        let (namespace, subresource) = (target.namespace, target.subresource);
+        let write = Write { namespace, subresource, old: request.old_object, user: request.user_info() };
+        request.object = kind.prepare(arena, request.object, &write);
+        let generated = request.object.text_at(&["metadata", "name"]);
+        if target.name.is_empty() && !generated.is_empty() {
+            request = request.renamed(arena, generated);
+        }
+    }
+    Ok(Decision { object: mutated.object, ..engine.validate(arena, &request)? })
+}

@@ -1,0 +1,14 @@
+//! Admission policies: loading, validating and compiling them, and the rules they match by.
+
+mod decode;
+mod matching;
+mod model;
+mod set;
+
+pub use decode::claims;
+pub use matching::{MatchResources, Operation, Resource, Rule, Scope, Target};
+pub use model::{
+    Action, Binding, Expression, FailurePolicy, Mutation, Named, ParamChoice, ParamKind, ParamRef, PatchType, Phase,
+    Policy, Reason, Validation, Variable,
+};
+pub use set::{Loader, PolicySet};
