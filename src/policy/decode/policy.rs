@@ -60,8 +60,10 @@ pub fn policy(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Polic
     }
     policy.variable_programs = compiler.into_variables();
     let reads = |input, skipped| policy.expressions().skip(skipped).any(|(_, program)| program.reads(input));
-    (policy.reads_namespace, policy.reads_authorizer) =
-        (reads(Input::NamespaceObject, policy.conditions.len()), reads(Input::Authorizer, 0));
+    (policy.reads_namespace, policy.reads_authorizer) = (
+        reads(Input::NamespaceObject, policy.conditions.len()),
+        reads(Input::Authorizer, 0) || reads(Input::RequestResource, 0),
+    );
     name.map(|_| policy)
 }
 
