@@ -1,7 +1,10 @@
 //! The command line: one file per command.
 
 mod apply;
+mod cluster_flags;
 mod outcome;
+mod schemas;
+mod serve;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -25,12 +28,18 @@ struct Cli {
 enum Command {
     /// Admit manifests offline, and print what the policies make of them
     Apply(apply::Apply),
+    /// Serve the admission and authorization webhooks
+    Serve(serve::Arguments),
+    /// Print a cluster's schemas, as a file that --policies and lint accept
+    Schemas(schemas::Arguments),
 }
 
 impl Command {
     fn run(self) -> Result<Outcome, Failure> {
         match self {
             Self::Apply(command) => command.run(),
+            Self::Serve(arguments) => serve::run(arguments),
+            Self::Schemas(arguments) => schemas::run(arguments),
         }
     }
 }

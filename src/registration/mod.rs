@@ -2,5 +2,6 @@
 
 pub mod authentication;
 pub mod authorization;
+pub mod webhooks;
 
 pub use authorization::Routing;

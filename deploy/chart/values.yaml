@@ -1,0 +1,65 @@
+image:
+  # No image is published. Build deploy/Dockerfile and push it to a registry of yours.
+  repository: celadon
+  # Defaults to the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Policy files by name, as text: --set-file policies.sidecar=sidecar.yaml
+policies: {}
+# Or the name of a ConfigMap of policy files that you keep yourself.
+existingPolicyConfigMap: ""
+
+rbac:
+  # Params that celadon may read in every namespace. ConfigMaps in its own are always readable.
+  #   - {apiGroups: [""], resources: [configmaps]}
+  params: []
+
+webhook:
+  timeoutSeconds: 10
+  # Namespaces whose requests never reach celadon, beside its own.
+  spareNamespaces: []
+
+tls:
+  # How long each self-managed certificate lasts. It is replaced halfway.
+  lifetime: 8760h
+  certManager:
+    enabled: false
+    # An issuer that fills in ca.crt, such as {kind: ClusterIssuer, name: internal}. If empty, the chart makes a CA.
+    issuerRef: {}
+  # A Secret whose ca.crt signed the API server's client certificate. If set, nobody else is served.
+  clientCASecret: ""
+
+service:
+  port: 443
+
+# If you raise one of these, raise the memory limit too: see docs/operations.md.
+limits:
+  maxBodyBytes: 32Mi
+  maxBufferedBytes: 96Mi
+  maxReviewMemory: 96Mi
+  maxExpensiveReviews: 2
+
+resources:
+  requests: {cpu: 50m, memory: 64Mi}
+  limits: {memory: 512Mi}
+
+replicas: 2
+logLevel: info
+extraArgs: []
+
+metrics:
+  serviceMonitor:
+    enabled: false
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+
+priorityClassName: system-cluster-critical
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}

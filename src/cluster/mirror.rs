@@ -1,0 +1,123 @@
+//! Keeping a snapshot in step with the cluster: one feed for each thing that the policies want.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use arc_swap::ArcSwap;
+use kube::Client;
+use tokio::sync::{Semaphore, watch};
+use tokio::task::JoinHandle;
+
+use super::Error;
+use super::feed::Feed;
+use super::snapshot::{Snapshot, resource_of};
+use super::wants::Wants;
+
+/// Bounds the connections that cache misses can open to the API server.
+const CONCURRENT_LOOKUPS: usize = 64;
+
+pub struct Mirror {
+    pub(super) client: Client,
+    pub(super) snapshot: ArcSwap<Snapshot>,
+    pub(super) lookups: Semaphore,
+    /// The feeds that have reported, by name. A sender, so that each report wakes the supervisor.
+    reports: watch::Sender<BTreeMap<String, Report>>,
+}
+
+#[derive(Default)]
+struct Report {
+    has_synced: bool,
+    problem: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Status {
+    Syncing,
+    Synced,
+    Failing(String),
+}
+
+/// A feed's task, which stops when this is dropped.
+struct Running(JoinHandle<()>);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+impl Mirror {
+    pub fn new(client: Client) -> Arc<Self> {
+        Arc::new(Self {
+            client,
+            snapshot: ArcSwap::default(),
+            lookups: Semaphore::new(CONCURRENT_LOOKUPS),
+            reports: watch::Sender::default(),
+        })
+    }
+
+    /// Starts and stops feeds as the policies and the cluster's kinds change. Run it on a single-threaded runtime:
+    /// the feeds then update the snapshot one at a time.
+    pub async fn follow(self: Arc<Self>, mut wants: watch::Receiver<Wants>, tell: impl Fn(Status)) {
+        let (mut running, mut reports) = (HashMap::<Feed, Running>::new(), self.reports.subscribe());
+        loop {
+            let feeds = self.feeds(&wants.borrow_and_update());
+            for (feed, _) in running.extract_if(|feed, _| !feeds.contains(feed)) {
+                self.reports.send_modify(|reports| drop(reports.remove(&feed.to_string())));
+                if let Feed::Params { scope, .. } = feed {
+                    self.update(|snapshot| snapshot.set_params(&scope, None));
+                }
+            }
+            for feed in feeds {
+                running
+                    .entry(feed)
+                    .or_insert_with_key(|feed| Running(tokio::spawn(feed.clone().run(Arc::clone(&self)))));
+            }
+            tell(status(running.keys(), &reports.borrow_and_update()));
+            tokio::select! {
+                Ok(()) = wants.changed() => {}
+                _ = reports.changed() => {}
+            }
+        }
+    }
+
+    /// A kind of params that the cluster lacks gets no feed until its CRD appears, and does not hold up readiness.
+    fn feeds(&self, wants: &Wants) -> HashSet<Feed> {
+        let (snapshot, schemas) = (self.snapshot.load(), Arc::new(wants.schemas.clone()));
+        let params = wants.params.iter().filter_map(|scope| {
+            let kind = snapshot.catalog.kind(&scope.api_version, &scope.kind)?;
+            let is_sound = !kind.plural.is_empty() && (kind.namespaced || scope.namespace.is_none());
+            is_sound.then(|| Feed::Params { scope: Arc::new(scope.clone()), resource: resource_of(kind) })
+        });
+        params.chain([Feed::Namespaces, Feed::Definitions(Arc::clone(&schemas)), Feed::Apis(schemas)]).collect()
+    }
+
+    pub(super) fn update<T>(&self, change: impl FnOnce(&mut Snapshot) -> T) -> T {
+        let mut snapshot = Snapshot::clone(&self.snapshot.load());
+        let result = change(&mut snapshot);
+        self.snapshot.store(Arc::new(snapshot));
+        result
+    }
+
+    /// Waits until a feed has synced once.
+    pub(super) async fn synced(&self, feed: &Feed) {
+        let name = feed.to_string();
+        let _ = self.reports.subscribe().wait_for(|reports| reports.get(&name).is_some_and(|it| it.has_synced)).await;
+    }
+
+    pub(super) fn report(&self, feed: &Feed, result: Result<(), &Error>) {
+        self.reports.send_modify(|reports| {
+            let report = reports.entry(feed.to_string()).or_default();
+            report.has_synced |= result.is_ok();
+            report.problem = result.err().map(|error| format!("cannot watch {feed}: {error}"));
+        });
+    }
+}
+
+fn status<'a>(mut feeds: impl Iterator<Item = &'a Feed>, reports: &BTreeMap<String, Report>) -> Status {
+    if let Some(problem) = reports.values().find_map(|report| report.problem.clone()) {
+        return Status::Failing(problem);
+    }
+    let has_synced = |feed: &Feed| reports.get(&feed.to_string()).is_some_and(|report| report.has_synced);
+    if feeds.all(has_synced) { Status::Synced } else { Status::Syncing }
+}

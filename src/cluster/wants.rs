@@ -1,0 +1,67 @@
+//! The part of a cluster that a policy set can ask about, which is all that is worth mirroring.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::policy::{ParamChoice, PolicySet};
+use crate::schema::split_api_version;
+
+/// The params of one binding.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ParamScope {
+    pub api_version: String,
+    pub kind: String,
+    /// If absent, every namespace.
+    pub namespace: Option<String>,
+    pub choice: ParamChoice,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Wants {
+    pub(super) params: HashSet<ParamScope>,
+    pub(super) schemas: SchemaWants,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SchemaWants {
+    /// Groups and plurals, either of which may be `*`.
+    resources: BTreeSet<(String, String)>,
+    /// Groups and kinds.
+    param_kinds: BTreeSet<(String, String)>,
+}
+
+impl Wants {
+    pub fn of(set: &PolicySet) -> Self {
+        let mut wants = Self::default();
+        for policy in set.policies().iter().filter(|policy| !policy.bindings.is_empty()) {
+            for rule in &policy.constraints.rules {
+                for (plural, _) in rule.resource_patterns() {
+                    wants.schemas.resources.extend(rule.groups.iter().map(|group| (group.clone(), plural.to_owned())));
+                }
+            }
+            let Some(kind) = &policy.param_kind else { continue };
+            wants.schemas.param_kinds.insert((split_api_version(&kind.api_version).0.to_owned(), kind.kind.clone()));
+            wants.params.extend(policy.bindings.iter().flat_map(|binding| &binding.param_ref).map(|reference| {
+                let (api_version, kind) = (kind.api_version.clone(), kind.kind.clone());
+                ParamScope {
+                    api_version,
+                    kind,
+                    namespace: reference.namespace.clone(),
+                    choice: reference.choice.clone(),
+                }
+            }));
+        }
+        wants
+    }
+}
+
+impl SchemaWants {
+    pub fn covers(&self, group: &str, plural: &str, kind: &str) -> bool {
+        let patterns = [(group, plural), (group, "*"), ("*", plural), ("*", "*")];
+        patterns.into_iter().any(|(group, plural)| self.resources.contains(&(group.into(), plural.into())))
+            || self.param_kinds.contains(&(group.into(), kind.into()))
+    }
+
+    pub fn covers_group(&self, group: &str) -> bool {
+        self.resources.iter().chain(&self.param_kinds).any(|(wanted, _)| wanted == group || wanted == "*")
+    }
+}

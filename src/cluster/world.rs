@@ -1,0 +1,92 @@
+//! The engine's view of a live cluster during one run of a review. It never waits: it notes what it would ask.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use arc_swap::Guard;
+
+use super::lookup::{Answer, Answers, Question};
+use super::mirror::Mirror;
+use super::snapshot::Snapshot;
+use super::wants::ParamScope;
+use crate::access::{Attributes, Verdict};
+use crate::policy::ParamChoice;
+use crate::schema::{Catalog, Kind, split_api_version};
+use crate::value::{Arena, ArenaVec, Value, json};
+use crate::world::{Lookup, LookupError, ParamQuery, ParamTraits, World};
+
+pub struct LiveWorld<'r> {
+    snapshot: Guard<Arc<Snapshot>>,
+    answers: &'r Answers,
+    unanswered: Cell<Option<Question>>,
+}
+
+impl<'r> LiveWorld<'r> {
+    pub fn new(mirror: &Mirror, answers: &'r Answers) -> Self {
+        Self { snapshot: mirror.snapshot.load(), answers, unanswered: Cell::new(None) }
+    }
+
+    /// The question that interrupted the run.
+    pub fn take_question(&self) -> Option<Question> {
+        self.unanswered.take()
+    }
+
+    fn answer(&self, question: Question) -> Lookup<&'r Answer> {
+        match self.answers.replies.get(&question) {
+            Some(reply) => reply.as_ref().map_err(|problem| LookupError::Failed(problem.clone())),
+            None => {
+                self.unanswered.set(Some(question));
+                Err(LookupError::WouldWait)
+            }
+        }
+    }
+}
+
+impl World for LiveWorld<'_> {
+    fn catalog(&self) -> &Catalog {
+        self.answers.catalog.as_ref().unwrap_or(&self.snapshot.catalog)
+    }
+
+    fn kind(&self, group: &str, version: &str, kind: &str) -> Lookup<Option<&Kind>> {
+        let mut catalogs = [self.catalog(), &self.snapshot.catalog].into_iter();
+        if let Some(known) = catalogs.find_map(|catalog| catalog.group_version_kind(group, version, kind)) {
+            return Ok(Some(known));
+        }
+        let api_version = if group.is_empty() { version.to_owned() } else { format!("{group}/{version}") };
+        self.answer(Question::Kind { api_version, kind: kind.to_owned() }).map(|_| None)
+    }
+
+    fn namespace<'a>(&'a self, _: &'a Arena, name: &str) -> Lookup<Option<Value<'a>>> {
+        match self.snapshot.namespaces.get("", name) {
+            None => Ok(self.answer(Question::Namespace(name.to_owned()))?.objects.get("", name)),
+            cached => Ok(cached),
+        }
+    }
+
+    fn param_traits(&self, api_version: &str, kind: &str) -> Lookup<Option<ParamTraits>> {
+        let (group, version) = split_api_version(api_version);
+        let served = self.kind(group, version, kind)?.filter(|kind| !kind.plural.is_empty());
+        Ok(served.map(|kind| ParamTraits { is_namespaced: kind.namespaced, is_custom: kind.is_custom() }))
+    }
+
+    fn params<'a>(&'a self, arena: &'a Arena, query: &ParamQuery<'_>) -> Lookup<&'a [Value<'a>]> {
+        let mut found = ArenaVec::new_in(arena);
+        found.extend(self.snapshot.params(query).into_iter().flat_map(|store| store.all_in(query.namespace)));
+        if found.is_empty() {
+            let scope = ParamScope {
+                api_version: query.api_version.to_owned(),
+                kind: query.kind.to_owned(),
+                namespace: Some(query.namespace.to_owned()).filter(|namespace| !namespace.is_empty()),
+                choice: ParamChoice::clone(query.choice),
+            };
+            found.extend(self.answer(Question::Params(scope))?.objects.all_in(query.namespace));
+        }
+        Ok(found.into_bump_slice())
+    }
+
+    fn authorize(&self, question: &Attributes<'_>) -> Lookup<Verdict> {
+        let spec = json::to_string(question.to_spec(&Arena::new()));
+        let verdict = self.answer(Question::Access(spec))?.verdict.clone();
+        verdict.ok_or_else(|| LookupError::Failed("the access review has no verdict".into()))
+    }
+}

@@ -1,0 +1,122 @@
+//! One attempt at a review: bytes in, bytes out, with no waiting.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use arc_swap::ArcSwap;
+
+use super::logging::Throttle;
+use super::metrics::{Metrics, Verdict};
+use super::refusal::Refusal;
+use super::reload::Loaded;
+use super::tally::Tally;
+use crate::admission::{Engine, Interrupted, Limits, Review};
+use crate::authorization::Effect;
+use crate::cluster::{Answers, LiveWorld, Mirror, Question};
+use crate::policy::Phase;
+use crate::registration::webhooks::Route;
+use crate::value::Arena;
+use crate::world::World;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Task {
+    Admit(Route),
+    Authorize,
+}
+
+pub struct Answer {
+    pub body: Vec<u8>,
+    pub verdict: Verdict,
+}
+
+/// Why an attempt gave no answer.
+pub enum Setback {
+    Refused(Refusal),
+    Needs(Box<Question>),
+    OutOfTime,
+    OutOfMemory,
+}
+
+/// What one attempt may take.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub now: Instant,
+    pub deadline: Instant,
+    pub memory: usize,
+}
+
+pub struct Decider {
+    pub loaded: Arc<ArcSwap<Loaded>>,
+    pub mirror: Option<Arc<Mirror>>,
+    pub metrics: Arc<Metrics>,
+    pub error_log: Throttle,
+}
+
+impl Decider {
+    /// The policy set is read once, so an answer never mixes two of them.
+    pub fn attempt(
+        &self,
+        task: Task,
+        arena: &Arena,
+        body: &[u8],
+        allowance: Allowance,
+        answers: &Answers,
+    ) -> Result<Answer, Setback> {
+        let loaded = self.loaded.load();
+        let Task::Admit(route) = task else { return self.authorize(&loaded, arena, body) };
+        let review = Review::parse(arena, body).map_err(malformed)?;
+        let live = self.mirror.as_ref().map(|mirror| LiveWorld::new(mirror, answers));
+        let (policies, tally) = (&loaded.bundle.admission, Tally::new(allowance.now));
+        let engine = Engine {
+            policies,
+            world: live.as_ref().map_or(&loaded.bundle.files as &dyn World, |live| live),
+            observer: &tally,
+            limits: Limits { deadline: Some(allowance.deadline), arena_bytes: allowance.memory },
+            selection: route.selection,
+        };
+        let decided = match route.phase {
+            Phase::Mutating => engine.mutate(arena, &review.request),
+            Phase::Validating => engine.validate(arena, &review.request),
+        };
+        let decision = decided.map_err(|interrupted| match interrupted {
+            Interrupted::Deadline => Setback::OutOfTime,
+            Interrupted::OutOfMemory => Setback::OutOfMemory,
+            Interrupted::WouldWait => match live.as_ref().and_then(LiveWorld::take_question) {
+                Some(question) => Setback::Needs(Box::new(question)),
+                None => Setback::Refused(Refusal::Internal),
+            },
+        })?;
+        loaded.series.record(&tally, policies, &self.metrics);
+        if let Some(policy) = tally.first_error().and_then(|index| policies.policies().get(index))
+            && self.error_log.allows()
+        {
+            // The error's own text stays out of the log, since it may quote the object.
+            let (policy, target) = (policy.name.as_str(), review.request.target);
+            tracing::warn!(policy, request = %format_args!("{:.256}", target.to_string()), "a policy failed to evaluate");
+        }
+        let verdict = match decision.is_allowed() {
+            false => Verdict::Denied,
+            true if decision.object.same(review.request.object) => Verdict::Allowed,
+            true => Verdict::Mutated,
+        };
+        Ok(Answer { body: review.respond(&decision), verdict })
+    }
+
+    fn authorize(&self, loaded: &Loaded, arena: &Arena, body: &[u8]) -> Result<Answer, Setback> {
+        let answer = loaded.bundle.authorization.review(arena, body).map_err(malformed)?;
+        let verdict = match answer.decision.effect {
+            Effect::Allow => Verdict::Allowed,
+            Effect::Deny => Verdict::Denied,
+            Effect::NoOpinion => Verdict::NoOpinion,
+        };
+        if let Some(policy) = answer.decision.policy {
+            self.metrics.policy_decisions.with_label_values(&["authorize", policy, verdict.name()]).inc();
+        }
+        answer.log();
+        Ok(Answer { body: answer.to_json(), verdict })
+    }
+}
+
+fn malformed(cause: impl ToString) -> Setback {
+    Setback::Refused(Refusal::Malformed(cause.to_string()))
+}

@@ -1,0 +1,213 @@
+//! `celadon serve`: the webhooks on a TLS port, probes and metrics on a plain one, and the jobs that keep them current.
+//!
+//! The main thread accepts connections and runs the probes and the cluster's watches. Workers serve the reviews.
+
+mod body;
+mod decide;
+mod health;
+mod limits;
+mod listener;
+mod logging;
+mod metrics;
+mod probes;
+mod refusal;
+mod register;
+mod reload;
+mod signals;
+mod tally;
+mod threads;
+mod tls;
+mod webhooks;
+mod weight;
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::response::Response;
+use bytes::Bytes;
+use http::header::{CONTENT_TYPE, HeaderValue};
+use jiff::{SignedDuration, Timestamp};
+use tokio::net::TcpListener;
+use tokio::runtime::Handle;
+use tokio::sync::watch;
+use tracing::level_filters::LevelFilter;
+
+use crate::cluster::{Connection, Mirror, Status};
+use crate::diagnostic::Diagnostic;
+use crate::registration::webhooks::Endpoint;
+use decide::Decider;
+use health::Component;
+use limits::Budget;
+pub use limits::Limits;
+use listener::{Lifecycle, Port};
+use metrics::Metrics;
+use probes::Probes;
+use register::Registrar;
+use reload::Reloader;
+use signals::Signals;
+pub use threads::event_loop;
+use threads::{Pool, Worker};
+pub use tls::{CertificateFiles, only_certificates};
+use tls::{Keeper, ManagedSecret, Source};
+use webhooks::Webhooks;
+
+const PROBE_CONNECTIONS: usize = 256;
+
+pub struct Options {
+    pub policies: Vec<PathBuf>,
+    pub listen: SocketAddr,
+    pub metrics_listen: SocketAddr,
+    pub certificate: Certificate,
+    pub client_ca: Option<PathBuf>,
+    pub cluster: Option<Connection>,
+    /// The name of the webhook configurations to keep in step.
+    pub register: Option<String>,
+    pub endpoint: Endpoint,
+    pub limits: Limits,
+    pub workers: usize,
+    pub shutdown_delay: Duration,
+    pub log_level: LevelFilter,
+    /// For `/flagz`.
+    pub flags: BTreeMap<String, String>,
+}
+
+pub enum Certificate {
+    Files(CertificateFiles),
+    Secret { namespace: String, name: String, lifetime: SignedDuration },
+    InMemory,
+}
+
+/// Serves until a signal says to stop. It fails only while starting.
+pub fn run(options: Options) -> Result<(), Vec<Diagnostic>> {
+    logging::start(options.log_level);
+    let runtime = event_loop().map_err(fatal)?;
+    let result = runtime.block_on(serve(options));
+    runtime.shutdown_background();
+    result
+}
+
+async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
+    let mut signals = Signals::listen().map_err(fatal)?;
+    let (metrics, limits) = (Arc::new(Metrics::new().map_err(fatal)?), options.limits);
+    let mut reloader = Reloader::new(options.policies, Arc::clone(&metrics))?;
+    let (listener, probe_listener) = (bind(options.listen).await?, bind(options.metrics_listen).await?);
+    let client = match options.cluster {
+        Some(connection) => Some(connection.client().await.map_err(fatal)?),
+        None => None,
+    };
+    let host = options.endpoint.address.host();
+    let source = match (options.certificate, client.clone()) {
+        (Certificate::Files(files), _) => Source::Files(files),
+        (Certificate::InMemory, _) => Source::Own([&host, "localhost", "127.0.0.1", "::1"].map(Into::into).into()),
+        (Certificate::Secret { namespace, name, lifetime }, Some(client)) => {
+            let (api, registers) = (kube::Api::namespaced(client, &namespace), options.register.is_some());
+            Source::Secret(Box::new(ManagedSecret::new(api, name, vec![host], lifetime, registers)))
+        }
+        (Certificate::Secret { .. }, None) => return Err(fatal("a Secret needs a connection to the cluster")),
+    };
+    let tls = Keeper::start(source, options.client_ca, Arc::clone(&metrics)).map_err(fatal)?;
+    let mirror = client.clone().map(|client| follow(Mirror::new(client), &mut reloader, Arc::clone(&metrics)));
+    if let Some((name, client)) = options.register.zip(client) {
+        metrics.health.wait_for(Component::Registration);
+        let (endpoint, tls, metrics) = (options.endpoint, Arc::clone(&tls), Arc::clone(&metrics));
+        let plans = reloader.plans(endpoint.spared_namespaces.clone());
+        tokio::spawn(Registrar { client, name, endpoint, plans, tls, metrics }.run());
+    }
+    // The tasks spawned above first run at the next await, and so see this set.
+    reloader.announce();
+
+    let (loaded, lifecycle) = (Arc::clone(&reloader.loaded), watch::Sender::new(Lifecycle::Serving));
+    let watched = lifecycle.clone();
+    threads::spawn("celadon-reload", move || reloader.watch(|| *watched.borrow() != Lifecycle::Closing))
+        .map_err(fatal)?;
+    let decider =
+        Decider { loaded: Arc::clone(&loaded), mirror, metrics: Arc::clone(&metrics), error_log: Default::default() };
+    let webhooks = Webhooks::new(decider, Pool::new(Handle::current(), limits.expensive_reviews), &limits);
+    let workers: Vec<_> = (0..options.workers).map(|_| Worker::start()).collect::<Result<_, _>>().map_err(fatal)?;
+    let port = |router, tls, connections| Port {
+        router,
+        tls,
+        connections,
+        read_timeout: limits.read_timeout,
+        metrics: Arc::clone(&metrics),
+    };
+    let addresses = [&listener, &probe_listener].map(|it| it.local_addr().map(|it| it.to_string()).unwrap_or_default());
+    tracing::info!(
+        listen = addresses[0],
+        metrics_listen = addresses[1],
+        version = env!("CARGO_PKG_VERSION"),
+        "serving"
+    );
+    let (connections, handles) =
+        (Budget::new(limits.connections), workers.iter().map(|it| it.handle.clone()).collect());
+    tokio::spawn(port(webhooks.router(), Some(tls), Arc::clone(&connections)).serve(
+        listener,
+        handles,
+        lifecycle.subscribe(),
+    ));
+    let (flags, started) = (options.flags, Timestamp::now());
+    let probes = Probes {
+        metrics: Arc::clone(&metrics),
+        loaded,
+        webhooks,
+        connections,
+        lifecycle: lifecycle.clone(),
+        flags,
+        started,
+    };
+    // Probes are answered to the very end.
+    let (_forever, always_serving) = watch::channel(Lifecycle::Serving);
+    let probe_port = port(probes.router(), None, Budget::new(PROBE_CONNECTIONS));
+    tokio::spawn(probe_port.serve(probe_listener, vec![Handle::current()], always_serving));
+
+    signals.next().await;
+    tokio::select! {
+        () = drain(&lifecycle, options.shutdown_delay) => tracing::info!("stopped"),
+        () = signals.next() => tracing::warn!("stopped at a second signal, without draining"),
+    }
+    Ok(())
+}
+
+fn follow(mirror: Arc<Mirror>, reloader: &mut Reloader, metrics: Arc<Metrics>) -> Arc<Mirror> {
+    metrics.health.wait_for(Component::Cluster);
+    tokio::spawn(Arc::clone(&mirror).follow(reloader.wants(), move |status| match status {
+        Status::Syncing => {}
+        Status::Synced => metrics.health.working(Component::Cluster),
+        Status::Failing(problem) => metrics.health.failing(Component::Cluster, problem),
+    }));
+    mirror
+}
+
+async fn drain(lifecycle: &watch::Sender<Lifecycle>, delay: Duration) {
+    tracing::info!("draining");
+    lifecycle.send_replace(Lifecycle::Draining);
+    tokio::time::sleep(delay).await;
+    lifecycle.send_replace(Lifecycle::Closing);
+    lifecycle.closed().await;
+}
+
+/// As in Go, `[::]` means every address, on a host without IPv6 too.
+async fn bind(address: SocketAddr) -> Result<TcpListener, Vec<Diagnostic>> {
+    let bound = match TcpListener::bind(address).await {
+        Err(error) if address.ip() == Ipv6Addr::UNSPECIFIED && error.kind() != io::ErrorKind::AddrInUse => {
+            TcpListener::bind((Ipv4Addr::UNSPECIFIED, address.port())).await
+        }
+        bound => bound,
+    };
+    bound.map_err(|error| fatal(format_args!("cannot listen on {address}: {error}")))
+}
+
+fn fatal(error: impl Display) -> Vec<Diagnostic> {
+    vec![Diagnostic::error(error.to_string())]
+}
+
+fn json_response(body: Bytes) -> Response {
+    let mut response = Response::new(body.into());
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    response
+}

@@ -1,0 +1,140 @@
+//! Keeping a pair of existing webhook configurations in step with the policies and the certificate.
+//!
+//! They are updated and never created, so that whatever made them also removes them for good.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use k8s_openapi::api::admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration};
+use kube::api::{Api, ApiResource, DynamicObject, PostParams};
+use kube::{Client, ResourceExt};
+use serde_json::Value;
+use tokio::sync::watch;
+
+use super::health::Component;
+use super::metrics::Metrics;
+use super::tls::Tls;
+use crate::cluster;
+use crate::policy::Phase;
+use crate::registration::webhooks::{Endpoint, Plan};
+
+/// Identifies what the last writer wanted, which tells another replica's update from an outside edit.
+const REVISION: &str = "celadon.dev/revision";
+const CHECK_INTERVAL: Duration = Duration::from_secs(5);
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+/// A ConfigMap reaches each replica in its own time. One that is behind must not undo the others' work meanwhile.
+const DEFERENCE: Duration = Duration::from_secs(180);
+
+pub struct Registrar {
+    pub client: Client,
+    pub name: String,
+    pub endpoint: Endpoint,
+    pub plans: watch::Receiver<Arc<Plan>>,
+    pub tls: Arc<Tls>,
+    pub metrics: Arc<Metrics>,
+}
+
+/// What this replica remembers of one configuration.
+#[derive(Default)]
+struct Memory {
+    /// The revision that it last wanted and saw in place.
+    achieved: Option<String>,
+    overruled_since: Option<Instant>,
+}
+
+impl Memory {
+    fn should_write(&mut self, wanted: &str, found: Option<&str>, now: Instant) -> bool {
+        let overruled = self.achieved.as_deref() == Some(wanted) && found.is_some_and(|found| found != wanted);
+        !overruled || now.duration_since(*self.overruled_since.get_or_insert(now)) >= DEFERENCE
+    }
+}
+
+impl Registrar {
+    pub async fn run(mut self) {
+        let health = &self.metrics.health;
+        // Sending requests here any sooner would fail them.
+        while !(health.has_started(Component::Certificate) && health.has_started(Component::Cluster)) {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        let mut authorities = self.tls.authorities.subscribe();
+        let (mut mutating, mut validating) = (Memory::default(), Memory::default());
+        loop {
+            let plan = Arc::clone(&self.plans.borrow_and_update());
+            let bundle = authorities.borrow_and_update().clone();
+            let first = self.reconcile(Phase::Mutating, &plan, &bundle, &mut mutating).await;
+            let second = self.reconcile(Phase::Validating, &plan, &bundle, &mut validating).await;
+            let pause = match first.and_then(|first| Ok(second? && first)) {
+                Ok(in_place) => {
+                    self.tls.registered_authorities.store(in_place.then(|| Arc::new(bundle)));
+                    health.working(Component::Registration);
+                    CHECK_INTERVAL
+                }
+                Err(error) if error.is_conflict() => Duration::from_millis(50),
+                Err(error) => {
+                    health.failing(Component::Registration, format_args!("cannot register the webhooks: {error}"));
+                    RETRY_INTERVAL
+                }
+            };
+            tokio::select! {
+                () = tokio::time::sleep(pause) => {}
+                Ok(()) = self.plans.changed() => {}
+                Ok(()) = authorities.changed() => {}
+            }
+        }
+    }
+
+    /// Says whether the configuration now holds what this replica wants.
+    async fn reconcile(
+        &self,
+        phase: Phase,
+        plan: &Plan,
+        bundle: &str,
+        memory: &mut Memory,
+    ) -> Result<bool, cluster::Error> {
+        let resource = match phase {
+            Phase::Mutating => ApiResource::erase::<MutatingWebhookConfiguration>(&()),
+            Phase::Validating => ApiResource::erase::<ValidatingWebhookConfiguration>(&()),
+        };
+        let api = Api::<DynamicObject>::all_with(self.client.clone(), &resource);
+        let mut live = cluster::call(api.get(&self.name)).await?;
+        let wanted = plan.webhooks(phase, &self.endpoint, Some(bundle));
+        let revision = revision(&wanted);
+        let found = live.data.get("webhooks").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        let found_revision = live.annotations().get(REVISION).map(String::as_str);
+        if found != wanted || found_revision != Some(&revision) {
+            if !memory.should_write(&revision, found_revision, Instant::now()) {
+                return Ok(false);
+            }
+            let count = wanted.len();
+            live.annotations_mut().insert(REVISION.into(), revision.clone());
+            live.data = serde_json::json!({"webhooks": wanted});
+            let options = PostParams { field_manager: Some("celadon".into()), ..PostParams::default() };
+            cluster::call(api.replace(&self.name, &options, &live)).await?;
+            tracing::info!(kind = resource.kind, name = self.name, webhooks = count, "registered");
+        }
+        *memory = Memory { achieved: Some(revision), overruled_since: None };
+        Ok(true)
+    }
+}
+
+fn revision(webhooks: &[Value]) -> String {
+    let mut hasher = DefaultHasher::new();
+    webhooks.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replica_that_is_behind_defers_for_a_while() {
+        let (now, mut memory) = (Instant::now(), Memory { achieved: Some("old".into()), overruled_since: None });
+        assert!(memory.should_write("old", Some("old"), now), "an outside edit is undone at once");
+        assert!(memory.should_write("old", None, now), "so is a reset by the installer");
+        assert!(memory.should_write("newer", Some("new"), now), "its own news goes out at once");
+        assert!(!memory.should_write("old", Some("new"), now));
+        assert!(memory.should_write("old", Some("new"), now + DEFERENCE));
+    }
+}
