@@ -1,7 +1,9 @@
 //! The command line: one file per command.
 
 mod apply;
+mod can_i;
 mod cluster_flags;
+mod manifests;
 mod outcome;
 mod schemas;
 mod serve;
@@ -32,6 +34,11 @@ enum Command {
     Serve(serve::Arguments),
     /// Print a cluster's schemas, as a file that --policies and lint accept
     Schemas(schemas::Arguments),
+    /// Ask whether a user may do something, offline
+    CanI(can_i::CanI),
+    /// Print the configuration that registers policies with an API server
+    #[command(subcommand)]
+    Manifests(manifests::Manifests),
 }
 
 impl Command {
@@ -40,6 +47,8 @@ impl Command {
             Self::Apply(command) => command.run(),
             Self::Serve(arguments) => serve::run(arguments),
             Self::Schemas(arguments) => schemas::run(arguments),
+            Self::CanI(command) => command.run(),
+            Self::Manifests(command) => command.run(),
         }
     }
 }

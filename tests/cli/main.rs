@@ -7,4 +7,5 @@ mod control_plane;
 mod parity;
 
 mod admission_parity;
+mod authorization;
 mod apply;

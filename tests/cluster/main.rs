@@ -4,4 +4,6 @@
 #[path = "../control_plane/mod.rs"]
 mod control_plane;
 
+mod authorization;
 mod harness;
+mod rbac;

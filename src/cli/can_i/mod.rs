@@ -1,0 +1,113 @@
+//! `celadon can-i`: one authorization decision, offline.
+
+mod question;
+mod resource;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::outcome::{Failure, Outcome};
+use crate::access::{Attributes, User, Verdict};
+use crate::authorization::{Decision, Effect};
+use crate::bundle::Bundle;
+use crate::value::Arena;
+use crate::world::World;
+use question::Question;
+
+const EXAMPLES: &str = "\
+Examples:
+  celadon can-i -p policies/ --as dev --as-group team-a list pods -l team=a
+  celadon can-i -p policies/ --as dev get pods/web --subresource log -n prod
+  celadon can-i -p policies/ --as system:anonymous get /healthz
+
+The exit status is 0 for `yes`, and 1 for `no` and `no opinion`.";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct CanI {
+    #[command(flatten)]
+    question: Question,
+    /// Files or folders of policies; RBAC objects among them decide what celadon leaves open
+    #[arg(short, long, value_name = "PATH", required = true)]
+    policies: Vec<PathBuf>,
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    output: Format,
+    /// Print nothing, and only set the exit status
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+/// What each authorizer said, in the API server's order.
+struct Answer<'a> {
+    celadon: Decision<'a>,
+    /// Only if celadon has no opinion and the files hold RBAC objects.
+    rbac: Option<Verdict>,
+    /// None if it is up to an RBAC that the files do not describe.
+    allowed: Option<bool>,
+}
+
+impl CanI {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let bundle = Bundle::load(&self.policies)?;
+        let arena = Arena::new();
+        let request = self.question.attributes(&arena, bundle.files.catalog())?;
+        let answer = Answer::to(&arena, &request, &bundle);
+        let mut out = io::stdout().lock();
+        match self.output {
+            _ if self.quiet => {}
+            Format::Text => answer.write_text(&mut out)?,
+            Format::Json => writeln!(out, "{}", answer.to_json())?,
+        }
+        Ok(Outcome::passed_if(answer.allowed == Some(true)))
+    }
+}
+
+impl<'a> Answer<'a> {
+    fn to(arena: &'a Arena, request: &Attributes<'a>, bundle: &'a Bundle) -> Self {
+        if request.user.is_in(User::MASTERS) {
+            let reason = "the API server allows system:masters everything, and asks no authorizer";
+            let celadon = Decision { effect: Effect::NoOpinion, policy: None, reason };
+            return Self { celadon, rbac: None, allowed: Some(true) };
+        }
+        let (celadon, rbac) = (bundle.authorization.decide(arena, request), bundle.files.rbac());
+        if celadon.effect != Effect::NoOpinion {
+            return Self { celadon, rbac: None, allowed: Some(celadon.effect == Effect::Allow) };
+        }
+        let rbac = (!rbac.is_empty()).then(|| rbac.authorize(request));
+        Self { celadon, allowed: rbac.as_ref().map(|verdict| verdict.allowed), rbac }
+    }
+
+    fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{}", self.allowed.map_or("no opinion", |allowed| if allowed { "yes" } else { "no" }))?;
+        match self.celadon {
+            Decision { reason: "", policy: Some(list), .. } => {
+                writeln!(out, "celadon: on the anonymous allow-list {list:?}")?
+            }
+            Decision { reason: "", .. } => writeln!(out, "celadon: no policy allows or denies this")?,
+            Decision { reason, .. } => writeln!(out, "celadon: {reason}")?,
+        }
+        match &self.rbac {
+            Some(Verdict { reason, .. }) if reason.is_empty() => writeln!(out, "RBAC: no binding allows this"),
+            Some(Verdict { reason, .. }) => writeln!(out, "{reason}"),
+            None if self.allowed.is_none() => {
+                writeln!(out, "RBAC: decides this, but the files hold no roles or bindings")
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        let Decision { effect, policy, reason } = self.celadon;
+        let rbac = self.rbac.as_ref().map(|verdict| json!({"allowed": verdict.allowed, "reason": verdict.reason}));
+        json!({"allowed": self.allowed, "decision": effect.name(), "policy": policy, "reason": reason, "rbac": rbac})
+    }
+}

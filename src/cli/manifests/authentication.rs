@@ -1,0 +1,40 @@
+//! `celadon manifests authentication`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::bundle::Bundle;
+use crate::cli::outcome::{Failure, Outcome, report};
+use crate::registration::authentication::generate;
+use crate::value::Arena;
+use crate::world::World;
+use crate::yaml;
+
+const HEADER: &str = "\
+# For kube-apiserver's --authentication-config, in place of --anonymous-auth.
+# If you have such a file already, copy `anonymous` into it.
+";
+
+#[derive(Args)]
+pub struct Authentication {
+    /// Files or folders of policies, and the CRDs of any custom resources that they name
+    #[arg(short, long, value_name = "PATH", required = true)]
+    policies: Vec<PathBuf>,
+}
+
+impl Authentication {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let bundle = Bundle::load(&self.policies)?;
+        let lists = bundle.authorization.allow_lists();
+        if lists.is_empty() {
+            return Err(Failure::message("the files hold no anonymous allow-list"));
+        }
+        let arena = Arena::new();
+        let (configuration, warnings) = generate(&arena, lists, bundle.files.catalog());
+        report(&warnings);
+        write!(io::stdout().lock(), "{HEADER}{}", yaml::to_string(configuration))?;
+        Ok(Outcome::Success)
+    }
+}

@@ -1,0 +1,143 @@
+//! `celadon manifests authorization`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::access::User;
+use crate::bundle::Bundle;
+use crate::cli::outcome::{Failure, Outcome, report};
+use crate::registration::authorization::{Connection, generate};
+use crate::value::Arena;
+use crate::value::names::{is_dns_label, is_dns_subdomain};
+use crate::yaml;
+
+const CONFIGURATION: &str = "authorization.yaml";
+const KUBECONFIG: &str = "kubeconfig.yaml";
+
+#[derive(Args)]
+pub struct Authorization {
+    /// Files or folders of policies
+    #[arg(short, long, value_name = "PATH", required = true)]
+    policies: Vec<PathBuf>,
+    /// Where the API server reaches celadon
+    #[arg(long, default_value = "https://127.0.0.1:8443/authorize", value_parser = url)]
+    url: String,
+    /// The folder in which the API server finds kubeconfig.yaml and the certificates
+    #[arg(long, value_name = "DIR", default_value = "/etc/kubernetes/celadon", value_parser = absolute_path)]
+    config_dir: String,
+    /// The CA of celadon's certificate, within --config-dir unless absolute
+    #[arg(long, value_name = "FILE", default_value = "ca.crt")]
+    ca_file: String,
+    /// The certificate that the API server presents, within --config-dir unless absolute
+    #[arg(long, value_name = "FILE", default_value = "apiserver-client.crt")]
+    client_cert: String,
+    /// The key of --client-cert, within --config-dir unless absolute
+    #[arg(long, value_name = "FILE", default_value = "apiserver-client.key")]
+    client_key: String,
+    /// celadon's own service account, whose requests are never routed to celadon
+    #[arg(long, value_name = "NAMESPACE:NAME", default_value = "celadon:celadon", value_parser = service_account)]
+    service_account: String,
+    /// How long the API server waits for an answer; at most 30s
+    #[arg(long, value_name = "DURATION", default_value = "3s", value_parser = timeout)]
+    timeout: Duration,
+    /// How long the API server remembers an answer, and so how long a change of policy may take
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = duration)]
+    cache_ttl: Duration,
+    /// Write authorization.yaml and kubeconfig.yaml into this folder, and print nothing
+    #[arg(long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+}
+
+impl Authorization {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let policies = Bundle::load(&self.policies)?.authorization;
+        if policies.is_empty() {
+            return Err(Failure::message("the files hold no SelectorPolicy and no anonymous allow-list"));
+        }
+        // These paths are on the API server's host, so they are joined as on Linux.
+        let path = |file: &str| match file.starts_with('/') {
+            true => file.to_owned(),
+            false => format!("{}/{file}", self.config_dir.trim_end_matches('/')),
+        };
+        let connection = Connection {
+            url: &self.url,
+            kubeconfig: &path(KUBECONFIG),
+            ca: &path(&self.ca_file),
+            client_certificate: &path(&self.client_cert),
+            client_key: &path(&self.client_key),
+            own_user: &self.service_account,
+            timeout: self.timeout,
+            cache_ttl: self.cache_ttl,
+        };
+        let arena = Arena::new();
+        let registration = generate(&arena, &policies, &connection);
+        report(&registration.warnings);
+        let configuration = format!(
+            "# {CONFIGURATION}, for kube-apiserver's --authorization-config.\n\
+         # Generate it again when the policies change: celadon never sees what these matchConditions skip.\n{}",
+            yaml::to_string(registration.configuration)
+        );
+        let kubeconfig = format!(
+            "# {KUBECONFIG}, for the kubeConfigFile of {CONFIGURATION}.\n{}",
+            yaml::to_string(registration.kubeconfig)
+        );
+        match &self.output_dir {
+            // The configuration comes last, since the API server reloads it at once and needs the other.
+            Some(folder) => [(KUBECONFIG, kubeconfig), (CONFIGURATION, configuration)]
+                .iter()
+                .try_for_each(|(name, text)| replace(folder, name, text))?,
+            None => write!(io::stdout().lock(), "{configuration}---\n{kubeconfig}")?,
+        }
+        Ok(Outcome::Success)
+    }
+}
+
+/// Writes a file in one step, so that an API server that watches it never reads a part.
+fn replace(folder: &Path, name: &str, text: &str) -> Result<(), Failure> {
+    let (path, draft) = (folder.join(name), folder.join(format!(".{name}.new")));
+    std::fs::create_dir_all(folder)
+        .and_then(|()| std::fs::write(&draft, text))
+        .and_then(|()| std::fs::rename(&draft, &path))
+        .map_err(|error| Failure::message(format_args!("cannot write {}: {error}", path.display())))
+}
+
+fn url(text: &str) -> Result<String, &'static str> {
+    match text.parse::<http::Uri>() {
+        Ok(url) if url.scheme_str() != Some("https") => Err("it must start with https://"),
+        Ok(url) if url.query().is_some() => Err("it must have no query"),
+        Ok(url) if url.path() == "/" => Ok(format!("{}/authorize", text.trim_end_matches('/'))),
+        Ok(_) => Ok(text.to_owned()),
+        Err(_) => Err("it is not a URL"),
+    }
+}
+
+fn absolute_path(text: &str) -> Result<String, &'static str> {
+    if text.starts_with('/') { Ok(text.to_owned()) } else { Err("the API server needs an absolute path") }
+}
+
+/// The account's user name.
+fn service_account(text: &str) -> Result<String, &'static str> {
+    let parts =
+        text.split_once([':', '/']).filter(|(namespace, name)| is_dns_label(namespace) && is_dns_subdomain(name));
+    parts.map(|(namespace, name)| User::service_account_name(namespace, name)).ok_or("expected NAMESPACE:NAME")
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse::<jiff::SignedDuration>().ok().and_then(|duration| Duration::try_from(duration).ok());
+    match duration.ok_or("expected a duration, such as 500ms or 10s")? {
+        duration if duration.as_millis() == 0 => {
+            Err("it must be at least 1ms, since the API server reads zero as its own default")
+        }
+        duration if duration > Duration::from_hours(24) => Err("it must be at most 24h"),
+        duration => Ok(duration),
+    }
+}
+
+fn timeout(text: &str) -> Result<Duration, &'static str> {
+    Some(duration(text)?)
+        .filter(|timeout| *timeout <= Duration::from_secs(30))
+        .ok_or("the API server accepts at most 30s")
+}

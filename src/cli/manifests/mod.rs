@@ -1,0 +1,25 @@
+//! `celadon manifests`: the configuration that registers a policy set with an API server.
+
+mod authentication;
+mod authorization;
+
+use clap::Subcommand;
+
+use super::outcome::{Failure, Outcome};
+
+#[derive(Subcommand)]
+pub enum Manifests {
+    /// Print the API server's AuthorizationConfiguration, and the kubeconfig with which it calls celadon
+    Authorization(authorization::Authorization),
+    /// Print an AuthenticationConfiguration that limits anonymous requests to the same allow-list
+    Authentication(authentication::Authentication),
+}
+
+impl Manifests {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        match self {
+            Self::Authorization(command) => command.run(),
+            Self::Authentication(command) => command.run(),
+        }
+    }
+}
