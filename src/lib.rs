@@ -18,6 +18,9 @@ mod quantity;
 mod registration;
 mod schema;
 mod server;
+#[cfg(feature = "unstable")]
+#[doc(hidden)]
+pub mod unstable;
 mod value;
 mod world;
 mod yaml;

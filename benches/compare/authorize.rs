@@ -1,9 +1,10 @@
 //! Server CPU for one access review among 1,000 policies, against a constant answer from the same server.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::control_plane::Serve;
 use crate::load::Load;
+use crate::teams::{policy, review};
 use crate::{best_of, workload};
 
 pub fn run() {
@@ -30,35 +31,4 @@ pub fn run() {
     for ((name, ..), figures) in contenders.iter().zip(&best) {
         println!("| {name} | {:.1} | {:.2} |", figures.cpu_us, figures.cpu_us / best[0].cpu_us);
     }
-}
-
-fn policy(number: usize) -> Value {
-    let team = format!("team-{number}");
-    json!({
-        "apiVersion": "celadon.dev/v1alpha1",
-        "kind": "SelectorPolicy",
-        "metadata": {"name": team},
-        "spec": {
-            "mode": if number.is_multiple_of(2) { "Grant" } else { "Restrict" },
-            "subjects": [{"kind": "Group", "name": team}],
-            "rules": [{"apiGroups": [""], "resources": ["pods"], "verbs": ["list", "watch"]}],
-            "labelSelector": [{"key": "team", "values": [team]}],
-        },
-    })
-}
-
-fn review(group: &str, label: &str) -> Value {
-    let selector = json!({"requirements": [{"key": "team", "operator": "In", "values": [label]}]});
-    json!({
-        "apiVersion": "authorization.k8s.io/v1",
-        "kind": "SubjectAccessReview",
-        "metadata": {},
-        "spec": {
-            "user": "dev",
-            "uid": "dev-uid",
-            "groups": [group, "system:authenticated"],
-            "resourceAttributes": {"namespace": "default", "verb": "list", "version": "v1", "resource": "pods", "labelSelector": selector},
-        },
-        "status": {"allowed": false},
-    })
 }

@@ -13,6 +13,7 @@ mod end_to_end;
 mod load;
 mod mutate;
 mod offline;
+mod teams;
 mod workload;
 
 const ROUNDS: usize = 5;

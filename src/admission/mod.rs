@@ -53,6 +53,12 @@ impl<'a> Engine<'a> {
         mutate::mutate(arena.alloc(Context::new(self, arena, *request)), between_passes)
     }
 
+    /// How many runs the rules and selectors choose.
+    #[cfg(feature = "unstable")]
+    pub fn count_selected(self, arena: &'a Arena, request: &Request<'a>, phase: crate::policy::Phase) -> usize {
+        select::select(arena.alloc(Context::new(self, arena, *request)), phase, request.object).map_or(0, <[_]>::len)
+    }
+
     pub fn validate(self, arena: &'a Arena, request: &Request<'a>) -> Result<Decision<'a>, Interrupted> {
         validate::validate(arena.alloc(Context::new(self, arena, *request)))
     }

@@ -7,5 +7,5 @@ mod control_plane;
 mod parity;
 
 mod admission_parity;
-mod authorization;
 mod apply;
+mod authorization;

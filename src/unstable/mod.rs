@@ -1,0 +1,3 @@
+//! Entry points for the benchmarks and the fuzz targets. Any release may change them.
+
+pub mod stages;
