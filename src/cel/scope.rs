@@ -41,7 +41,11 @@ impl<'e> Environment<'e> {
             request: Some(Type::named(REQUEST)),
             namespace_object: Some(Type::named(NAMESPACE)),
             authorizer: purpose != Purpose::MessageExpression,
-            variables: (purpose != Purpose::MatchCondition).then_some(variables),
+            variables: match purpose {
+                Purpose::MatchCondition => None,
+                Purpose::Variable => Some(variables),
+                _ => Some(variables).filter(|declared| !declared.is_empty()),
+            },
             patch_types: matches!(purpose, Purpose::ApplyConfiguration | Purpose::JsonPatch),
             provider: None,
         }

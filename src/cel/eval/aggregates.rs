@@ -63,7 +63,8 @@ impl<'a> Evaluation<'a, '_> {
             for member in members {
                 let key = this.eval(&member.key, frame)?;
                 this.meter.work(key.scan_work())?;
-                given.push((Key(key), this.member(member, Some(&Plain(key)), frame)?));
+                let value = this.member(member, Some(&Plain(key)), frame)?;
+                given.push((Key::new(key)?, value));
             }
             given.sort_by_key(|entry| entry.0);
             let mut entries = ArenaVec::with_capacity_in(given.len(), arena);

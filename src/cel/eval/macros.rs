@@ -219,7 +219,7 @@ impl<'a> Evaluation<'a, '_> {
         if Key::spellings(key).any(|key| entries.contains_key(&key)) {
             return Err(self.meter.error(format_args!("insert failed: key {} already exists", Plain(key))));
         }
-        entries.insert(Key(key), value);
+        entries.insert(Key::new(key)?, value);
         Ok(())
     }
 

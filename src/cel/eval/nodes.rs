@@ -6,7 +6,7 @@ use super::Evaluation;
 use crate::cel::library::{Args, authorizer, cost};
 use crate::cel::meter::{Fault, NO_OVERLOAD};
 use crate::cel::plan::node::{Body, Call, Node};
-use crate::cel::val::{Outcome, Val, compare};
+use crate::cel::val::{Key, Outcome, Val, compare};
 use crate::cel::with_stack;
 
 /// The variables of the innermost macro, and a link to those of the next.
@@ -41,9 +41,8 @@ impl<'a> Evaluation<'a, '_> {
             }
             Node::Equal { operands, negated } => self.equal(operands, *negated, frame),
             Node::InConstants { item, constants } => {
-                let item = self.eval(item, frame)?;
-                let constants = constants.as_list().ok_or(NO_OVERLOAD)?;
-                Ok(Val::Bool(compare::position(&mut self.meter, constants.iter(), item)?.is_some()))
+                let item = Key::new(self.eval(item, frame)?)?;
+                Ok(Val::Bool(constants.binary_search(&item).is_ok()))
             }
             Node::Logical { decisive, terms, first_branch } => self.logical(*decisive, terms, *first_branch, frame),
             Node::Conditional { parts, first_branch } => {

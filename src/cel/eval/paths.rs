@@ -27,12 +27,14 @@ impl<'a> Evaluation<'a, '_> {
     /// Each step costs one, except an optional one that finds nothing. After `?`, all steps are optional.
     #[inline(always)]
     fn follow(&mut self, path: &Path<'a>, frame: &Frame<'_, 'a>, cost: &mut i64) -> Outcome<'a> {
-        let absent = if path.tests_presence { Val::Bool(false) } else { Val::NONE };
+        // In an arm of a conditional, the API server leaves `has(a.?b.c)` an optional, which is never `true`.
+        let gives_bool = |optional: bool| path.tests_presence && !(optional && path.is_inlined);
+        let absent = |optional| if gives_bool(optional) { Val::Bool(false) } else { Val::NONE };
         let (mut value, mut optional) = match self.root(&path.root, frame, cost)? {
             // To the API server a variable is itself a step, and only the root is unwrapped.
             value if path.steps.is_empty() || matches!(path.root, Root::Variable(_)) => (value, false),
             Val::Optional(Some(inner)) => (*inner, true),
-            Val::Optional(None) => return Ok(absent),
+            Val::Optional(None) => return Ok(absent(true)),
             value => (value, false),
         };
         for (index, step) in path.steps.iter().enumerate() {
@@ -50,10 +52,10 @@ impl<'a> Evaluation<'a, '_> {
                 }
             };
             *cost += i64::from(found.is_some() || !optional);
-            let Some(found) = found else { return Ok(absent) };
+            let Some(found) = found else { return Ok(absent(optional)) };
             value = found;
         }
-        match (path.tests_presence, optional) {
+        match (gives_bool(optional), optional) {
             (true, _) => Ok(Val::Bool(true)),
             (false, true) => Val::optional(&mut self.meter, Some(value)),
             (false, false) => Ok(value),

@@ -134,8 +134,7 @@ impl Clause {
             magnitude if magnitude.is_nan() => "NaN".to_owned(),
             f64::INFINITY => "∞".to_owned(),
             magnitude if self.verb == 'e' => scientific(magnitude),
-            // The API server keeps the precision in one byte.
-            magnitude => grouped(&format!("{magnitude:.*}", self.precision % 256)),
+            magnitude => grouped(&fixed(magnitude, self.precision)),
         };
         meter.work(digits.len() * 4)?;
         // With `%e`, it takes the precision for a width.
@@ -147,6 +146,19 @@ impl Clause {
 fn is_printable(type_name: &str) -> bool {
     matches!(type_name, "int" | "uint" | "double" | "bool" | "string" | "bytes" | "list" | "map" | "type" | "null_type")
         || type_name.starts_with("google.protobuf.")
+}
+
+/// The API server keeps the most digits it may print in 16 signed bits, and the fewest in 8.
+fn fixed(magnitude: f64, precision: usize) -> String {
+    /// No double has more.
+    const MAX_DIGITS: usize = 1074;
+    let exact = match usize::try_from(precision as i16) {
+        Ok(most) => format!("{magnitude:.*}", most.min(MAX_DIGITS)),
+        Err(_) => magnitude.to_string(),
+    };
+    let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
+    let fraction = format!("{:0<fewest$}", fraction.trim_end_matches('0'), fewest = precision % 256);
+    if fraction.is_empty() { whole.to_owned() } else { format!("{whole}.{fraction}") }
 }
 
 /// Puts commas between thousands.

@@ -8,7 +8,7 @@ use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{
     self, A, B, Bool, Bytes, Double, Duration, Int, List, Map, Optional, Str, Timestamp, Uint,
 };
-use crate::cel::val::{Outcome, Val, compare};
+use crate::cel::val::{self, Key, Outcome, Val, compare};
 use crate::value::ArenaVec;
 
 pub const OVERFLOW: Fault<'static> = Fault::Error(&"integer overflow");
@@ -112,6 +112,7 @@ fn ordered<'a>(meter: &mut Meter<'a>, args: &Args<'a>, name: &str, holds: fn(Ord
 
 fn is_in<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
     Ok(Val::Bool(match args.get(1).as_map() {
+        Some(map @ val::Map::Built([_, ..])) => map.get(Key::new(args.get(0))?.0).is_some(),
         Some(map) => map.get(args.get(0)).is_some(),
         None => compare::position(meter, args.list(1)?.iter(), args.get(0))?.is_some(),
     }))

@@ -9,7 +9,7 @@ use crate::cel::library::regex::{Pattern, Search};
 use crate::cel::library::{self, Overload};
 use crate::cel::meter::Fault;
 use crate::cel::syntax::ast::{Expr, Operator};
-use crate::cel::val::Val;
+use crate::cel::val::{Key, List, Val};
 
 /// Functions that are often given constants, and whose results are no larger than their arguments.
 const FOLDED: [&str; 6] = ["size", "quantity", "ip", "cidr", "semver", "url"];
@@ -31,7 +31,7 @@ impl<'a> Planner<'_, 'a> {
                 if constants.size() == Some(0) {
                     Node::Constant(Val::Bool(false))
                 } else {
-                    Node::InConstants { item: Box::new(item), constants }
+                    Node::InConstants { item: Box::new(item), constants: as_set(constants) }
                 }
             }
             (_, operands) => Node::Call(Box::new(self.dispatch(expr, operands.into()))),
@@ -90,6 +90,18 @@ impl<'a> Planner<'_, 'a> {
             body: Body::Overloads,
         }
     }
+}
+
+fn as_set(constants: Val<'_>) -> Box<[Key<'_>]> {
+    let as_double = |item| match item {
+        Val::Int(number) => Some(Key(Val::Double(number as f64))),
+        Val::Uint(number) => Some(Key(Val::Double(number as f64))),
+        _ => None,
+    };
+    let items = constants.as_list().into_iter().flat_map(List::iter);
+    let mut keys: Box<[_]> = items.flat_map(|item| Key::spellings(item).chain(as_double(item))).collect();
+    keys.sort_unstable();
+    keys
 }
 
 /// Whether the API server turns a constant list into a hash set.

@@ -133,7 +133,7 @@ impl<'a> Planner<'_, 'a> {
         };
         // The API server takes any name whose value is a type for the name of a type, even a macro's variable.
         if let Some(root) = root.filter(|_| !matches!(self.checked.type_of(expr), Type::Meta(_))) {
-            let path = Path { root, steps: Vec::new(), tests_presence: false, base_cost: 1 };
+            let path = Path { root, steps: Vec::new(), tests_presence: false, is_inlined: false, base_cost: 1 };
             return Some(Ok(Node::Path(Box::new(path))));
         }
         let name = expr.dotted_name()?;
@@ -153,7 +153,13 @@ impl<'a> Planner<'_, 'a> {
             other => matches!(other, Node::Conditional { .. }),
         };
         let root = Root::Node(self.guarded(node));
-        Ok(Path { root, steps: Vec::new(), tests_presence: false, base_cost: i64::from(!is_conditional) })
+        Ok(Path {
+            root,
+            steps: Vec::new(),
+            tests_presence: false,
+            is_inlined: false,
+            base_cost: i64::from(!is_conditional),
+        })
     }
 
     fn select(&mut self, operand: &Expr, field: &Name, optional: bool) -> Planned<'a> {
@@ -182,7 +188,7 @@ impl<'a> Planner<'_, 'a> {
     fn inlined(&mut self, expr: &Expr) -> Planned<'a> {
         let mut node = self.expr(expr)?;
         if let Node::Path(path) = &mut node {
-            path.base_cost = 0;
+            (path.is_inlined, path.base_cost) = (true, 0);
         }
         Ok(self.guarded(node))
     }

@@ -5,7 +5,7 @@ use crate::cel::library::Overload;
 use crate::cel::library::cost::Price;
 use crate::cel::library::regex::{Pattern, Search};
 use crate::cel::syntax::ast::MacroKind;
-use crate::cel::val::Val;
+use crate::cel::val::{Key, Val};
 
 #[derive(Debug)]
 pub enum Node<'a> {
@@ -19,10 +19,10 @@ pub enum Node<'a> {
         operands: Box<[Node<'a>; 2]>,
         negated: bool,
     },
-    /// `item in [constants]`, which is free.
+    /// `item in [constants]`, which is free. They are sorted, with each number in all of its types.
     InConstants {
         item: Box<Node<'a>>,
-        constants: Val<'a>,
+        constants: Box<[Key<'a>]>,
     },
     /// `&&` if a false term decides, `||` if a true one does. Each term after the first is a branch.
     Logical {
@@ -56,6 +56,8 @@ pub struct Path<'a> {
     pub steps: Vec<Step<'a>>,
     /// The last step only asks whether something is there, as in `has()`.
     pub tests_presence: bool,
+    /// It is an index, or an arm of a conditional.
+    pub is_inlined: bool,
     /// The cost apart from the steps. It is one, less one for `has()`, and less one if the path is, or
     /// starts from, an arm of a conditional.
     pub base_cost: i64,

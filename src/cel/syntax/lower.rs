@@ -156,7 +156,9 @@ impl Lowering<'_> {
             }
             _ => {
                 let depth = if target.is_some() { depth.operand() } else { depth };
-                let function = self.name(function.trim_start_matches('.').to_owned(), token.saturating_sub(1));
+                // A leading dot changes nothing, except that `.has` is no macro.
+                let text = if function == ".has" { &function } else { function.trim_start_matches('.') };
+                let function = self.name(text.to_owned(), token.saturating_sub(1));
                 own.start = function.range.start;
                 let target = target.map(|target| self.boxed(*target, depth));
                 ExprKind::Call { target, function, args: args.map(|arg| self.expr(arg, depth)).collect() }

@@ -66,14 +66,33 @@ fn reword(source: &str, tokens: &Tokens<'_>, lines: &[usize], error: &::cel::Par
         }
         _ if error.msg.starts_with("invalid string literal") => "invalid unicode code point".to_owned(),
         _ if error.msg.starts_with("invalid bytes literal") => "unable to unescape string".to_owned(),
-        _ => error.msg.clone(),
+        _ => without_operators(&error.msg).unwrap_or_else(|| error.msg.clone()),
     };
-    // The parser points at the dot before a quoted field, and the API server at the field.
+    // The API server points at a quoted field and at a number's sign, and the parser beside them.
     let token = tokens.at(caret);
-    let caret =
-        if message.ends_with("'`'") && tokens.text(token) == "." { tokens.range(token + 1).start } else { caret };
+    let caret = match (tokens.text(token.wrapping_sub(1)), tokens.text(token)) {
+        (_, ".") if message.ends_with("'`'") => source[caret..].find('`').map_or(caret, |at| caret + at),
+        ("-", _) if matches!(message.as_str(), "invalid int literal" | "invalid double literal") => {
+            tokens.range(token - 1).start
+        }
+        _ => caret,
+    };
     let end = tokens.range(tokens.at(caret)).end.max(caret);
     Issue { kind: IssueKind::Syntax, range: caret..end, caret: Some(caret), message }
+}
+
+/// After a whole operand the parser also lists each operator as expected, and the API server does not.
+fn without_operators(message: &str) -> Option<String> {
+    const OPERATORS: [&str; 17] =
+        ["==", "!=", "in", "<", "<=", ">=", ">", "&&", "||", "[", ".", "-", "?", "+", "*", "/", "%"];
+    let (complaint, expected) =
+        message.rsplit_once(" expecting {").filter(|(_, expected)| expected.contains("'&&'"))?;
+    let expected = expected.strip_suffix('}')?.split(", ");
+    let others: Vec<&str> = expected.filter(|token| !OPERATORS.contains(&token.trim_matches('\''))).collect();
+    Some(match others.as_slice() {
+        [only] => format!("{complaint} expecting {only}"),
+        _ => format!("{complaint} expecting {{{}}}", others.join(", ")),
+    })
 }
 
 #[cfg(test)]

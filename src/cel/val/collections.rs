@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 
 use super::Val;
 use super::compare::{exact_int, exact_uint};
+use super::opaque::Opaque;
+use crate::cel::meter::Fault;
 use crate::value::{self, Value};
 
 #[derive(Clone, Copy)]
@@ -75,10 +77,20 @@ impl<'a> Map<'a> {
 }
 
 /// Orders map keys: by type, then by value. `1` and `1u` are different keys, though either finds the other.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Key<'a>(pub Val<'a>);
 
 impl<'a> Key<'a> {
+    /// Refuses a value that Go cannot hash, which makes the API server panic.
+    pub fn new(value: Val<'a>) -> Result<Self, Fault<'static>> {
+        Err(Fault::Abort(match value {
+            Val::Bytes(_) => &"internal error: runtime error: hash of unhashable type types.Bytes",
+            Val::Opaque(Opaque::Semver(_)) => &"internal error: runtime error: hash of unhashable type cel.Semver",
+            Val::Opaque(Opaque::Format(_)) => &"internal error: runtime error: hash of unhashable type cel.Format",
+            _ => return Ok(Self(value)),
+        }))
+    }
+
     /// The keys that a lookup of `key` tries, in order.
     pub fn spellings(key: Val<'a>) -> impl Iterator<Item = Self> {
         let others = match key {
@@ -115,7 +127,7 @@ impl Ord for Key<'_> {
             (Val::Bool(a), Val::Bool(b)) => a.cmp(&b),
             // Adding zero makes the two zeros one.
             (Val::Double(a), Val::Double(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
-            (Val::Bytes(a), Val::Bytes(b)) => a.cmp(b),
+
             (Val::Timestamp(a), Val::Timestamp(b)) => a.instant().cmp(&b.instant()),
             (a, b) => (a.type_name(), self.address()).cmp(&(b.type_name(), other.address())),
         }
