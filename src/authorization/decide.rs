@@ -7,8 +7,10 @@ use bumpalo::collections::String as ArenaString;
 
 use super::policy::Demand;
 use super::selection::Selection;
+use super::values::Allowance;
 use super::{Mode, PolicySet, SELECTOR_VERBS, SelectorPolicy, hint};
 use crate::access::{Attributes, Requirement, Resource, Target};
+use crate::cel::Limits;
 use crate::value::{Arena, ArenaVec, Value};
 
 /// How many policies a reason names.
@@ -47,6 +49,15 @@ impl Decision<'_> {
 
 impl PolicySet {
     pub fn decide<'a>(&'a self, arena: &'a Arena, request: &Attributes<'a>) -> Decision<'a> {
+        self.decide_within(arena, request, &Allowance::new(Limits::NONE))
+    }
+
+    pub(super) fn decide_within<'a>(
+        &'a self,
+        arena: &'a Arena,
+        request: &Attributes<'a>,
+        allowance: &Allowance,
+    ) -> Decision<'a> {
         let is_anonymous = request.user.is_anonymous();
         let listed_in = if is_anonymous { self.allow_lists().iter().find(|list| list.covers(request)) } else { None };
         if is_anonymous && listed_in.is_none() && !self.allow_lists().is_empty() {
@@ -57,7 +68,7 @@ impl PolicySet {
         let silent = Decision { policy: listed_in.map(|list| list.label()), ..Decision::SILENT };
         let (Target::Resource(resource), false) = (&request.target, relevant.is_empty()) else { return silent };
 
-        let question = Question::new(arena, request, resource);
+        let question = Question::new(arena, allowance, request, resource);
         let checks =
             |mode| relevant.iter().filter(move |policy| policy.mode == mode).map(|policy| question.check(policy));
         let restricts = ArenaVec::from_iter_in(checks(Mode::Restrict), arena);
@@ -92,8 +103,9 @@ impl PolicySet {
 }
 
 /// One request, with what its policies have in common worked out once.
-struct Question<'a> {
+struct Question<'a, 'l> {
     arena: &'a Arena,
+    allowance: &'l Allowance,
     request: Attributes<'a>,
     labels: Selection<'a>,
     fields: Selection<'a>,
@@ -122,11 +134,11 @@ struct Uncomputed<'a> {
     cause: &'a str,
 }
 
-impl<'a> Question<'a> {
-    fn new(arena: &'a Arena, request: &Attributes<'a>, resource: &Resource<'a>) -> Self {
+impl<'a, 'l> Question<'a, 'l> {
+    fn new(arena: &'a Arena, allowance: &'l Allowance, request: &Attributes<'a>, resource: &Resource<'a>) -> Self {
         let (labels, fields) =
             (Selection::new(arena, resource.label_selector), Selection::new(arena, resource.field_selector));
-        Self { arena, request: *request, labels, fields, spec: OnceCell::new() }
+        Self { arena, allowance, request: *request, labels, fields, spec: OnceCell::new() }
     }
 
     /// A review can attach a selector to any verb, but the API server enforces it for these alone.
@@ -146,9 +158,9 @@ impl<'a> Question<'a> {
 
     fn resolve(&self, demands: &'a [Demand]) -> Result<&'a [Requirement<'a>], Uncomputed<'a>> {
         let mut requirements = ArenaVec::with_capacity_in(demands.len(), self.arena);
+        let spec = || *self.spec.get_or_init(|| self.request.to_spec(self.arena));
         for Demand { key, operator, values } in demands {
-            let values = values.resolve(self.arena, || *self.spec.get_or_init(|| self.request.to_spec(self.arena)));
-            let values = values.map_err(|cause| Uncomputed { key, cause })?;
+            let values = values.resolve(self.arena, self.allowance, spec).map_err(|cause| Uncomputed { key, cause })?;
             requirements.push(Requirement { key, operator: *operator, values });
         }
         Ok(requirements.into_bump_slice())

@@ -18,7 +18,7 @@ pub use decide::{Decision, Effect};
 pub use endpoint::Endpoint;
 pub use load::claims;
 pub use policy::{AllowList, Mode, SELECTOR_VERBS, SelectorPolicy, Subject, SubjectKind};
-pub use review::{Answer, MalformedReview};
+pub use review::Unanswered;
 pub use rule::Rule;
 pub use set::PolicySet;
 

@@ -1,7 +1,9 @@
 //! SubjectAccessReview on the wire, in v1 and v1beta1, and the log line for its answer.
 
+use super::values::Allowance;
 use super::{Decision, Effect, PolicySet};
 use crate::access::{Attributes, Requirement, Resource, Target, User};
+use crate::cel::{Interrupted, Limits};
 use crate::value::selector::Operator;
 use crate::value::{Arena, ArenaVec, Map, Value, json};
 
@@ -34,17 +36,32 @@ pub struct Answer<'a> {
     pub decision: Decision<'a>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum Unanswered {
+    #[error(transparent)]
+    Malformed(#[from] MalformedReview),
+    /// A `valuesExpression` passed the caller's limits. The review can be tried again with wider ones.
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+}
+
 impl PolicySet {
     /// Decides the SubjectAccessReview in `body`.
-    pub fn review<'a>(&'a self, arena: &'a Arena, body: &'a [u8]) -> Read<Answer<'a>> {
-        let review = json::parse(arena, body)?;
-        let version = VERSIONS.into_iter().find(|version| version.0 == review.text_at(&["apiVersion"]));
-        let (Some((api_version, groups)), "SubjectAccessReview") = (version, review.text_at(&["kind"])) else {
-            return Err(MalformedReview::Kind);
-        };
-        let spec = map(review.at(&["spec"]), "spec")?.unwrap_or_default();
-        let request = read_spec(arena, spec, groups)?;
-        Ok(Answer { api_version, request, decision: self.decide(arena, &request) })
+    pub fn review_within<'a>(
+        &'a self,
+        arena: &'a Arena,
+        body: &'a [u8],
+        limits: Limits,
+    ) -> Result<Answer<'a>, Unanswered> {
+        let (api_version, request) = read_review(arena, body)?;
+        let allowance = Allowance::new(limits);
+        let decision = self.decide_within(arena, &request, &allowance);
+        allowance.finish()?;
+        Ok(Answer { api_version, request, decision })
+    }
+
+    pub fn review<'a>(&'a self, arena: &'a Arena, body: &'a [u8]) -> Result<Answer<'a>, Unanswered> {
+        self.review_within(arena, body, Limits::NONE)
     }
 }
 
@@ -119,6 +136,16 @@ fn spelled(requirements: &[Requirement<'_>]) -> String {
         }
     }
     text
+}
+
+/// The review's version, and its question.
+fn read_review<'a>(arena: &'a Arena, body: &'a [u8]) -> Read<(&'static str, Attributes<'a>)> {
+    let review = json::parse(arena, body)?;
+    let version = VERSIONS.into_iter().find(|version| version.0 == review.text_at(&["apiVersion"]));
+    let (Some((api_version, groups)), "SubjectAccessReview") = (version, review.text_at(&["kind"])) else {
+        return Err(MalformedReview::Kind);
+    };
+    Ok((api_version, read_spec(arena, map(review.at(&["spec"]), "spec")?.unwrap_or_default(), groups)?))
 }
 
 fn read_spec<'a>(arena: &'a Arena, spec: Map<'a>, groups: &'static str) -> Read<Attributes<'a>> {

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::testing::{any_policies, any_review, document, load, review};
-use super::{Effect, PolicySet};
+use super::{Effect, PolicySet, Unanswered};
+use crate::cel::{Interrupted, Limits};
 use crate::value::Arena;
 use crate::value::testing::seeded;
 
@@ -266,6 +267,15 @@ fn a_huge_selector_is_decided_without_comparing_all_pairs() {
     requirements.extend(values.iter().map(|value| json!({"key": "team", "operator": "NotIn", "values": [value]})));
     let request = dev(json!({"labelSelector": {"requirements": requirements}}));
     assert_eq!(decide(&load(POLICIES), request).0, Effect::Allow);
+}
+
+#[test]
+fn an_expression_that_passes_the_callers_limits_gets_no_answer() {
+    let (set, arena) = (load(POLICIES), Arena::new());
+    let (computed, listed) = (review(dev(json!({}))), review(dev(json!({"verb": "deletecollection"}))));
+    let answer = |body| set.review_within(&arena, body, Limits { arena_bytes: 0, ..Limits::NONE });
+    assert!(matches!(answer(&computed), Err(Unanswered::Interrupted(Interrupted::OutOfMemory))));
+    assert_eq!(answer(&listed).unwrap().decision.effect, Effect::Deny);
 }
 
 proptest! {

@@ -1,7 +1,11 @@
 //! The values of a requirement: listed in the policy, or computed by CEL from the request.
 
+use std::cell::Cell;
+
 use crate::cel::Sig::{List, Map, Str, Struct};
-use crate::cel::{Environment, Evaluation, Failure, Inputs, Limits, POLICY_BUDGET, Program, StaticTypes, Type, Val};
+use crate::cel::{
+    Environment, Evaluation, Failure, Inputs, Interrupted, Limits, POLICY_BUDGET, Program, StaticTypes, Type, Val,
+};
 use crate::value::{Arena, Value};
 use crate::yaml::Field;
 
@@ -43,9 +47,6 @@ const TYPES: StaticTypes = StaticTypes(&[
     (REQUIREMENT, &[("key", Str), ("operator", Str), ("values", List(&Str))]),
 ]);
 
-/// The cost limit holds for each expression; this holds for all those of one review together.
-const LIMITS: Limits = Limits { deadline: None, arena_bytes: 64 << 20 };
-
 pub enum Values {
     Listed(Vec<String>),
     Computed(Box<Program>),
@@ -77,24 +78,49 @@ impl Values {
     pub fn resolve<'a>(
         &'a self,
         arena: &'a Arena,
+        allowance: &Allowance,
         request: impl FnOnce() -> Value<'a>,
     ) -> Result<&'a [&'a str], &'a str> {
-        let program = match self {
+        let result = match self {
             Self::Listed(values) => return Ok(arena.alloc_slice_fill_iter(values.iter().map(String::as_str))),
-            Self::Computed(program) => program,
+            Self::Computed(program) => allowance.evaluate(arena, program, request())?,
         };
-        let inputs = Inputs { request: request(), ..Inputs::default() };
-        let result =
-            Evaluation::new(arena, inputs, POLICY_BUDGET, LIMITS).value(program).map_err(|failure| match failure {
-                Failure::Runtime { cause, .. } => &*arena.alloc_str(&cause),
-                other => arena.alloc_str(&other.to_string()),
-            })?;
         match strings(arena, result).ok_or(NOT_STRINGS)? {
             [] => Err("valuesExpression gave no value"),
             // An empty field value would select what is not set, such as every unscheduled pod.
             values if values.contains(&"") => Err("valuesExpression gave an empty string"),
             values => Ok(values),
         }
+    }
+}
+
+/// The caller's bounds on all the expressions of one decision, beside CEL's cost limit on each.
+pub struct Allowance {
+    limits: Limits,
+    passed: Cell<Option<Interrupted>>,
+}
+
+impl Allowance {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, passed: Cell::new(None) }
+    }
+
+    /// An error if an expression was cut short, so that the decision may be stricter than it should.
+    pub fn finish(self) -> Result<(), Interrupted> {
+        self.passed.get().map_or(Ok(()), Err)
+    }
+
+    fn evaluate<'a>(&self, arena: &'a Arena, program: &'a Program, request: Value<'a>) -> Result<Val<'a>, &'a str> {
+        let inputs = Inputs { request, ..Inputs::default() };
+        let run = |()| Evaluation::new(arena, inputs, POLICY_BUDGET, self.limits).value(program);
+        self.limits.check(arena).map_err(Failure::from).and_then(run).map_err(|failure| match failure {
+            Failure::Runtime { cause, .. } => &*arena.alloc_str(&cause),
+            Failure::Interrupted(why) => {
+                self.passed.set(Some(why));
+                "valuesExpression was interrupted"
+            }
+            other => arena.alloc_str(&other.to_string()),
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod authentication;
 mod authorization;
+mod webhooks;
 
 use clap::Subcommand;
 
@@ -9,6 +10,8 @@ use super::outcome::{Failure, Outcome};
 
 #[derive(Subcommand)]
 pub enum Manifests {
+    /// Print the admission webhook configurations, as narrow as the policies
+    Webhooks(webhooks::Arguments),
     /// Print the API server's AuthorizationConfiguration, and the kubeconfig with which it calls celadon
     Authorization(authorization::Authorization),
     /// Print an AuthenticationConfiguration that limits anonymous requests to the same allow-list
@@ -18,6 +21,7 @@ pub enum Manifests {
 impl Manifests {
     pub fn run(self) -> Result<Outcome, Failure> {
         match self {
+            Self::Webhooks(arguments) => webhooks::run(arguments),
             Self::Authorization(command) => command.run(),
             Self::Authentication(command) => command.run(),
         }
