@@ -6,7 +6,7 @@ use super::view::View;
 use super::{Check, Event, Interrupted, Step};
 use crate::access::{self, Attributes, User};
 use crate::cel::{self, Access, Authorizer, Evaluation, Failure, Input, Inputs, Origin};
-use crate::patch::Operation;
+use crate::patch::{Configuration, Operation};
 use crate::policy::{Expression, Policy, Resource};
 use crate::value::Value;
 use crate::world::LookupError;
@@ -143,9 +143,9 @@ impl<'a> Evaluator<'a> {
         Ok(self.finish(expression, result)?.as_str())
     }
 
-    pub fn apply_configuration(&mut self, expression: &'a Expression) -> Result<Value<'a>, Fault> {
+    pub fn apply_configuration(&mut self, expression: &'a Expression) -> Result<Configuration<'a>, Fault> {
         let result = self.evaluation.apply_configuration(&expression.program);
-        self.finish(expression, result)
+        Ok(Configuration { value: self.finish(expression, result)?, holds_cel_null: true })
     }
 
     pub fn json_patch(

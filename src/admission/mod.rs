@@ -5,6 +5,7 @@ mod decision;
 mod evaluate;
 mod mutate;
 mod observer;
+mod patcher;
 mod request;
 mod response;
 mod select;
@@ -60,6 +61,6 @@ impl<'a> Engine<'a> {
     }
 
     pub fn validate(self, arena: &'a Arena, request: &Request<'a>) -> Result<Decision<'a>, Interrupted> {
-        validate::validate(arena.alloc(Context::new(self, arena, *request)))
+        validate::validate(arena.alloc(Context::new(self, arena, request.with_generated_name(arena))))
     }
 }

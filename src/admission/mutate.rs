@@ -2,11 +2,10 @@
 
 use super::context::{Context, Fault};
 use super::evaluate::Run;
+use super::patcher::{MutationError, Patcher};
 use super::select::{Invocation, Selected, select};
 use super::{Decision, Denial, Event, Interrupted, Outcome, Step};
-use crate::patch::{self, PatchError};
-use crate::policy::{Binding, FailurePolicy, Mutation, PatchType, Phase, Policy, Reason};
-use crate::schema::{Edit, Kind, Schema};
+use crate::policy::{Binding, FailurePolicy, Phase, Policy, Reason};
 use crate::value::Value;
 
 pub fn mutate<'a>(
@@ -18,7 +17,7 @@ pub fn mutate<'a>(
         context,
         object: original,
         has_changed: false,
-        may_not_conform: false,
+        patcher: Patcher::new(context),
         reinvocable: Vec::new(),
         failures: Vec::new(),
     };
@@ -46,18 +45,6 @@ impl From<Interrupted> for Halt {
     }
 }
 
-enum MutationError {
-    Fault(Fault),
-    /// A JSON Patch left something that is not an object of its kind. No failure policy ignores that.
-    Undecodable(String),
-}
-
-impl<E: Into<Fault>> From<E> for MutationError {
-    fn from(error: E) -> Self {
-        Self::Fault(error.into())
-    }
-}
-
 /// What tells one run from another across passes: the policy, the binding, and the params' namespace and name.
 type RunKey<'a> = (usize, &'a str, &'a str, &'a str);
 
@@ -69,8 +56,7 @@ struct Mutator<'a> {
     context: &'a Context<'a>,
     object: Value<'a>,
     has_changed: bool,
-    /// Whether a JSON Patch has changed a custom resource, which nothing holds against its schema yet.
-    may_not_conform: bool,
+    patcher: Patcher<'a>,
     /// The `IfNeeded` runs of the first pass.
     reinvocable: Vec<RunKey<'a>>,
     failures: Vec<(Reason, String)>,
@@ -135,7 +121,7 @@ impl<'a> Mutator<'a> {
         let mut outcome = Outcome::Unchanged;
         for (index, mutation) in policy.mutations.iter().enumerate().filter(|_| !context.request.object.is_null()) {
             let before = self.object;
-            match self.apply(&run, mutation) {
+            match self.patcher.apply(&run, mutation, before) {
                 Ok(after) => {
                     context.tell(policy, Event::Mutated { index, before, after });
                     if after != before {
@@ -155,77 +141,6 @@ impl<'a> Mutator<'a> {
             context.check_limits()?;
         }
         Ok(outcome)
-    }
-
-    /// The object after one mutation, with its defaults.
-    fn apply(&mut self, run: &Run<'a>, mutation: &'a Mutation) -> Result<Value<'a>, MutationError> {
-        let (context, arena) = (self.context, self.context.arena);
-        let kind = context.kind_in(run.view)?;
-        let before = context.object_in(run.view, self.object);
-        let mut evaluator = run.main_evaluator(self.object)?;
-        let after = match mutation.patch_type {
-            PatchType::ApplyConfiguration => {
-                let configuration = evaluator.apply_configuration(&mutation.expression)?;
-                let merged =
-                    self.merge(kind, before, configuration).map_err(|fault| fault.prefixed("error applying patch"))?;
-                let normalized =
-                    kind.map_or(Ok(merged), |kind| kind.normalize(arena, before, merged, Edit::ApplyConfiguration));
-                normalized.map_err(|error| Fault::Failed(error.to_string()))?
-            }
-            PatchType::JsonPatch => {
-                let operations = evaluator.json_patch(&mutation.expression)?;
-                let patched = patch::apply_operations(arena, before, operations)
-                    .map_err(|error| failed(error).prefixed("JSON Patch"))?;
-                self.may_not_conform |= kind.is_some_and(Kind::is_custom);
-                match kind {
-                    Some(kind) => {
-                        kind.normalize(arena, before, patched, Edit::JsonPatch).map_err(|error| error.to_string())
-                    }
-                    None if patched.as_map().is_some() => Ok(patched),
-                    None => Err("the patched document is not an object".to_owned()),
-                }
-                .map_err(MutationError::Undecodable)?
-            }
-        };
-        Ok(context.object_out_of(run.view, after))
-    }
-
-    fn merge(&self, kind: Option<&'a Kind>, object: Value<'a>, configuration: Value<'a>) -> Result<Value<'a>, Fault> {
-        let arena = self.context.arena;
-        // The API server overwrites these two with the object's own.
-        let configuration = configuration.without(arena, &["apiVersion"]).without(arena, &["kind"]);
-        let Some(kind) = kind else { return self.merge_without_schema(object, configuration) };
-        if kind.plural.is_empty() {
-            return Err(Fault::Failed(format!(
-                "failed to convert patch object to typed object: no corresponding type for {kind}"
-            )));
-        }
-        let merged = patch::apply_configuration(arena, kind.schema(), object, configuration).map_err(failed)?;
-        // What did not conform when it arrived is from a newer cluster, not from a policy.
-        if self.may_not_conform && patch::check_live_object(arena, kind.schema(), self.context.request.object).is_ok() {
-            patch::check_live_object(arena, kind.schema(), object).map_err(failed)?;
-        }
-        Ok(merged)
-    }
-
-    /// Metadata and maps merge alike in every kind. How a list merges only its schema can say.
-    fn merge_without_schema(&self, object: Value<'a>, configuration: Value<'a>) -> Result<Value<'a>, Fault> {
-        fn holds_list(value: Value<'_>) -> bool {
-            value.as_list().is_some() || value.entries().iter().any(|entry| holds_list(entry.1))
-        }
-        let Context { arena, engine, request, .. } = self.context;
-        let body = configuration.without(arena, &["metadata"]);
-        let merged = patch::apply_configuration(arena, Schema::any(), object, body).map_err(failed)?;
-        if holds_list(body) {
-            let kind = request.kind.kind;
-            return Err(Fault::Failed(format!(
-                "merging a list into a {kind} needs its schema: give celadon the CustomResourceDefinition"
-            )));
-        }
-        let metadata = Value::map(arena, configuration.get("metadata").map(|metadata| ("metadata", metadata)));
-        let any_built_in =
-            engine.world.catalog().kind("v1", "ConfigMap").map_or_else(Schema::any, |kind| kind.schema());
-        patch::apply_configuration(arena, any_built_in, merged, metadata).map_err(failed)
     }
 
     fn report(
@@ -248,8 +163,4 @@ impl<'a> Mutator<'a> {
             self.failures.push((reason, format!("policy {subject} denied request: {message}")));
         }
     }
-}
-
-fn failed(error: PatchError) -> Fault {
-    Fault::Failed(error.to_string())
 }

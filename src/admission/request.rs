@@ -92,8 +92,12 @@ impl<'a> Request<'a> {
         })
     }
 
-    /// The same request about an object whose name has just been generated.
-    pub fn renamed(self, arena: &'a Arena, name: &'a str) -> Self {
+    /// By the time of validation, a create that came without a name has the one that its object was given.
+    pub(super) fn with_generated_name(self, arena: &'a Arena) -> Self {
+        let name = self.object.text_at(&["metadata", "name"]);
+        if !self.target.name.is_empty() || name.is_empty() {
+            return self;
+        }
         Self { target: Target { name, ..self.target }, fields: self.fields.with(arena, &["name"], name.into()), ..self }
     }
 

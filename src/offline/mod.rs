@@ -29,10 +29,6 @@ pub fn admit<'a>(engine: Engine<'a>, arena: &'a Arena, submitted: &Submitted<'a>
         let (namespace, subresource) = (target.namespace, target.subresource);
         let write = Write { namespace, subresource, old: request.old_object, user: request.user_info() };
         request.object = kind.prepare(arena, request.object, &write);
-        let generated = request.object.text_at(&["metadata", "name"]);
-        if target.name.is_empty() && !generated.is_empty() {
-            request = request.renamed(arena, generated);
-        }
     }
     Ok(Decision { object: mutated.object, ..engine.validate(arena, &request)? })
 }

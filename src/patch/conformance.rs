@@ -1,7 +1,7 @@
 //! Holds a value against its schema before a merge, and words the faults as the API server does.
 
-use super::PatchError;
 use super::identity::{self, Identity};
+use super::{Configuration, PatchError};
 use crate::schema::{List, ListType, Object, Scalar, Schema, Shape};
 use crate::value::{Arena, Map, Value};
 
@@ -10,8 +10,14 @@ const MAX_REPORTED: usize = 20;
 const MAX_QUOTED_CHARACTERS: usize = 200;
 
 /// Refuses an apply configuration that does not fit the schema, or that holds anything atomic.
-pub fn check_configuration<'v>(arena: &'v Arena, schema: Schema<'v>, value: Value<'v>) -> Result<(), PatchError> {
-    let mut checker = Checker { arena, is_live: false, faults: Vec::new(), atomics: Vec::new() };
+pub fn check_configuration<'v>(
+    arena: &'v Arena,
+    schema: Schema<'v>,
+    configuration: Configuration<'v>,
+) -> Result<(), PatchError> {
+    let Configuration { value, holds_cel_null } = configuration;
+    let mut checker =
+        Checker { arena, is_live: false, allows_null: !holds_cel_null, faults: Vec::new(), atomics: Vec::new() };
     checker.check(schema, value, true);
     checker.verdict("patch")?;
     if checker.atomics.is_empty() {
@@ -23,7 +29,7 @@ pub fn check_configuration<'v>(arena: &'v Arena, schema: Schema<'v>, value: Valu
 
 /// Refuses an object that does not fit the schema. Nulls and duplicate keys are tolerated.
 pub fn check_live_object<'v>(arena: &'v Arena, schema: Schema<'v>, value: Value<'v>) -> Result<(), PatchError> {
-    let mut checker = Checker { arena, is_live: true, faults: Vec::new(), atomics: Vec::new() };
+    let mut checker = Checker { arena, is_live: true, allows_null: true, faults: Vec::new(), atomics: Vec::new() };
     checker.check(schema, value, false);
     checker.verdict("original")
 }
@@ -32,6 +38,7 @@ pub fn check_live_object<'v>(arena: &'v Arena, schema: Schema<'v>, value: Value<
 struct Checker<'v> {
     arena: &'v Arena,
     is_live: bool,
+    allows_null: bool,
     faults: Vec<String>,
     atomics: Vec<String>,
 }
@@ -41,7 +48,7 @@ impl<'v> Checker<'v> {
     fn check(&mut self, schema: Schema<'v>, value: Value<'v>, is_declared: bool) {
         let shape = schema.shape();
         let is_atomic = match (shape, value) {
-            (_, Value::Null) if self.is_live => return,
+            (_, Value::Null) if self.allows_null => return,
             (Shape::Scalar(scalar), _) if accepts(scalar, value) => return,
             (Shape::Any, Value::List(_)) => true,
             (Shape::Any | Shape::Object(_), Value::Map(_)) | (Shape::List(_), Value::List(_)) => schema.is_atomic(),

@@ -45,9 +45,11 @@ impl<'v> Identity<'v> {
                      (and doesn't have default values for any key fields)"
                 ));
             }
+            (ListType::Map, Value::Null) => "associative list with keys may not have a null element",
             (ListType::Map, _) => "associative list with keys may not have non-map elements",
             (_, Value::Map(_)) => "associative list without keys has an element that's a map type",
             (_, Value::List(_)) => "not supported: associative list with lists as elements",
+            (_, Value::Null) => "associative list without keys has an element that's an explicit null",
             _ => return None,
         };
         Some(fault.to_owned())

@@ -2,10 +2,10 @@
 //!
 //! It walks the configuration, not the object, and gives back the very nodes that it did not change.
 
-use super::PatchError;
 use super::allowance::Allowance;
 use super::conformance::check_configuration;
 use super::identity::{self, Identity};
+use super::{Configuration, PatchError};
 use crate::schema::{List, ListType, Object, Schema, Shape};
 use crate::value::{Arena, ArenaVec, Map, Value};
 
@@ -13,11 +13,12 @@ pub fn apply_configuration<'a>(
     arena: &'a Arena,
     schema: Schema<'a>,
     object: Value<'a>,
-    configuration: Value<'a>,
+    configuration: impl Into<Configuration<'a>>,
 ) -> Result<Value<'a>, PatchError> {
-    Allowance::new().admit(configuration, 0).map_err(|excess| PatchError(excess.to_string()))?;
+    let configuration = configuration.into();
+    Allowance::new().admit(configuration.value, 0).map_err(|excess| PatchError(excess.to_string()))?;
     check_configuration(arena, schema, configuration)?;
-    Ok(merge(arena, schema, object, configuration))
+    Ok(merge(arena, schema, object, configuration.value))
 }
 
 fn merge<'a>(arena: &'a Arena, schema: Schema<'a>, live: Value<'a>, applied: Value<'a>) -> Value<'a> {
@@ -31,6 +32,11 @@ fn merge<'a>(arena: &'a Arena, schema: Schema<'a>, live: Value<'a>, applied: Val
         (Shape::List(list), Value::List(live), Value::List(applied)) if list.list_type() != ListType::Atomic => {
             Value::List(merge_lists(arena, list, live, applied))
         }
+        // A null empties a scalar, but takes nothing out of what merges.
+        (Shape::Any | Shape::Object(_), Value::Map(map), Value::Null) if !(schema.is_atomic() || map.is_empty()) => {
+            live
+        }
+        (Shape::List(_), Value::List([_, ..]), Value::Null) if !schema.is_atomic() => live,
         _ if live == applied => live,
         _ => applied,
     }

@@ -4,7 +4,7 @@
 //! end, whatever precedes a path's first `/` is ignored, and a failed `test` cancels the patch silently.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::allowance::{Allowance, Excess};
 use super::{PatchError, pointer};
@@ -30,7 +30,13 @@ pub fn apply<'a>(
     document: Value<'a>,
     operations: impl IntoIterator<Item = Operation<'a>>,
 ) -> Result<Value<'a>, PatchError> {
-    let mut patcher = Patcher { arena, root: Draft::Shared(document), allowance: Allowance::new(), copied: 0 };
+    let mut patcher = Patcher {
+        arena,
+        root: Draft::Shared(document),
+        allowance: Allowance::new(),
+        copied: 0,
+        written_nulls: BTreeSet::new(),
+    };
     for operation in operations {
         match patcher.run(operation) {
             Ok(()) => {}
@@ -69,12 +75,21 @@ struct Patcher<'a> {
     root: Draft<'a>,
     allowance: Allowance,
     copied: usize,
+    /// The paths at which this patch put a null.
+    written_nulls: BTreeSet<&'a str>,
 }
 
 impl<'a> Patcher<'a> {
     fn run(&mut self, Operation { op, path, from, value }: Operation<'a>) -> Result<(), Stop> {
         let given = value.unwrap_or_default();
         self.allowance.admit(given, depth_of(path))?;
+        // The API server quotes a path as Go would, which for these characters is not JSON.
+        if path.bytes().any(|byte| byte.is_ascii_control() && !b"\x08\t\n\x0c\r".contains(&byte)) {
+            return Err(Stop::Error(format!("{op} operation failed to decode path: missing value")));
+        }
+        if op != "test" && value.is_some_and(Value::is_null) {
+            self.written_nulls.insert(path);
+        }
         match op {
             "add" => self.insert(op, path, Draft::Shared(given)),
             "remove" => {
@@ -109,8 +124,10 @@ impl<'a> Patcher<'a> {
 
     fn replace(&mut self, path: &'a str, value: Value<'a>) -> Result<(), Stop> {
         if path.is_empty() {
-            if matches!(value, Value::Map(_) | Value::List(_)) {
-                self.root = Draft::Shared(value);
+            match value {
+                Value::Map(_) | Value::List(_) => self.root = Draft::Shared(value),
+                Value::Null => self.root = Draft::Shared(Value::EMPTY_MAP),
+                _ => {}
             }
             return Ok(());
         }
@@ -152,14 +169,15 @@ impl<'a> Patcher<'a> {
 
     fn test(&mut self, path: &'a str, expected: Option<Value<'a>>) -> Result<(), Stop> {
         let arena = self.arena;
+        // A null that was in the object equals nothing, not even null.
+        let may_be_null = self.written_nulls.contains(path);
         let found = if path.is_empty() {
             Some(&mut self.root)
         } else {
             let slot = self.slot(path).ok_or_else(|| missing("test", "is missing path", path))?;
             slot.get().map_err(|cause| failed("test", path, &cause))?
         };
-        // A null equals nothing, not even null.
-        let found = found.map(|draft| draft.freeze(arena)).filter(|found| !found.is_null());
+        let found = found.map(|draft| draft.freeze(arena)).filter(|found| may_be_null || !found.is_null());
         if found.zip(expected).is_some_and(|(found, expected)| same_json(found, expected)) {
             Ok(())
         } else {

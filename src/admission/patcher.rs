@@ -1,0 +1,133 @@
+//! Applies one mutation to an object, and fills in the defaults that follow from it.
+
+use super::context::{Context, Fault};
+use super::evaluate::Run;
+use crate::patch::{self, Configuration, Operation, PatchError};
+use crate::policy::{Mutation, PatchType};
+use crate::schema::{Edit, Kind, Schema};
+use crate::value::Value;
+
+pub enum MutationError {
+    Fault(Fault),
+    /// A JSON Patch left something that is not an object of its kind. No failure policy ignores that.
+    Undecodable(String),
+}
+
+impl From<Fault> for MutationError {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<PatchError> for Fault {
+    fn from(error: PatchError) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+pub struct Patcher<'a> {
+    context: &'a Context<'a>,
+    /// Whether a JSON Patch has changed a custom resource, which nothing holds against its schema yet.
+    may_not_conform: bool,
+}
+
+impl<'a> Patcher<'a> {
+    pub fn new(context: &'a Context<'a>) -> Self {
+        Self { context, may_not_conform: false }
+    }
+
+    pub fn apply(
+        &mut self,
+        run: &Run<'a>,
+        mutation: &'a Mutation,
+        object: Value<'a>,
+    ) -> Result<Value<'a>, MutationError> {
+        let context = self.context;
+        let (kind, before) = (context.kind_in(run.view)?, context.object_in(run.view, object));
+        let mut evaluator = run.main_evaluator(object)?;
+        let after = match mutation.patch_type {
+            PatchType::JsonPatch => self.patch(kind, before, evaluator.json_patch(&mutation.expression)?)?,
+            PatchType::ApplyConfiguration => {
+                let configuration = evaluator.apply_configuration(&mutation.expression)?;
+                let merged =
+                    self.merge(kind, before, configuration).map_err(|fault| fault.prefixed("error applying patch"))?;
+                let normal = kind
+                    .map_or(Ok(merged), |kind| kind.normalize(context.arena, before, merged, Edit::ApplyConfiguration));
+                normal.map_err(|error| Fault::Failed(error.to_string()))?
+            }
+        };
+        Ok(context.object_out_of(run.view, after))
+    }
+
+    fn patch(
+        &mut self,
+        kind: Option<&'a Kind>,
+        object: Value<'a>,
+        operations: impl Iterator<Item = Operation<'a>>,
+    ) -> Result<Value<'a>, MutationError> {
+        let arena = self.context.arena;
+        let patched = patch::apply_operations(arena, object, operations)
+            .map_err(|error| Fault::from(error).prefixed("JSON Patch"))?;
+        let normal = match kind {
+            Some(kind) => kind.normalize(arena, object, patched, Edit::JsonPatch).map_err(|error| error.to_string()),
+            None if patched.as_map().is_some() => Ok(patched),
+            None => Err("the patched document is not an object".to_owned()),
+        };
+        let normal = normal.map_err(MutationError::Undecodable)?;
+        if kind.is_some_and(|kind| !kind.is_custom()) {
+            return Ok(normal);
+        }
+        self.may_not_conform = true;
+        // A custom resource gets its own type back.
+        let own_type = TYPE_FIELDS.into_iter().filter_map(|key| Some((key, object.get(key)?)));
+        Ok(own_type.fold(normal, |normal, (key, value)| normal.with(arena, &[key], value)))
+    }
+
+    fn merge(
+        &self,
+        kind: Option<&'a Kind>,
+        object: Value<'a>,
+        mut configuration: Configuration<'a>,
+    ) -> Result<Value<'a>, Fault> {
+        let arena = self.context.arena;
+        // The API server overwrites these with the object's own.
+        configuration.value =
+            TYPE_FIELDS.into_iter().fold(configuration.value, |value, key| value.without(arena, &[key]));
+        let Some(kind) = kind else { return self.merge_without_schema(object, configuration) };
+        if kind.plural.is_empty() {
+            return Err(Fault::Failed(format!(
+                "failed to convert patch object to typed object: no corresponding type for {kind}"
+            )));
+        }
+        let merged = patch::apply_configuration(arena, kind.schema(), object, configuration)?;
+        // What did not conform when it arrived is from a newer cluster, not from a policy.
+        if self.may_not_conform && patch::check_live_object(arena, kind.schema(), self.context.request.object).is_ok() {
+            patch::check_live_object(arena, kind.schema(), object)?;
+        }
+        Ok(merged)
+    }
+
+    /// Metadata and maps merge alike in every kind. How a list merges only its schema can say.
+    fn merge_without_schema(&self, object: Value<'a>, configuration: Configuration<'a>) -> Result<Value<'a>, Fault> {
+        let Context { arena, engine, request, .. } = self.context;
+        let body = configuration.value.without(arena, &["metadata"]);
+        let merged =
+            patch::apply_configuration(arena, Schema::any(), object, Configuration { value: body, ..configuration })?;
+        if holds_list(body) {
+            let kind = request.kind.kind;
+            return Err(Fault::Failed(format!(
+                "merging a list into a {kind} needs its schema: give celadon the CustomResourceDefinition"
+            )));
+        }
+        let metadata = Value::map(arena, configuration.value.get("metadata").map(|metadata| ("metadata", metadata)));
+        let any_built_in =
+            engine.world.catalog().kind("v1", "ConfigMap").map_or_else(Schema::any, |kind| kind.schema());
+        Ok(patch::apply_configuration(arena, any_built_in, merged, Configuration { value: metadata, ..configuration })?)
+    }
+}
+
+const TYPE_FIELDS: [&str; 2] = ["apiVersion", "kind"];
+
+fn holds_list(value: Value<'_>) -> bool {
+    value.as_list().is_some() || value.entries().iter().any(|entry| holds_list(entry.1))
+}
