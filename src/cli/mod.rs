@@ -31,9 +31,9 @@ enum Command {
     /// Admit manifests offline, and print what the policies make of them
     Apply(apply::Apply),
     /// Serve the admission and authorization webhooks
-    Serve(serve::Arguments),
+    Serve(serve::Serve),
     /// Print a cluster's schemas, as a file that --policies and lint accept
-    Schemas(schemas::Arguments),
+    Schemas(schemas::Schemas),
     /// Ask whether a user may do something, offline
     CanI(can_i::CanI),
     /// Print the configuration that registers policies with an API server
@@ -45,8 +45,8 @@ impl Command {
     fn run(self) -> Result<Outcome, Failure> {
         match self {
             Self::Apply(command) => command.run(),
-            Self::Serve(arguments) => serve::run(arguments),
-            Self::Schemas(arguments) => schemas::run(arguments),
+            Self::Serve(command) => command.run(),
+            Self::Schemas(command) => command.run(),
             Self::CanI(command) => command.run(),
             Self::Manifests(command) => command.run(),
         }

@@ -12,7 +12,7 @@ use crate::schema::{self, split_api_version};
 use crate::value::{Arena, Document, Value, json};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct Schemas {
     /// Save only this API group; repeatable. `core` is the group of Pods
     #[arg(long, value_name = "GROUP")]
     group: Vec<String>,
@@ -28,22 +28,25 @@ struct Fetched {
     warnings: Vec<Diagnostic>,
 }
 
-pub fn run(Arguments { group: groups, connection }: Arguments) -> Result<Outcome, Failure> {
-    let unnamed = || Diagnostic::error("no cluster was named").with_help("give --kubeconfig FILE or --in-cluster");
-    let connection = connection.connection().ok_or_else(unnamed)?;
-    let runtime = crate::server::event_loop().map_err(Failure::message)?;
-    let fetched = runtime.block_on(fetch(connection, &groups)).map_err(Failure::message)?;
-    report(&fetched.warnings);
-    if fetched.apis.is_empty() && fetched.definitions.is_empty() {
-        return Err(Failure::message("the cluster has no schema to save"));
+impl Schemas {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let Self { group: groups, connection } = self;
+        let unnamed = || Diagnostic::error("no cluster was named").with_help("give --kubeconfig FILE or --in-cluster");
+        let connection = connection.connection().ok_or_else(unnamed)?;
+        let runtime = crate::server::event_loop().map_err(Failure::message)?;
+        let fetched = runtime.block_on(fetch(connection, &groups)).map_err(Failure::message)?;
+        report(&fetched.warnings);
+        if fetched.apis.is_empty() && fetched.definitions.is_empty() {
+            return Err(Failure::message("the cluster has no schema to save"));
+        }
+        let arena = Arena::new();
+        let apis: Result<Vec<_>, _> = fetched.apis.iter().map(|api| api.parse(&arena)).collect();
+        let saved = schema::save(&arena, "cluster", apis.map_err(Failure::message)?);
+        let items = fetched.definitions.iter().map(|definition| definition.value()).chain([saved]);
+        let list = [("apiVersion", "v1".into()), ("kind", "List".into()), ("items", Value::list(&arena, items))];
+        writeln!(io::stdout().lock(), "{}", json::to_string(Value::map(&arena, list)))?;
+        Ok(Outcome::Success)
     }
-    let arena = Arena::new();
-    let apis: Result<Vec<_>, _> = fetched.apis.iter().map(|api| api.parse(&arena)).collect();
-    let saved = schema::save(&arena, "cluster", apis.map_err(Failure::message)?);
-    let items = fetched.definitions.iter().map(|definition| definition.value()).chain([saved]);
-    let list = [("apiVersion", "v1".into()), ("kind", "List".into()), ("items", Value::list(&arena, items))];
-    writeln!(io::stdout().lock(), "{}", json::to_string(Value::map(&arena, list)))?;
-    Ok(Outcome::Success)
 }
 
 /// CRDs are saved as they are, since they also say how versions convert, which OpenAPI does not.

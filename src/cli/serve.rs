@@ -100,9 +100,9 @@ struct LimitFlags {
 }
 
 /// The flags, and their text for `/flagz`.
-pub struct Arguments(Box<Flags>, BTreeMap<String, String>);
+pub struct Serve(Box<Flags>, BTreeMap<String, String>);
 
-impl FromArgMatches for Arguments {
+impl FromArgMatches for Serve {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let command = Flags::augment_args(Command::new("serve"));
         let shown = command.get_arguments().filter_map(|flag| {
@@ -117,7 +117,7 @@ impl FromArgMatches for Arguments {
     }
 }
 
-impl Args for Arguments {
+impl Args for Serve {
     /// The last of a repeated flag wins, so that the chart's `extraArgs` can override its own.
     fn augment_args(command: Command) -> Command {
         Flags::augment_args(command).args_override_self(true)
@@ -128,42 +128,45 @@ impl Args for Arguments {
     }
 }
 
-pub fn run(Arguments(flags, shown): Arguments) -> Result<Outcome, Failure> {
-    let Flags { tls, limits, .. } = *flags;
-    let certificate = match (tls.tls_cert.zip(tls.tls_key), tls.tls_secret) {
-        (Some((certificate, key)), _) => {
-            let authority = tls.tls_ca.unwrap_or_else(|| certificate.clone());
-            Certificate::Files(CertificateFiles { certificate, key, authority })
-        }
-        (None, Some(name)) => {
-            Certificate::Secret { namespace: flags.endpoint.namespace.clone(), name, lifetime: tls.tls_lifetime }
-        }
-        (None, None) => Certificate::InMemory,
-    };
-    let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_DEFAULT_WORKERS));
-    server::run(Options {
-        policies: flags.policies,
-        listen: flags.listen,
-        metrics_listen: flags.metrics_listen,
-        certificate,
-        client_ca: tls.client_ca,
-        cluster: flags.connection.connection(),
-        register: flags.register,
-        endpoint: flags.endpoint.endpoint(),
-        limits: Limits {
-            body_bytes: limits.max_body_bytes,
-            buffered_bytes: limits.max_buffered_bytes.max(limits.max_body_bytes),
-            review_memory: limits.max_review_memory,
-            expensive_reviews: limits.max_expensive_reviews.into(),
-            connections: limits.max_connections.get(),
-            read_timeout: limits.read_timeout,
-        },
-        workers: limits.workers.map_or_else(cores, usize::from),
-        shutdown_delay: flags.shutdown_delay,
-        log_level: flags.log_level,
-        flags: shown,
-    })?;
-    Ok(Outcome::Success)
+impl Serve {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let Self(flags, shown) = self;
+        let Flags { tls, limits, .. } = *flags;
+        let certificate = match (tls.tls_cert.zip(tls.tls_key), tls.tls_secret) {
+            (Some((certificate, key)), _) => {
+                let authority = tls.tls_ca.unwrap_or_else(|| certificate.clone());
+                Certificate::Files(CertificateFiles { certificate, key, authority })
+            }
+            (None, Some(name)) => {
+                Certificate::Secret { namespace: flags.endpoint.namespace.clone(), name, lifetime: tls.tls_lifetime }
+            }
+            (None, None) => Certificate::InMemory,
+        };
+        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_DEFAULT_WORKERS));
+        server::run(Options {
+            policies: flags.policies,
+            listen: flags.listen,
+            metrics_listen: flags.metrics_listen,
+            certificate,
+            client_ca: tls.client_ca,
+            cluster: flags.connection.connection(),
+            register: flags.register,
+            endpoint: flags.endpoint.endpoint(),
+            limits: Limits {
+                body_bytes: limits.max_body_bytes,
+                buffered_bytes: limits.max_buffered_bytes.max(limits.max_body_bytes),
+                review_memory: limits.max_review_memory,
+                expensive_reviews: limits.max_expensive_reviews.into(),
+                connections: limits.max_connections.get(),
+                read_timeout: limits.read_timeout,
+            },
+            workers: limits.workers.map_or_else(cores, usize::from),
+            shutdown_delay: flags.shutdown_delay,
+            log_level: flags.log_level,
+            flags: shown,
+        })?;
+        Ok(Outcome::Success)
+    }
 }
 
 /// Takes Go's `:8443` and `localhost:8443` too. No other name is resolved, so what is exposed is plain to see.

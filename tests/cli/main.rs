@@ -9,3 +9,4 @@ mod parity;
 mod admission_parity;
 mod apply;
 mod authorization;
+mod serve;

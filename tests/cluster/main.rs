@@ -7,3 +7,4 @@ mod control_plane;
 mod authorization;
 mod harness;
 mod rbac;
+mod serve;

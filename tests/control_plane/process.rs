@@ -56,7 +56,12 @@ impl Process {
     /// Sends SIGTERM, and does not wait.
     pub fn terminate(&mut self) {
         self.assert_running();
-        let sent = Command::new("sh").args(["-c", r#"kill -TERM "$0""#, &self.id().to_string()]).status();
+        self.signal("TERM");
+    }
+
+    /// Sends a signal by its name, such as `STOP`.
+    pub fn signal(&self, name: &str) {
+        let sent = Command::new("sh").args(["-c", r#"kill -s "$0" "$1""#, name, &self.id().to_string()]).status();
         assert!(sent.is_ok_and(|status| status.success()), "could not signal {}", self.name);
     }
 

@@ -14,6 +14,7 @@ pub struct Serve {
     arguments: Vec<OsString>,
     environment: Vec<(OsString, OsString)>,
     without_certificate: bool,
+    port: Option<u16>,
 }
 
 impl Serve {
@@ -41,6 +42,11 @@ impl Serve {
         Self { without_certificate: true, ..self }
     }
 
+    /// Chooses the TLS port, for a test that needs to know it beforehand.
+    pub fn port(self, port: u16) -> Self {
+        Self { port: Some(port), ..self }
+    }
+
     /// Starts the server and waits until it is ready.
     pub fn start(self) -> Server {
         let mut server = self.spawn();
@@ -53,13 +59,16 @@ impl Serve {
         let folder = tempfile::tempdir().expect("creating a folder");
         let authority = Authority::new("celadon under test");
         std::fs::write(folder.path().join("ca.crt"), authority.pem()).expect("writing the CA certificate");
+        // The test's own flags come last, where they override these.
+        let own = std::mem::take(&mut self.arguments);
         if !self.without_certificate {
             let (certificate, key) = authority.server().write(folder.path(), "tls");
             self = self.arg("--tls-cert").arg(certificate).arg("--tls-key").arg(key);
         }
-        let (port, metrics_port) = (free_port(), free_port());
-        let serve =
-            self.args([format!("--listen=127.0.0.1:{port}"), format!("--metrics-listen=127.0.0.1:{metrics_port}")]);
+        let (port, metrics_port) = (self.port.unwrap_or_else(free_port), free_port());
+        let serve = self
+            .args([format!("--listen=127.0.0.1:{port}"), format!("--metrics-listen=127.0.0.1:{metrics_port}")])
+            .args(own);
         Server { process: serve.process(), folder, authority, port, metrics_port, serve }
     }
 
@@ -102,6 +111,21 @@ impl Server {
     /// A client for the plain port, which has the metrics and probes.
     pub fn metrics(&self) -> Client {
         Client::plain(&format!("http://127.0.0.1:{}", self.metrics_port))
+    }
+
+    /// The value of a series, given without `celadon_` and with its labels in order. One that is absent is zero.
+    pub fn metric(&self, series: &str) -> f64 {
+        let (exposed, prefix) = (self.metrics().get("/metrics"), format!("celadon_{series} "));
+        let value = exposed.message().lines().find_map(|line| line.strip_prefix(&prefix));
+        value.map_or(0.0, |value| value.parse().expect("a number"))
+    }
+
+    #[track_caller]
+    pub fn wait_for_metric(&self, series: &str, value: f64) {
+        eventually(&format!("{series} is {value}"), || match self.metric(series) {
+            found if found == value => Ok(()),
+            found => Err(found),
+        });
     }
 
     pub fn wait_until_ready(&mut self) {

@@ -11,7 +11,7 @@ use super::outcome::{Failure, Outcome};
 #[derive(Subcommand)]
 pub enum Manifests {
     /// Print the admission webhook configurations, as narrow as the policies
-    Webhooks(webhooks::Arguments),
+    Webhooks(webhooks::Webhooks),
     /// Print the API server's AuthorizationConfiguration, and the kubeconfig with which it calls celadon
     Authorization(authorization::Authorization),
     /// Print an AuthenticationConfiguration that limits anonymous requests to the same allow-list
@@ -21,7 +21,7 @@ pub enum Manifests {
 impl Manifests {
     pub fn run(self) -> Result<Outcome, Failure> {
         match self {
-            Self::Webhooks(arguments) => webhooks::run(arguments),
+            Self::Webhooks(command) => command.run(),
             Self::Authorization(command) => command.run(),
             Self::Authentication(command) => command.run(),
         }

@@ -16,7 +16,7 @@ use crate::value::{Arena, json};
 use crate::{server, yaml};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct Webhooks {
     /// A file or folder of policies; repeatable
     #[arg(short, long, value_name = "PATH", required = true)]
     policies: Vec<PathBuf>,
@@ -33,35 +33,38 @@ pub struct Arguments {
     endpoint: EndpointFlags,
 }
 
-/// Both configurations are printed even when one is empty, so that applying them also removes what is obsolete.
-pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    let (policies, endpoint) = (Bundle::load(&arguments.policies)?.admission, arguments.endpoint.endpoint());
-    let authorities = arguments.tls_ca.map(|path| {
-        let failed = |error: &dyn std::fmt::Display| Failure::message(format_args!("{}: {error}", path.display()));
-        let pem = std::fs::read_to_string(&path).map_err(|error| failed(&error))?;
-        server::only_certificates(&pem).map_err(|error| failed(&error))
-    });
-    let authorities = authorities.transpose()?;
-    let mut warnings = spared_warnings(&policies, &endpoint.spared_namespaces);
-    let mut metadata = json!({"name": arguments.name});
-    if let Some(certificate) = arguments.inject_ca_from {
-        metadata["annotations"] = json!({"cert-manager.io/inject-ca-from": certificate});
-    } else if authorities.is_none() {
-        let warning = Diagnostic::warning("there is no caBundle, so the API server will trust only its system's CAs");
-        warnings.push(warning.with_help("give --tls-ca or --inject-ca-from"));
-    }
-    report(&warnings);
-    let plan = Plan::of(&policies);
-    for (phase, kind) in [(Phase::Mutating, "Mutating"), (Phase::Validating, "Validating")] {
-        let configuration = json!({
-            "apiVersion": "admissionregistration.k8s.io/v1",
-            "kind": format!("{kind}WebhookConfiguration"),
-            "metadata": metadata,
-            "webhooks": plan.webhooks(phase, &endpoint, authorities.as_deref()),
+impl Webhooks {
+    /// Both configurations are printed even when one is empty, so that applying them also removes what is obsolete.
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let (policies, endpoint) = (Bundle::load(&self.policies)?.admission, self.endpoint.endpoint());
+        let authorities = self.tls_ca.map(|path| {
+            let failed = |error: &dyn std::fmt::Display| Failure::message(format_args!("{}: {error}", path.display()));
+            let pem = std::fs::read_to_string(&path).map_err(|error| failed(&error))?;
+            server::only_certificates(&pem).map_err(|error| failed(&error))
         });
-        let (arena, text) = (Arena::new(), configuration.to_string());
-        let document = json::parse(&arena, text.as_bytes()).map_err(Failure::message)?;
-        write!(io::stdout().lock(), "---\n{}", yaml::to_string(document))?;
+        let authorities = authorities.transpose()?;
+        let mut warnings = spared_warnings(&policies, &endpoint.spared_namespaces);
+        let mut metadata = json!({"name": self.name});
+        if let Some(certificate) = self.inject_ca_from {
+            metadata["annotations"] = json!({"cert-manager.io/inject-ca-from": certificate});
+        } else if authorities.is_none() {
+            let warning =
+                Diagnostic::warning("there is no caBundle, so the API server will trust only its system's CAs");
+            warnings.push(warning.with_help("give --tls-ca or --inject-ca-from"));
+        }
+        report(&warnings);
+        let plan = Plan::of(&policies);
+        for (phase, kind) in [(Phase::Mutating, "Mutating"), (Phase::Validating, "Validating")] {
+            let configuration = json!({
+                "apiVersion": "admissionregistration.k8s.io/v1",
+                "kind": format!("{kind}WebhookConfiguration"),
+                "metadata": metadata,
+                "webhooks": plan.webhooks(phase, &endpoint, authorities.as_deref()),
+            });
+            let (arena, text) = (Arena::new(), configuration.to_string());
+            let document = json::parse(&arena, text.as_bytes()).map_err(Failure::message)?;
+            write!(io::stdout().lock(), "---\n{}", yaml::to_string(document))?;
+        }
+        Ok(Outcome::Success)
     }
-    Ok(Outcome::Success)
 }

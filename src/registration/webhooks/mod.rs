@@ -57,21 +57,32 @@ struct Settings {
     namespace_selector: Vec<Requirement>,
     object_selector: Vec<Requirement>,
     excluded: Vec<Pattern>,
-    /// On a route for converted requests, the one version that it asks for.
-    converts_to: Option<ApiVersion>,
+    converts_to: Option<Conversion>,
 }
 
+/// What a route for converted requests asks the API server to convert to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct ApiVersion {
-    /// Only for events, whose equivalents are in another group.
-    group: Option<String>,
-    version: String,
+enum Conversion {
+    Version(String),
+    /// Events have one version, in two groups.
+    EventGroup(String),
 }
 
-impl ApiVersion {
-    /// A condition that spares a call which would have nothing to do.
-    fn is_not_requested(&self) -> Option<String> {
-        self.group.is_none().then(|| format!("request.requestResource.version != {}", quoted(&self.version)))
+impl Conversion {
+    fn to(pattern: &Pattern) -> Self {
+        if pattern.is_events() {
+            Self::EventGroup(pattern.group.clone())
+        } else {
+            Self::Version(pattern.version.clone())
+        }
+    }
+
+    /// A condition that keeps out the requests which are in that version already.
+    fn is_needed(&self) -> String {
+        match self {
+            Self::Version(version) => format!("request.requestResource.version != {}", quoted(version)),
+            Self::EventGroup(group) => format!("request.requestResource.group != {}", quoted(group)),
+        }
     }
 }
 
@@ -89,22 +100,20 @@ impl Plan {
                 policy.phase == main.phase && (policy.is_reinvocable || !main.selection.only_if_needed)
             };
             let route = |versions| Route { selection: Selection { versions, ..main.selection }, ..main };
-            let mut conversions = BTreeMap::<ApiVersion, Needs>::new();
+            let mut conversions = BTreeMap::<Conversion, Needs>::new();
             for group in groups(needs_of(set.policies().iter().filter(runs))) {
                 if !group.has_version_conflict {
                     plan.add(main, None, group.needs);
                     continue;
                 }
                 for (pattern, need) in group.needs.iter().filter(|(_, need)| need.converts) {
-                    let group = pattern.is_events().then(|| pattern.group.clone());
-                    let version = ApiVersion { group, version: pattern.version.clone() };
-                    conversions.entry(version).or_default().insert(pattern.clone(), need.clone());
+                    conversions.entry(Conversion::to(pattern)).or_default().insert(pattern.clone(), need.clone());
                 }
                 plan.add(route(Versions::Requested), None, group.needs);
             }
-            for (version, needs) in conversions {
+            for (conversion, needs) in conversions {
                 for group in groups(needs) {
-                    plan.add(route(Versions::Converted), Some(version.clone()), group.needs);
+                    plan.add(route(Versions::Converted), Some(conversion.clone()), group.needs);
                 }
             }
         }
@@ -112,7 +121,7 @@ impl Plan {
     }
 
     /// Adds a group of needs, to a webhook with the same settings if there is one.
-    fn add(&mut self, route: Route, converts_to: Option<ApiVersion>, needs: Needs) {
+    fn add(&mut self, route: Route, converts_to: Option<Conversion>, needs: Needs) {
         let widest = needs.values().cloned().reduce(|mut widest, need| {
             widest.absorb(&need);
             widest

@@ -41,7 +41,11 @@ impl Pattern {
                 }
             }
         }
-        patterns
+        // A wildcard may take in events, whose second group needs handling of its own.
+        let narrowed =
+            patterns.iter().filter(|it| it.has_any_resource()).map(|it| Self { resource: EVENTS.into(), ..it.clone() });
+        let events: Vec<_> = narrowed.filter(Self::is_events).collect();
+        [patterns, events].concat()
     }
 
     pub fn has_any_resource(&self) -> bool {
@@ -50,8 +54,7 @@ impl Pattern {
 
     /// Whether a request can arrive in another version than this one names. The core group will always be `v1`.
     pub fn has_other_versions(&self) -> bool {
-        self.version != ANY && (!self.group.is_empty() || self.resource == EVENTS || self.resource == ANY)
-            || self.is_events()
+        (self.version != ANY && !self.group.is_empty()) || self.is_events()
     }
 
     /// Whether its equivalents are in another group too.

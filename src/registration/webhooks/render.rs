@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use super::pattern::Pattern;
-use super::{ApiVersion, NAME_LABEL, Plan, Settings};
+use super::{Conversion, NAME_LABEL, Plan, Settings};
 use crate::admission::Versions;
 use crate::policy::{Operation, Phase};
 use crate::value::selector::{Operator, Requirement};
@@ -101,7 +101,7 @@ fn conditions(settings: &Settings) -> Vec<Value> {
     let excluded: Vec<_> = settings.excluded.iter().map(|pattern| format!("!({})", pattern.as_condition())).collect();
     let conditions = [
         ("not-spared", (!excluded.is_empty()).then(|| excluded.join(" &&\n"))),
-        ("needs-conversion", settings.converts_to.as_ref().and_then(ApiVersion::is_not_requested)),
+        ("needs-conversion", settings.converts_to.as_ref().map(Conversion::is_needed)),
     ];
     conditions
         .into_iter()
