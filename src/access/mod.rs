@@ -8,4 +8,4 @@ mod selector;
 pub use attributes::{Attributes, Requirement, Resource, Target, User};
 pub use rbac::{Rbac, Verdict};
 pub use rule::{Rule, has_or_wildcard};
-pub use selector::{SelectorError, escape_field_value, parse_field_selector, parse_label_selector};
+pub use selector::{escape_field_value, parse_field_selector, parse_label_selector};

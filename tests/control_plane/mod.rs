@@ -3,6 +3,8 @@
 //! The programs come from the folder that `KUBEBUILDER_ASSETS` names; `scripts/install-kube` makes one.
 //! Every failure is a panic that says why, and every process stops when its owner is dropped.
 #![expect(dead_code, unused_imports, reason = "each program that includes this module uses a part of it")]
+// A benchmark is built with `cfg(test)`, but Clippy goes by the attribute.
+#![cfg_attr(test, cfg(test))]
 #![cfg_attr(not(test), expect(clippy::expect_used, clippy::panic, reason = "a harness fails by panicking"))]
 
 mod api;
