@@ -1,0 +1,55 @@
+# Gives Pods safer settings where they state none: the default seccomp profile, and no privilege escalation.
+# Privileged containers and those with CAP_SYS_ADMIN are skipped, since the API server refuses that combination.
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicy
+metadata:
+  name: default-security-context
+spec:
+  matchConstraints:
+    resourceRules:
+    - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+  matchConditions:
+  - name: not-windows
+    expression: object.spec.?os.?name.orValue('linux') != 'windows'
+  variables:
+  - name: unset
+    expression: |-
+      (object.spec.containers + object.spec.?initContainers.orValue([]))
+        .filter(c, !c.?securityContext.?allowPrivilegeEscalation.hasValue())
+        .filter(c, !c.?securityContext.?privileged.orValue(false))
+        .filter(c, !sets.intersects(c.?securityContext.?capabilities.?add.orValue([]), ['SYS_ADMIN', 'CAP_SYS_ADMIN']))
+        .map(c, c.name)
+  reinvocationPolicy: IfNeeded
+  mutations:
+  - patchType: ApplyConfiguration
+    applyConfiguration:
+      expression: |-
+        Object{
+          spec: Object.spec{
+            securityContext: Object.spec.securityContext{
+              seccompProfile: Object.spec.securityContext.seccompProfile{
+                type: object.spec.?securityContext.?seccompProfile.?type.orValue('RuntimeDefault')
+              }
+            },
+            containers: object.spec.containers.map(c, c.name in variables.unset, Object.spec.containers{
+              name: c.name,
+              securityContext: Object.spec.containers.securityContext{allowPrivilegeEscalation: false}
+            }),
+            initContainers: object.spec.?initContainers.orValue([]).map(c, c.name in variables.unset,
+              Object.spec.initContainers{
+                name: c.name,
+                securityContext: Object.spec.initContainers.securityContext{allowPrivilegeEscalation: false}
+              })
+          }
+        }
+---
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicyBinding
+metadata:
+  name: default-security-context
+spec:
+  policyName: default-security-context
+  matchResources:
+    namespaceSelector:
+      matchExpressions:
+      - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system]}

@@ -1,0 +1,41 @@
+apiVersion: celadon.dev/v1alpha1
+kind: PolicyTest
+metadata:
+  name: default-security-context
+spec:
+  policies: [..]
+  cases:
+  - name: hardens a bare Pod
+    admission:
+      object:
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web}
+        spec: {initContainers: [{name: setup, image: setup:1}], containers: [{name: app, image: app:1}]}
+    expect:
+      outcome: mutated
+      assert:
+      - {path: $.spec.securityContext.seccompProfile.type, equals: RuntimeDefault}
+      - {path: $..allowPrivilegeEscalation, equals: [false, false]}
+  - name: respects what a Pod states
+    admission:
+      object:
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: agent}
+        spec:
+          securityContext: {seccompProfile: {type: Unconfined}}
+          initContainers:
+          - {name: sysctl, image: setup:1, securityContext: {privileged: true}}
+          containers:
+          - {name: sudo, image: app:1, securityContext: {allowPrivilegeEscalation: true}}
+          - {name: fuse, image: app:1, securityContext: {capabilities: {add: [SYS_ADMIN]}}}
+    expect: {outcome: unchanged}
+  - name: skips Windows Pods, which may not set these fields
+    admission:
+      object:
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: iis}
+        spec: {os: {name: windows}, containers: [{name: app, image: app:1}]}
+    expect: {outcome: not-matched}

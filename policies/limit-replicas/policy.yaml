@@ -1,0 +1,27 @@
+# Caps workloads at 50 replicas. `kubectl scale` and autoscalers write the scale subresource, so it is matched too.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: limit-replicas
+spec:
+  matchConstraints:
+    resourceRules:
+    - apiGroups: [apps]
+      apiVersions: [v1]
+      operations: [CREATE, UPDATE]
+      resources: [deployments, deployments/scale, statefulsets, statefulsets/scale]
+  validations:
+  - expression: object.spec.?replicas.orValue(0) <= 50
+    message: a workload may have at most 50 replicas
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: limit-replicas
+spec:
+  policyName: limit-replicas
+  validationActions: [Deny]
+  matchResources:
+    namespaceSelector:
+      matchExpressions:
+      - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system]}

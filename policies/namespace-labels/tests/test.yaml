@@ -1,0 +1,26 @@
+apiVersion: celadon.dev/v1alpha1
+kind: PolicyTest
+metadata:
+  name: namespace-labels
+spec:
+  policies: [..]
+  resources:
+  - apiVersion: v1
+    kind: Namespace
+    metadata: {name: shop, labels: {team: a, cost-center: "4711", tier: gold}}
+  cases:
+  - name: copies the two labels, over the Pod's own
+    admission:
+      object:
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web, namespace: shop, labels: {app: web, team: b}}
+        spec: {containers: [{name: app, image: app:1}]}
+    expect:
+      outcome: mutated
+      assert:
+      - {path: $.metadata.labels, equals: {app: web, team: a, cost-center: "4711"}}
+  - name: adds nothing in a namespace without them
+    admission:
+      object: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app:1}]}}
+    expect: {outcome: unchanged}
