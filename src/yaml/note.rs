@@ -33,6 +33,11 @@ impl Note {
         self.kind == NoteKind::SwallowedTag
     }
 
+    /// Whether a value that was written has no effect.
+    pub fn drops_a_value(&self) -> bool {
+        matches!(self.kind, NoteKind::DuplicateKey { .. } | NoteKind::ReplacedByMerge)
+    }
+
     /// An error under the lint rule `yaml-tag`, or a warning under `yaml-ambiguous`.
     pub fn diagnostic(&self, source: &Arc<Source>) -> Diagnostic {
         let written = source.text().get(self.span.range()).unwrap_or_default();

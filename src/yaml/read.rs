@@ -151,7 +151,7 @@ impl<'a> Builder<'a> {
         let end = match style {
             ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => {
                 let last = style.characters(self.source.text(), (start..span.end).into()).last();
-                last.map_or(start + 1, |(_, span)| span.end) + 1
+                span.end.min(last.map_or(start + 1, |(_, span)| span.end) + 1)
             }
             _ => start + rest.trim_ascii_end().len(),
         };

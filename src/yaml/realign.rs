@@ -1,10 +1,10 @@
-//! Adds the spaces that YAML 1.2 demands and kubectl does not.
+//! Adds the spaces and quotes that YAML 1.2 demands and kubectl does not.
 //!
 //! kubectl ignores indentation inside brackets and quotes, so manifests often close a list at the margin, or
-//! continue a quoted expression there. The parser refuses those. It is given a padded copy instead, and its
-//! offsets are mapped back.
+//! continue a quoted expression there. The parser refuses those, and the dash in `[cat, -]`.
+//! It is given a padded copy instead, and its offsets are mapped back.
 
-/// A text with spaces inserted.
+/// A text with characters inserted.
 pub struct Realigned {
     pub text: String,
     /// For each insertion: where it starts in `text`, and that place in the original.
@@ -16,16 +16,16 @@ impl Realigned {
     pub fn new(original: &str) -> Option<Self> {
         let mut scanner = Scanner { text: original.as_bytes(), at: 0, wanted: Vec::new() };
         scanner.document();
-        let padding: usize = scanner.wanted.iter().map(|(_, width)| width).sum();
+        let padding: usize = scanner.wanted.iter().map(|(.., width)| width).sum();
         if padding == 0 || padding > original.len().saturating_mul(16) {
             return None;
         }
         let mut realigned = Self { text: String::with_capacity(original.len() + padding), insertions: Vec::new() };
         let mut copied = 0;
-        for (at, width) in scanner.wanted {
+        for (at, filler, width) in scanner.wanted {
             realigned.text.push_str(original.get(copied..at)?);
             realigned.insertions.push((realigned.text.len()..realigned.text.len() + width, at));
-            realigned.text.extend(std::iter::repeat_n(' ', width));
+            realigned.text.extend(std::iter::repeat_n(filler, width));
             copied = at;
         }
         realigned.text.push_str(original.get(copied..)?);
@@ -43,8 +43,8 @@ impl Realigned {
 struct Scanner<'a> {
     text: &'a [u8],
     at: usize,
-    /// Offsets, ascending, and the spaces to insert there.
-    wanted: Vec<(usize, usize)>,
+    /// Offsets, ascending, with what to insert there and how often.
+    wanted: Vec<(usize, char, usize)>,
 }
 
 impl Scanner<'_> {
@@ -136,7 +136,7 @@ impl Scanner<'_> {
         let missing = indent.saturating_sub(self.next_indent());
         self.at += 1;
         if missing > 0 {
-            self.wanted.push((self.at, missing));
+            self.wanted.push((self.at, ' ', missing));
         }
     }
 
@@ -144,7 +144,7 @@ impl Scanner<'_> {
     fn close(&mut self) {
         self.at += 1;
         if self.peek(0) == Some(b'#') {
-            self.wanted.push((self.at, 1));
+            self.wanted.push((self.at, ' ', 1));
             self.skip_line();
         }
     }
@@ -170,6 +170,10 @@ impl Scanner<'_> {
                 b'#' if self.after_blank() => self.skip_line(),
                 b'"' | b'\'' if !in_plain => self.quotes(byte, indent),
                 b'&' | b'!' if !in_plain => self.skip_while(|b| !b" \t\r\n,]}".contains(&b)),
+                b'-' if !in_plain && matches!(self.peek(1), Some(b',' | b']' | b'}')) => {
+                    self.wanted.extend([(self.at, '\'', 1), (self.at + 1, '\'', 1)]);
+                    self.at += 1;
+                }
                 b']' | b'}' => {
                     self.close();
                     (depth, in_plain) = (depth.saturating_sub(1), false);

@@ -6,5 +6,6 @@ mod control_plane;
 
 mod authorization;
 mod harness;
+mod kubectl;
 mod rbac;
 mod serve;
