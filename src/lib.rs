@@ -18,6 +18,7 @@ mod quantity;
 mod registration;
 mod schema;
 mod server;
+mod testing;
 #[cfg(feature = "unstable")]
 #[doc(hidden)]
 pub mod unstable;

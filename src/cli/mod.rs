@@ -3,10 +3,12 @@
 mod apply;
 mod can_i;
 mod cluster_flags;
+mod completions;
 mod manifests;
 mod outcome;
 mod schemas;
 mod serve;
+mod test;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -32,6 +34,8 @@ enum Command {
     Apply(apply::Apply),
     /// Serve the admission and authorization webhooks
     Serve(serve::Serve),
+    /// Run policy tests, and measure their coverage
+    Test(test::Test),
     /// Print a cluster's schemas, as a file that --policies and lint accept
     Schemas(schemas::Schemas),
     /// Ask whether a user may do something, offline
@@ -39,6 +43,8 @@ enum Command {
     /// Print the configuration that registers policies with an API server
     #[command(subcommand)]
     Manifests(manifests::Manifests),
+    /// Print a completion script for a shell
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -47,8 +53,10 @@ impl Command {
             Self::Apply(command) => command.run(),
             Self::Serve(command) => command.run(),
             Self::Schemas(command) => command.run(),
+            Self::Test(command) => command.run(),
             Self::CanI(command) => command.run(),
             Self::Manifests(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }

@@ -9,4 +9,5 @@ mod parity;
 mod admission_parity;
 mod apply;
 mod authorization;
+mod policy_tests;
 mod serve;

@@ -7,5 +7,6 @@ mod control_plane;
 mod authorization;
 mod harness;
 mod kubectl;
+mod library;
 mod rbac;
 mod serve;

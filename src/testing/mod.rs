@@ -1,0 +1,125 @@
+//! `celadon test`: runs PolicyTests through the engines that `apply` and `serve` use.
+
+mod access;
+mod admission;
+mod assertion;
+mod coverage;
+mod discover;
+mod expect;
+mod files;
+pub mod junit;
+mod requester;
+mod snapshot;
+mod suite;
+
+use std::time::{Duration, Instant};
+
+pub use coverage::Coverage;
+pub use discover::{Found, discover};
+use snapshot::Snapshots;
+use suite::{Case, Request, Suite};
+
+use crate::bundle::Bundle;
+use crate::diagnostic::{Diagnostic, Location};
+use crate::input::Object;
+
+#[derive(Default)]
+pub struct Options {
+    /// Only cases whose `test/case` name holds this text run.
+    pub filter: String,
+    pub update_snapshots: bool,
+    /// For cases that do not say.
+    pub default_plugins: bool,
+}
+
+pub struct SuiteResult {
+    pub name: String,
+    pub location: Location,
+    /// Why it could not be loaded. It then has no cases.
+    pub errors: Vec<Diagnostic>,
+    pub cases: Vec<CaseResult>,
+}
+
+pub struct CaseResult {
+    pub name: String,
+    pub time: Duration,
+    pub findings: Findings,
+}
+
+/// What running a case showed.
+#[derive(Default)]
+pub struct Findings {
+    /// None if it passed.
+    pub faults: Vec<Diagnostic>,
+    /// Diffs, and the policies' account of the request, which explain the faults. They hold ANSI colours.
+    pub details: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+    /// The snapshot that was written.
+    pub updated: Option<String>,
+}
+
+impl CaseResult {
+    pub fn passed(&self) -> bool {
+        self.findings.faults.is_empty()
+    }
+}
+
+pub struct Runner {
+    options: Options,
+    snapshots: Snapshots,
+    pub coverage: Coverage,
+}
+
+impl Runner {
+    pub fn new(options: Options) -> Self {
+        Self { snapshots: Snapshots::new(options.update_snapshots), options, coverage: Coverage::default() }
+    }
+
+    pub fn run(&mut self, document: &Object) -> SuiteResult {
+        let (cases, errors) = match Suite::load(document).and_then(|suite| self.run_cases(&suite)) {
+            Ok(cases) => (cases, Vec::new()),
+            Err(errors) => (Vec::new(), errors),
+        };
+        SuiteResult { name: document.name().to_owned(), location: document.location(), errors, cases }
+    }
+
+    fn run_cases(&mut self, suite: &Suite) -> Result<Vec<CaseResult>, Vec<Diagnostic>> {
+        let load = |extra: &[Object]| Bundle::from_objects(suite.objects.iter().chain(extra).cloned().map(Ok));
+        let shared = load(&[])?;
+        if shared.is_empty() {
+            return Err(vec![Diagnostic::error("spec.policies holds no policy").at(suite.policies_location.clone())]);
+        }
+        self.coverage.include(&shared);
+        self.snapshots.protect(&suite.inputs);
+        let mut results = Vec::new();
+        for case in &suite.cases {
+            if format!("{}/{}", suite.name, case.name).contains(&self.options.filter) {
+                let own = (!case.resources.is_empty()).then(|| load(&case.resources)).transpose()?;
+                own.iter().for_each(|bundle| self.coverage.include(bundle));
+                results.push(self.run_case(own.as_ref().unwrap_or(&shared), case).map_err(|error| vec![error])?);
+            }
+        }
+        Ok(results)
+    }
+
+    fn run_case(&mut self, bundle: &Bundle, case: &Case) -> Result<CaseResult, Diagnostic> {
+        let started = Instant::now();
+        let findings = match &case.request {
+            Request::Access(request) => request.run(bundle, &case.expect, &mut self.coverage)?,
+            Request::Admission(request) => {
+                let default_plugins = case.default_plugins.unwrap_or(self.options.default_plugins);
+                request.run(bundle, default_plugins, &case.expect, &mut self.coverage, &mut self.snapshots)?
+            }
+        };
+        Ok(CaseResult { name: case.name.clone(), time: started.elapsed(), findings })
+    }
+}
+
+/// A user's text for one line of a report, where it must neither break the line nor steer the terminal.
+pub fn printable(text: &str) -> String {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+#[cfg(test)]
+mod editor_schemas;
