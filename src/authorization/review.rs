@@ -60,6 +60,7 @@ impl PolicySet {
         Ok(Answer { api_version, request, decision })
     }
 
+    #[cfg(any(test, feature = "unstable"))]
     pub fn review<'a>(&'a self, arena: &'a Arena, body: &'a [u8]) -> Result<Answer<'a>, Unanswered> {
         self.review_within(arena, body, Limits::NONE)
     }

@@ -11,7 +11,7 @@ use super::refusal::Refusal;
 use super::reload::Loaded;
 use super::tally::Tally;
 use crate::admission::{Engine, Interrupted, Limits, Review};
-use crate::authorization::Effect;
+use crate::authorization::{Effect, Unanswered};
 use crate::cluster::{Answers, LiveWorld, Mirror, Question};
 use crate::policy::Phase;
 use crate::registration::webhooks::Route;
@@ -63,7 +63,8 @@ impl Decider {
         answers: &Answers,
     ) -> Result<Answer, Setback> {
         let loaded = self.loaded.load();
-        let Task::Admit(route) = task else { return self.authorize(&loaded, arena, body) };
+        let limits = Limits { deadline: Some(allowance.deadline), arena_bytes: allowance.memory };
+        let Task::Admit(route) = task else { return self.authorize(&loaded, arena, body, limits) };
         let review = Review::parse(arena, body).map_err(malformed)?;
         let live = self.mirror.as_ref().map(|mirror| LiveWorld::new(mirror, answers));
         let (policies, tally) = (&loaded.bundle.admission, Tally::new(allowance.now));
@@ -71,21 +72,14 @@ impl Decider {
             policies,
             world: live.as_ref().map_or(&loaded.bundle.files as &dyn World, |live| live),
             observer: &tally,
-            limits: Limits { deadline: Some(allowance.deadline), arena_bytes: allowance.memory },
+            limits,
             selection: route.selection,
         };
         let decided = match route.phase {
             Phase::Mutating => engine.mutate(arena, &review.request),
             Phase::Validating => engine.validate(arena, &review.request),
         };
-        let decision = decided.map_err(|interrupted| match interrupted {
-            Interrupted::Deadline => Setback::OutOfTime,
-            Interrupted::OutOfMemory => Setback::OutOfMemory,
-            Interrupted::WouldWait => match live.as_ref().and_then(LiveWorld::take_question) {
-                Some(question) => Setback::Needs(Box::new(question)),
-                None => Setback::Refused(Refusal::Internal),
-            },
-        })?;
+        let decision = decided.map_err(|interrupted| setback(interrupted, live.as_ref()))?;
         loaded.series.record(&tally, policies, &self.metrics);
         if let Some(policy) = tally.first_error().and_then(|index| policies.policies().get(index))
             && self.error_log.allows()
@@ -102,8 +96,12 @@ impl Decider {
         Ok(Answer { body: review.respond(&decision), verdict })
     }
 
-    fn authorize(&self, loaded: &Loaded, arena: &Arena, body: &[u8]) -> Result<Answer, Setback> {
-        let answer = loaded.bundle.authorization.review(arena, body).map_err(malformed)?;
+    fn authorize(&self, loaded: &Loaded, arena: &Arena, body: &[u8], limits: Limits) -> Result<Answer, Setback> {
+        let answer = match loaded.bundle.authorization.review_within(arena, body, limits) {
+            Ok(answer) => answer,
+            Err(Unanswered::Interrupted(interrupted)) => return Err(setback(interrupted, None)),
+            Err(cause) => return Err(malformed(cause)),
+        };
         let verdict = match answer.decision.effect {
             Effect::Allow => Verdict::Allowed,
             Effect::Deny => Verdict::Denied,
@@ -114,6 +112,17 @@ impl Decider {
         }
         answer.log();
         Ok(Answer { body: answer.to_json(), verdict })
+    }
+}
+
+fn setback(interrupted: Interrupted, live: Option<&LiveWorld<'_>>) -> Setback {
+    match interrupted {
+        Interrupted::Deadline => Setback::OutOfTime,
+        Interrupted::OutOfMemory => Setback::OutOfMemory,
+        Interrupted::WouldWait => match live.and_then(LiveWorld::take_question) {
+            Some(question) => Setback::Needs(Box::new(question)),
+            None => Setback::Refused(Refusal::Internal),
+        },
     }
 }
 

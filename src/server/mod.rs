@@ -50,8 +50,8 @@ use probes::Probes;
 use register::Registrar;
 use reload::Reloader;
 use signals::Signals;
+use threads::Worker;
 pub use threads::event_loop;
-use threads::{Pool, Worker};
 pub use tls::{CertificateFiles, only_certificates};
 use tls::{Keeper, ManagedSecret, Source};
 use webhooks::Webhooks;
@@ -127,7 +127,7 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
         .map_err(fatal)?;
     let decider =
         Decider { loaded: Arc::clone(&loaded), mirror, metrics: Arc::clone(&metrics), error_log: Default::default() };
-    let webhooks = Webhooks::new(decider, Pool::new(Handle::current(), limits.expensive_reviews), &limits);
+    let webhooks = Webhooks::new(decider, &Handle::current(), &limits);
     let workers: Vec<_> = (0..options.workers).map(|_| Worker::start()).collect::<Result<_, _>>().map_err(fatal)?;
     let port = |router, tls, connections| Port {
         router,

@@ -1,7 +1,7 @@
 //! The routes of the TLS port, and where each review runs.
 //!
-//! A small review is tried on its connection's own thread, within a tight allowance. Only one that proves expensive
-//! moves to the pool. One that needs the API server waits as a task, holding no thread, and then starts over.
+//! A review starts in the quickest [`Lane`] that it fits, and starts over in the next if it outgrows that one's
+//! allowance. One that needs the API server waits as a task, holding no thread, and then starts over too.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use bytes::Bytes;
+use tokio::runtime::Handle;
 use tokio::time::timeout_at;
 
 use super::body::{BodyReader, Buffered};
@@ -24,13 +25,16 @@ use super::refusal::Refusal;
 use super::tally::route_name;
 use super::threads::Pool;
 use super::weight::parsed_size;
-use crate::cluster::Answers;
+use crate::cluster::{Answers, Question};
 use crate::registration::webhooks::Route;
 use crate::value::Arena;
 
 /// The longest that one review may keep its thread's other connections waiting.
 const INLINE_TIME: Duration = Duration::from_millis(5);
 const INLINE_MEMORY: usize = 4 << 20;
+const BRISK_TIME: Duration = Duration::from_millis(100);
+const BRISK_MEMORY: usize = 16 << 20;
+const BRISK_BODY_BYTES: usize = 4 << 20;
 /// A thread keeps an arena up to this size for its next review.
 const KEPT_ARENA_BYTES: usize = 1 << 20;
 
@@ -38,13 +42,30 @@ thread_local! {
     static ARENA: Cell<Arena> = Cell::default();
 }
 
+/// Where a review runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lane {
+    /// On its connection's own thread.
+    Inline,
+    /// In a pool with short turns, so that one which is merely sizeable, or was descheduled, waits for no expensive one.
+    Brisk,
+    /// In a pool where it may take all of its time and memory.
+    Expensive,
+}
+
+/// Admission and authorization have one each, so that a flood of one kind leaves room for the other.
+struct Intake {
+    bodies: BodyReader,
+    brisk: Pool,
+}
+
 pub struct Webhooks {
     decider: Decider,
-    pool: Pool,
+    expensive: Pool,
     review_memory: usize,
     large_bodies: Arc<Budget>,
-    admission_bodies: BodyReader,
-    authorization_bodies: BodyReader,
+    admission: Intake,
+    authorization: Intake,
     refusal_log: Throttle,
 }
 
@@ -56,14 +77,16 @@ struct Endpoint {
 }
 
 impl Webhooks {
-    pub fn new(decider: Decider, pool: Pool, limits: &Limits) -> Arc<Self> {
+    pub fn new(decider: Decider, runtime: &Handle, limits: &Limits) -> Arc<Self> {
         let large_bodies = Budget::new(limits.buffered_bytes);
+        let pool = || Pool::new(runtime.clone(), limits.expensive_reviews);
+        let intake = || Intake { bodies: BodyReader::new(limits, Arc::clone(&large_bodies)), brisk: pool() };
         Arc::new(Self {
             decider,
-            pool,
+            expensive: pool(),
             review_memory: limits.review_memory,
-            admission_bodies: BodyReader::new(limits, Arc::clone(&large_bodies)),
-            authorization_bodies: BodyReader::new(limits, Arc::clone(&large_bodies)),
+            admission: intake(),
+            authorization: intake(),
             large_bodies,
             refusal_log: Throttle::default(),
         })
@@ -83,16 +106,16 @@ impl Webhooks {
 
     pub fn buffered_bytes(&self) -> usize {
         self.large_bodies.used()
-            + self.admission_bodies.small_bytes_held()
-            + self.authorization_bodies.small_bytes_held()
+            + self.admission.bodies.small_bytes_held()
+            + self.authorization.bodies.small_bytes_held()
     }
 
     pub fn queued_reviews(&self) -> usize {
-        self.pool.waiting()
+        self.expensive.waiting() + self.admission.brisk.waiting() + self.authorization.brisk.waiting()
     }
 
-    fn bodies(&self, task: Task) -> &BodyReader {
-        if matches!(task, Task::Authorize) { &self.authorization_bodies } else { &self.admission_bodies }
+    fn intake(&self, task: Task) -> &Intake {
+        if matches!(task, Task::Authorize) { &self.authorization } else { &self.admission }
     }
 
     async fn answer(
@@ -101,7 +124,7 @@ impl Webhooks {
         request: Request,
         started: Instant,
     ) -> Result<(Bytes, Verdict), Refusal> {
-        let (deadline, bodies) = (started + time_allowed(request.uri().query()), self.bodies(task));
+        let (deadline, bodies) = (started + time_allowed(request.uri().query()), &self.intake(task).bodies);
         let body = bodies.read(request.into_body(), started, deadline).await?;
         let first =
             if body.is_small() { self.inline(task, &body, &Answers::default()) } else { Err(Setback::OutOfMemory) };
@@ -135,34 +158,25 @@ impl Webhooks {
         mut setback: Setback,
         deadline: Instant,
     ) -> Result<Answer, Refusal> {
-        let (mut answers, mut is_expensive) = (Answers::default(), false);
+        let (intake, mut answers, mut lane) = (self.intake(task), Answers::default(), Lane::Inline);
+        intake.bodies.hold(&mut body)?;
         loop {
-            match setback {
-                Setback::Refused(refusal) => return Err(refusal),
-                Setback::OutOfTime if is_expensive => return Err(Refusal::Timeout),
-                Setback::OutOfMemory if is_expensive => return Err(Refusal::TooComplex(self.review_memory)),
-                Setback::OutOfTime | Setback::OutOfMemory => is_expensive = true,
-                Setback::Needs(question) => {
-                    self.bodies(task).hold(&mut body)?;
-                    let (mirror, kind) = (self.decider.mirror.as_ref().ok_or(Refusal::Internal)?, question.label());
-                    let asked = mirror.ask(*question, &mut answers).await;
-                    let result = if asked.is_ok() { "success" } else { "failure" };
-                    self.decider.metrics.lookups.with_label_values(&[kind, result]).inc();
-                    if let Err(error) = asked
-                        && self.refusal_log.allows()
-                    {
-                        tracing::warn!(kind, "a lookup failed: {error}");
-                    }
-                }
-            }
+            lane = match (setback, lane) {
+                (Setback::Refused(refusal), _) => return Err(refusal),
+                (Setback::OutOfTime, Lane::Expensive) => return Err(Refusal::Timeout),
+                (Setback::OutOfMemory, Lane::Expensive) => return Err(Refusal::TooComplex(self.review_memory)),
+                (Setback::Needs(question), lane) => self.look_up(*question, &mut answers).await.map(|()| lane)?,
+                (_, Lane::Inline) if body.bytes.len() <= BRISK_BODY_BYTES => Lane::Brisk,
+                _ => Lane::Expensive,
+            };
             let attempt;
-            if is_expensive {
-                self.bodies(task).hold(&mut body)?;
-                let this = Arc::clone(self);
-                let job = move || (this.in_pool(task, &body, &answers, deadline), body, answers);
-                (attempt, body, answers) = self.pool.run(job).await?;
-            } else {
+            if lane == Lane::Inline {
                 attempt = self.inline(task, &body, &answers);
+            } else {
+                let (this, pool) =
+                    (Arc::clone(self), if lane == Lane::Brisk { &intake.brisk } else { &self.expensive });
+                let job = move || (this.in_pool(lane, task, &body, &answers, deadline), body, answers);
+                (attempt, body, answers) = pool.run(job).await?;
             }
             match attempt {
                 Ok(answer) => return Ok(answer),
@@ -171,11 +185,36 @@ impl Webhooks {
         }
     }
 
-    fn in_pool(&self, task: Task, body: &Buffered, answers: &Answers, deadline: Instant) -> Result<Answer, Setback> {
-        if parsed_size(&body.bytes) > self.review_memory {
+    /// A lookup that fails is no refusal: it is kept in `answers`, for the failure policy to judge.
+    async fn look_up(&self, question: Question, answers: &mut Answers) -> Result<(), Refusal> {
+        let (mirror, kind) = (self.decider.mirror.as_ref().ok_or(Refusal::Internal)?, question.label());
+        let asked = mirror.ask(question, answers).await;
+        let result = if asked.is_ok() { "success" } else { "failure" };
+        self.decider.metrics.lookups.with_label_values(&[kind, result]).inc();
+        if let Err(error) = asked
+            && self.refusal_log.allows()
+        {
+            tracing::warn!(kind, "a lookup failed: {error}");
+        }
+        Ok(())
+    }
+
+    fn in_pool(
+        &self,
+        lane: Lane,
+        task: Task,
+        body: &Buffered,
+        answers: &Answers,
+        deadline: Instant,
+    ) -> Result<Answer, Setback> {
+        let (now, memory) = (Instant::now(), self.review_memory);
+        let allowance = match lane {
+            Lane::Expensive => Allowance { now, deadline, memory },
+            _ => Allowance { now, deadline: deadline.min(now + BRISK_TIME), memory: memory.min(BRISK_MEMORY) },
+        };
+        if parsed_size(&body.bytes) > allowance.memory {
             return Err(Setback::OutOfMemory);
         }
-        let allowance = Allowance { now: Instant::now(), deadline, memory: self.review_memory };
         self.decider.attempt(task, &Arena::new(), &body.bytes, allowance, answers)
     }
 }

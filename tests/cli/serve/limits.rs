@@ -98,7 +98,7 @@ fn a_review_stops_at_the_timeout_of_its_request() {
 }
 
 #[test]
-fn expensive_reviews_stall_neither_probes_nor_authorization() {
+fn expensive_reviews_stall_neither_probes_nor_authorization_nor_sizeable_reviews() {
     let slow: String = expensive_policies(300).iter().map(Policy::text).collect();
     let volume = Volume::new(&[("slow.yaml", &slow), ("access.yaml", RESTRICT)]);
     let server = Serve::policies(volume.path()).args(["--workers=1", "--max-expensive-reviews=1"]).start();
@@ -111,6 +111,21 @@ fn expensive_reviews_stall_neither_probes_nor_authorization() {
     server.wait_for_metric(r#"limit_in_use{limit="queued_reviews"}"#, 2.0);
     assert_eq!(server.client(None).post("/authorize", &access_review("dev")).success()["status"]["denied"], true);
     assert_eq!(labels(&server), json!(null));
+    assert_eq!(Connection::open(&server).post("/mutate", &review_of_size(100_000)).status, 200);
+    let mut in_many_groups = access_review("dev");
+    in_many_groups["spec"]["groups"] = (0..10_000).map(|n| format!("group-{n}")).collect();
+    assert_eq!(server.client(None).post("/authorize", &in_many_groups).success()["status"]["denied"], true);
     server.metrics().get("/readyz").success();
     assert_eq!(server.metric(r#"request_duration_seconds_count{route="validate"}"#), 0.0, "all three are still at it");
+}
+
+#[test]
+fn an_access_review_is_held_to_the_limits_too() {
+    let hungry = "valuesExpression: 'request.groups.map(a, request.groups.map(b, [a, b])[0][0])'";
+    let volume = Volume::new(&[("access.yaml", &RESTRICT.replace("values: [a]", hungry))]);
+    let server = Serve::policies(volume.path()).arg("--max-review-memory=256Ki").start();
+    let mut review = access_review("dev");
+    review["spec"]["groups"] = (0..150).map(|n| format!("group-{n}")).collect();
+    let response = Connection::open(&server).post("/authorize", review.to_string().as_bytes());
+    response.assert_refused(413, "--max-review-memory");
 }

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{SECRET, WEBHOOKS, labels, prepare, replica, sole_replica, wait_for_labels};
-use crate::control_plane::{Client, ControlPlane, Policy, Volume, Webhook, config_map, config_map_review, eventually};
+use crate::control_plane::{
+    Client, ControlPlane, Policy, Volume, Webhook, config_map, config_map_review, eventually, free_port,
+};
 
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
@@ -102,7 +104,9 @@ fn two_replicas_started_together_agree_on_one_ca() {
     prepare(&cluster);
     // Held at the start line, both find no Secret and both try to create it.
     cluster.api_server().signal("STOP");
-    let mut servers = [(); 2].map(|()| replica(&cluster, &volume).arg("--url=https://127.0.0.1:1").spawn());
+    let ports = [free_port(), free_port()];
+    let url = format!("--url=https://127.0.0.1:{}", ports[0]);
+    let mut servers = ports.map(|port| replica(&cluster, &volume).port(port).arg(&url).spawn());
     servers.iter().for_each(|server| drop(eventually("it runs", || server.metrics().probe("/livez"))));
     cluster.api_server().signal("CONT");
     servers.iter_mut().for_each(|server| server.wait_until_ready());
