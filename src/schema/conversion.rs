@@ -44,7 +44,11 @@ impl Kind {
                 "Node" => object.edit(&["spec"], |spec| first_and_list(spec, "podCIDR", "podCIDRs", None)),
                 "DaemonSet" => set_template_generation(object, template_generation(object.given)),
                 "StatefulSet" => object.edit(&["spec"], claim_templates),
-                "HorizontalPodAutoscaler" if self.version != "v1" => drop_annotations(object, &AUTOSCALER_ANNOTATIONS),
+                "HorizontalPodAutoscaler" if self.version == "v1" => first_autoscaler(object),
+                "ResourceSlice" if self.version == "v1beta1" => object.edit(&["spec"], |spec| {
+                    spec.edit_items("devices", |device| device.fill("basic", Value::EMPTY_MAP));
+                }),
+                "HorizontalPodAutoscaler" => drop_annotations(object, &AUTOSCALER_ANNOTATIONS),
                 "CustomResourceDefinition" => object.edit(&["spec", "conversion"], conversion_webhook),
                 _ => {}
             }
@@ -127,6 +131,21 @@ pub fn set_template_generation(daemon_set: &mut Fields<'_>, generation: i64) {
     daemon_set.edit(&["metadata"], |metadata| {
         metadata.edit_or_add("annotations", |annotations| annotations.set(TEMPLATE_GENERATION, text));
     });
+}
+
+/// `autoscaling/v1` is a view of the later version, whose metrics show in annotations.
+fn first_autoscaler(autoscaler: &mut Fields<'_>) {
+    let [_, _, current_metrics, other_metrics, ..] = AUTOSCALER_ANNOTATIONS;
+    if matches!(autoscaler.get("metadata").text_at(&["annotations", other_metrics]), "" | "[]") {
+        autoscaler.edit(&["spec"], |spec| spec.fill("targetCPUUtilizationPercentage", 80));
+    }
+    if let Some(percent) = autoscaler.get("status").get("currentCPUUtilizationPercentage") {
+        let resource = format!(r#"{{"name":"cpu","currentAverageUtilization":{percent},"currentAverageValue":"0"}}"#);
+        let metrics = Value::string(autoscaler.arena, &format!(r#"[{{"type":"Resource","resource":{resource}}}]"#));
+        autoscaler.edit(&["metadata"], |metadata| {
+            metadata.edit_or_add("annotations", |annotations| annotations.fill(current_metrics, metrics));
+        });
+    }
 }
 
 fn claim_templates(spec: &mut Fields<'_>) {

@@ -63,7 +63,6 @@ impl<'a> Pruner<'a> {
     ) -> Result<Option<Value<'a>>, DecodeError> {
         let is_resource = owner.is_some_and(Object::is_embedded_resource);
         match owner.and_then(|owner| owner.child(key)) {
-            Some(schema) if value.is_null() && !schema.is_nullable() && schema.default().is_none() => Ok(None),
             Some(schema) if is_resource && key == "metadata" => {
                 let metadata = typed::decode(self.arena, schema, value, path)?;
                 self.unknown_fields.extend(metadata.unknown_fields);
@@ -72,6 +71,7 @@ impl<'a> Pruner<'a> {
             Some(_) if is_resource && matches!(key, "apiVersion" | "kind") && value.as_str().is_none() => {
                 Err(DecodeError::new(path, format_args!("{path}: Invalid value: {value}: must be a string")))
             }
+            Some(schema) if value.is_null() && !schema.is_nullable() && schema.default().is_none() => Ok(None),
             Some(schema) => self.value(Some(schema), false, value, path).map(Some),
             None if preserved => self.value(None, true, value, path).map(Some),
             None => {

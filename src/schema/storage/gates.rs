@@ -16,12 +16,9 @@ const IN_CONTAINER: &[&str] = &["env.*.valueFrom.fileKeyRef", "lifecycle.stopSig
 const IN_DEVICE_CLAIM: &[&str] = &[
     "constraints.*.distinctAttribute",
     "requests.*.exactly.capacity",
-    "requests.*.exactly.tolerations",
     "requests.*.firstAvailable.*.capacity",
-    "requests.*.firstAvailable.*.tolerations",
     // v1beta1 has no `exactly`.
     "requests.*.capacity",
-    "requests.*.tolerations",
 ];
 const IN_DEVICE: &[&str] = &[
     "allNodes",

@@ -57,7 +57,10 @@ fn keep_metadata<'a>(object: &mut Fields<'a>, old: Value<'a>) {
 }
 
 fn whole<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
-    keep_status(kind, object, old);
+    // Alone among the kinds with a status subresource, a ServiceCIDR takes the status of an update.
+    if kind.kind != "ServiceCIDR" {
+        keep_status(kind, object, old);
+    }
     match kind.kind.as_str() {
         "CertificateSigningRequest" | "Namespace" => object.copy_from(old, &["spec"]),
         "DaemonSet" => {
@@ -97,7 +100,6 @@ fn status<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
             }
         }),
         "APIService"
-        | "CustomResourceDefinition"
         | "FlowSchema"
         | "PodCertificateRequest"
         | "PriorityLevelConfiguration"

@@ -1,0 +1,73 @@
+//! `--default-plugins` beside a cluster that runs its default admission plugins.
+
+use regex::Regex;
+use serde_json::{Value, json};
+
+use super::first_difference;
+use super::sentinel::{MUTATING, Sentinel};
+use crate::control_plane::{ControlPlane, celadon, eventually, run_with_input};
+
+const RESOURCES: &str = r#"
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: bot}, automountServiceAccountToken: false,
+  imagePullSecrets: [{name: registry}]}
+---
+{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: 7, preemptionPolicy: Never}
+---
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicy
+metadata: {name: sidecar}
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
+  matchConditions: [{name: asked, expression: "object.spec.?hostname.orValue('') == 'meshed'"}]
+  reinvocationPolicy: Never
+  mutations:
+  - patchType: JSONPatch
+    jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/spec/containers/-', value: {'name': 'proxy', 'image': 'p'}}]"}
+---
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicyBinding
+metadata: {name: sidecar}
+spec: {policyName: sidecar}
+"#;
+
+#[test]
+#[ignore = "needs KUBEBUILDER_ASSETS"]
+fn the_default_plugins_add_what_a_cluster_adds() {
+    let cluster = ControlPlane::options().native_mutation(true).service_account_admission().start();
+    let (admin, mut sentinel) = (cluster.admin(), Sentinel::new(&cluster));
+    // kubectl takes text that starts with a brace for JSON.
+    let resources = format!("---{RESOURCES}");
+    cluster.apply(&resources);
+    sentinel.settle(MUTATING);
+    let policies = cluster.folder().join("policies.yaml");
+    std::fs::write(&policies, resources).unwrap();
+    let suffix = Regex::new(r"kube-api-access-\w{5}").unwrap();
+    let spec = |pod: &Value| -> Value {
+        serde_json::from_str(&suffix.replace_all(&pod["spec"].to_string(), "token")).unwrap()
+    };
+
+    let own_mount = json!([{"name": "own", "mountPath": "/var/run/secrets/kubernetes.io/serviceaccount"}]);
+    for extra in [
+        json!({}),
+        json!({"hostname": "meshed"}),
+        json!({"initContainers": [{"name": "init", "image": "i"}], "volumes": [{"name": "scratch"}]}),
+        json!({"containers": [{"name": "app", "image": "a", "volumeMounts": own_mount}], "volumes": [{"name": "own"}]}),
+        json!({"automountServiceAccountToken": false, "priorityClassName": "system-node-critical"}),
+        json!({"serviceAccountName": "bot", "priorityClassName": "low"}),
+        json!({"serviceAccountName": "bot", "automountServiceAccountToken": true, "imagePullSecrets": [{"name": "own"}]}),
+        json!({"tolerations": [{"operator": "Exists"}]}),
+        json!({"tolerations": [{"key": "node.kubernetes.io/not-ready", "operator": "Exists", "effect": "NoExecute"}]}),
+    ] {
+        let mut pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"},
+            "spec": {"containers": [{"name": "app", "image": "a"}]}});
+        json_patch::merge(&mut pod["spec"], &extra);
+        let wanted = eventually("the Pod is admitted", || admin.dry_run(&pod).result());
+        let mut command = celadon();
+        command.args(["apply", "--default-plugins", "--output=json", "-", "-p"]).arg(&policies);
+        let got = serde_json::from_str(&run_with_input(&mut command, &pod.to_string()).success()).unwrap();
+        assert_eq!(first_difference(&spec(&wanted), &spec(&got)), None, "{extra}");
+    }
+}
