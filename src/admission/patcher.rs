@@ -27,17 +27,15 @@ impl From<PatchError> for Fault {
 
 pub struct Patcher<'a> {
     context: &'a Context<'a>,
-    /// Whether a JSON Patch has changed a custom resource, which nothing holds against its schema yet.
-    may_not_conform: bool,
 }
 
 impl<'a> Patcher<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Self { context, may_not_conform: false }
+        Self { context }
     }
 
     pub fn apply(
-        &mut self,
+        &self,
         run: &Run<'a>,
         mutation: &'a Mutation,
         object: Value<'a>,
@@ -60,7 +58,7 @@ impl<'a> Patcher<'a> {
     }
 
     fn patch(
-        &mut self,
+        &self,
         kind: Option<&'a Kind>,
         object: Value<'a>,
         operations: impl Iterator<Item = Operation<'a>>,
@@ -77,7 +75,6 @@ impl<'a> Patcher<'a> {
         if kind.is_some_and(|kind| !kind.is_custom()) {
             return Ok(normal);
         }
-        self.may_not_conform = true;
         // A custom resource gets its own type back.
         let own_type = TYPE_FIELDS.into_iter().filter_map(|key| Some((key, object.get(key)?)));
         Ok(own_type.fold(normal, |normal, (key, value)| normal.with(arena, &[key], value)))
@@ -100,10 +97,7 @@ impl<'a> Patcher<'a> {
             )));
         }
         let merged = patch::apply_configuration(arena, kind.schema(), object, configuration)?;
-        // What did not conform when it arrived is from a newer cluster, not from a policy.
-        if self.may_not_conform && patch::check_live_object(arena, kind.schema(), self.context.request.object).is_ok() {
-            patch::check_live_object(arena, kind.schema(), object)?;
-        }
+        patch::check_merge_target(arena, kind, self.context.request.object, object)?;
         Ok(merged)
     }
 

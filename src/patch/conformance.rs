@@ -2,12 +2,13 @@
 
 use super::identity::{self, Identity};
 use super::{Configuration, PatchError};
-use crate::schema::{List, ListType, Object, Scalar, Schema, Shape};
+use crate::schema::{Kind, List, ListType, Object, Scalar, Schema, Shape};
 use crate::value::{Arena, Map, Value};
 
 /// More faults than this help nobody, and each costs its path.
 const MAX_REPORTED: usize = 20;
 const MAX_QUOTED_CHARACTERS: usize = 200;
+const UNDECLARED: &str = "field not declared in schema";
 
 /// Refuses an apply configuration that does not fit the schema, or that holds anything atomic.
 pub fn check_configuration<'v>(
@@ -27,11 +28,29 @@ pub fn check_configuration<'v>(
     Err(PatchError(format!("invalid ApplyConfiguration: may not mutate atomic arrays, maps or structs: {paths}")))
 }
 
-/// Refuses an object that does not fit the schema. Nulls and duplicate keys are tolerated.
-pub fn check_live_object<'v>(arena: &'v Arena, schema: Schema<'v>, value: Value<'v>) -> Result<(), PatchError> {
-    let mut checker = Checker { arena, is_live: true, allows_null: true, faults: Vec::new(), atomics: Vec::new() };
-    checker.check(schema, value, false);
-    checker.verdict("original")
+/// Refuses to merge into an object that does not fit its kind. `incoming` is the object before any policy ran:
+/// if that already has undeclared fields, the cluster's schema is newer than ours, and they are tolerated.
+pub fn check_merge_target<'v>(
+    arena: &'v Arena,
+    kind: &'v Kind,
+    incoming: Value<'v>,
+    live: Value<'v>,
+) -> Result<(), PatchError> {
+    // Decoding leaves a built-in object sound, except that these kinds have list keys that can be left out.
+    let has_optional_keys = ["FlowSchema", "PriorityLevelConfiguration", "ServiceAccount", "StorageVersion"];
+    if !kind.is_custom() && !has_optional_keys.contains(&kind.kind.as_str()) {
+        return Ok(());
+    }
+    let faults = |value| {
+        let mut checker = Checker { arena, is_live: true, allows_null: true, faults: Vec::new(), atomics: Vec::new() };
+        checker.check(kind.schema(), value, false);
+        checker
+    };
+    let mut found = faults(live);
+    if !found.faults.is_empty() && faults(incoming).faults.iter().any(|fault| fault.ends_with(UNDECLARED)) {
+        found.faults.retain(|fault| !fault.ends_with(UNDECLARED));
+    }
+    found.verdict("original")
 }
 
 /// Paths are built on the way back up, so a sound value costs no formatting.
@@ -74,7 +93,7 @@ impl<'v> Checker<'v> {
                 None => match object.and_then(Object::values) {
                     Some(schema) => self.check(schema, value, false),
                     None if object.is_none_or(Object::merges_unknown) => self.check(Schema::any(), value, false),
-                    None => self.fault("field not declared in schema"),
+                    None => self.fault(UNDECLARED),
                 },
             }
             if marks != self.marks() {

@@ -8,7 +8,7 @@ mod merge;
 mod operations;
 pub mod pointer;
 
-pub use conformance::check_live_object;
+pub use conformance::check_merge_target;
 pub use diff::{diff, write_diff};
 pub use merge::apply_configuration;
 pub use operations::{Operation, apply as apply_operations};

@@ -42,8 +42,15 @@ impl Kind {
                 "Pod" => pod(object),
                 "Secret" => string_data(object),
                 "Node" => object.edit(&["spec"], |spec| first_and_list(spec, "podCIDR", "podCIDRs", None)),
-                "DaemonSet" => set_template_generation(object, template_generation(object.given)),
-                "StatefulSet" => object.edit(&["spec"], claim_templates),
+                "Deployment" => plain_numbers(object, "strategy", &["maxSurge", "maxUnavailable"]),
+                "DaemonSet" => {
+                    plain_numbers(object, "updateStrategy", &["maxSurge", "maxUnavailable"]);
+                    set_template_generation(object, template_generation(object.given));
+                }
+                "StatefulSet" => {
+                    plain_numbers(object, "updateStrategy", &["partition"]);
+                    object.edit(&["spec"], claim_templates);
+                }
                 "HorizontalPodAutoscaler" if self.version == "v1" => first_autoscaler(object),
                 "ResourceSlice" if self.version == "v1beta1" => object.edit(&["spec"], |spec| {
                     spec.edit_items("devices", |device| device.fill("basic", Value::EMPTY_MAP));
@@ -146,6 +153,11 @@ fn first_autoscaler(autoscaler: &mut Fields<'_>) {
             metadata.edit_or_add("annotations", |annotations| annotations.fill(current_metrics, metrics));
         });
     }
+}
+
+/// The internal type of a rolling update cannot tell an absent number from zero.
+fn plain_numbers(workload: &mut Fields<'_>, strategy: &'static str, keys: &[&'static str]) {
+    workload.edit(&["spec", strategy, "rollingUpdate"], |update| keys.iter().for_each(|key| update.fill(key, 0)));
 }
 
 fn claim_templates(spec: &mut Fields<'_>) {

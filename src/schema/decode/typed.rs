@@ -85,10 +85,15 @@ impl<'a> Walk<'a> {
         given: Map<'a>,
         path: &Path<'_>,
     ) -> Walked<Map<'a>> {
+        let is_applied = self.edit == Edit::ApplyConfiguration;
         let map = rewrite::entries(self.arena, previous, given, |name, before, value| {
             let path = path.then(Step::Field { name, owner });
             match object.field(name) {
                 Some(_) if value.is_null() => Ok(None),
+                // CEL hands an apply configuration's empty list to Go as a nil slice.
+                Some(field) if is_applied && value == Value::List(&[]) && field.schema().as_list().is_some() => {
+                    Ok(None)
+                }
                 Some(field) => Ok(kept(field, self.value(field.schema(), before, value, &path)?)),
                 None if before.is_some() || path.has_like(self.incoming) => Ok(Some(value)),
                 None => {

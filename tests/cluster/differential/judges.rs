@@ -28,7 +28,10 @@ impl Verdict {
 
     /// Whether 1.34 fails where later releases, and celadon, do not.
     fn is_fixed_upstream(&self) -> bool {
-        matches!(self, Self::Denied(_, message) if message.contains("original object") && message.contains("duplicate entries"))
+        let Self::Denied(_, message) = self else { return false };
+        let has_equal_keys = message.contains("original object") && message.contains("duplicate entries");
+        let has_nested_literal = message.contains("patch object") && message.contains("expected list, got &{[");
+        has_equal_keys || has_nested_literal
     }
 
     pub fn difference(&self, celadon: &Self, is_exact: bool) -> Option<String> {

@@ -90,7 +90,7 @@ fn generated_manifests_and_mutations_give_what_the_api_server_gives() {
 fn group(universe: &Universe, random: &mut Rng, number: usize) -> Group {
     let kind = universe.kinds.get(number).unwrap_or_else(|| universe.weighted_kind(random));
     let focus = &kind.places[random.usize(..kind.places.len())];
-    let mut generator = Generator { universe, random };
+    let mut generator = Generator { universe, random, is_custom: kind.definition.is_some() };
     let names: Vec<_> = (0..MANIFESTS_PER_POLICY).map(|index| format!("case-{number}-{index}")).collect();
     // The last manifest meets no policy, so that no failing mutation can hide its decoding.
     let rule = json!({"apiGroups": [kind.group], "apiVersions": [kind.version], "resources": [kind.plural],

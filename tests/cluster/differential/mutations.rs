@@ -35,7 +35,9 @@ impl Generator<'_> {
             16 => format!("JSONPatch{{op: 'test', path: {path}, value: {value}}}"),
             17 => format!("JSONPatch{{op: 'remove', path: {path}}}"),
             _ => {
-                let (op, from) = (scalars::pick(self.random, r#"["copy", "move"]"#), self.step(parent, length == 0));
+                let op = scalars::pick(self.random, r#"["copy", "move"]"#);
+                // The API server's `metadata` holds managed fields, and celadon's does not.
+                let from = self.step(parent, length == 0).replace("metadata", "spec");
                 format!("JSONPatch{{op: {op}, from: {}, path: {path}}}", pointer(&from))
             }
         }

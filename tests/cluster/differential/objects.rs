@@ -11,6 +11,7 @@ use super::{entries, items, scalars, text};
 pub struct Generator<'g> {
     pub universe: &'g Universe,
     pub random: &'g mut Rng,
+    pub is_custom: bool,
 }
 
 /// Where a value goes, and what it is for.
@@ -100,7 +101,9 @@ impl Generator<'_> {
     }
 
     fn list(&mut self, schema: &Value, place: Place<'_>) -> Value {
-        let least = usize::from(place.focus.is_some_and(|rest| !rest.is_empty()));
+        // A known difference: applied to a custom resource, an empty list shows as null, which no webhook may return.
+        let least =
+            usize::from(place.focus.is_some_and(|rest| !rest.is_empty()) || (place.is_applied && self.is_custom));
         let keys: Vec<_> = items(&schema["x-kubernetes-list-map-keys"]).iter().map(text).collect();
         let is_associative = matches!(text(&schema["x-kubernetes-list-type"]), "map" | "set");
         let (mut list, mut identities) = (Vec::new(), Vec::new());
