@@ -133,9 +133,9 @@ impl<'a> Mutator<'a> {
                     self.report(invocation, Some(Step::Mutation(index)), fault)?;
                     outcome = Outcome::Error;
                 }
-                Err(MutationError::Undecodable(message)) => {
+                Err(MutationError::Fatal(reason, message)) => {
                     context.tell(policy, Event::Failed { step: Some(Step::Mutation(index)), message: &message });
-                    return Err(Halt::Denied(Denial::error(Reason::InternalError, message)));
+                    return Err(Halt::Denied(Denial::error(reason, message)));
                 }
             }
             context.check_limits()?;

@@ -3,14 +3,14 @@
 use super::context::{Context, Fault};
 use super::evaluate::Run;
 use crate::patch::{self, Configuration, Operation, PatchError};
-use crate::policy::{Mutation, PatchType};
+use crate::policy::{Mutation, PatchType, Reason};
 use crate::schema::{Edit, Kind, Schema};
 use crate::value::Value;
 
 pub enum MutationError {
     Fault(Fault),
-    /// A JSON Patch left something that is not an object of its kind. No failure policy ignores that.
-    Undecodable(String),
+    /// No failure policy ignores this, as when a JSON Patch leaves something that is not an object of its kind.
+    Fatal(Reason, String),
 }
 
 impl From<Fault> for MutationError {
@@ -34,14 +34,12 @@ impl<'a> Patcher<'a> {
         Self { context }
     }
 
-    pub fn apply(
-        &self,
-        run: &Run<'a>,
-        mutation: &'a Mutation,
-        object: Value<'a>,
-    ) -> Result<Value<'a>, MutationError> {
+    pub fn apply(&self, run: &Run<'a>, mutation: &'a Mutation, object: Value<'a>) -> Result<Value<'a>, MutationError> {
         let context = self.context;
         let (kind, before) = (context.kind_in(run.view)?, context.object_in(run.view, object));
+        context
+            .check_published(run.view)
+            .map_err(|message| MutationError::Fatal(Reason::ServiceUnavailable, message))?;
         let mut evaluator = run.main_evaluator(object)?;
         let after = match mutation.patch_type {
             PatchType::JsonPatch => self.patch(kind, before, evaluator.json_patch(&mutation.expression)?)?,
@@ -71,7 +69,7 @@ impl<'a> Patcher<'a> {
             None if patched.as_map().is_some() => Ok(patched),
             None => Err("the patched document is not an object".to_owned()),
         };
-        let normal = normal.map_err(MutationError::Undecodable)?;
+        let normal = normal.map_err(|message| MutationError::Fatal(Reason::InternalError, message))?;
         if kind.is_some_and(|kind| !kind.is_custom()) {
             return Ok(normal);
         }

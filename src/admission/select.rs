@@ -189,8 +189,10 @@ impl<'a> Selector<'a> {
         if rules.iter().any(|rule| rule.matches(target)) {
             return Some(target.resource);
         }
-        let rules = rules.iter().filter(|rule| is_equivalent && rule.matches_in_any_version(target));
-        rules.flat_map(|rule| rule.equivalents(target.resource)).find(|&resource| self.context.is_served(resource))
+        let ranked = |resource| Some((self.context.equivalent_rank(resource)?, resource));
+        let first = |rule: &'a Rule| rule.equivalents(target.resource).filter_map(ranked).min_by_key(|(rank, _)| *rank);
+        let mut rules = rules.iter().filter(|rule| is_equivalent && rule.matches_in_any_version(target));
+        rules.find_map(first).map(|(_, resource)| resource)
     }
 
     /// The namespace comes last, because it may have to be fetched.

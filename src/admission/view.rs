@@ -2,30 +2,34 @@
 
 use super::context::{Context, Fault};
 use crate::policy::Resource;
-use crate::schema::{Conversion, Kind, Origin};
+use crate::schema::{Conversion, Kind, ListedVersion, Origin};
 use crate::value::Value;
 
 /// How to show a request to a policy.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub resource: Resource<'a>,
-    /// The kind that the objects must be relabelled as, if they must.
-    relabelled: Option<&'a Kind>,
+    /// The version that the objects must be relabelled as, if they must.
+    relabelled: Option<&'a ListedVersion>,
 }
 
 impl<'a> Context<'a> {
-    /// Whether the cluster serves a version of the request's resource.
+    /// Where the cluster ranks a version of the request's resource among its equivalents; `None` if it is not one.
     ///
     /// Of an unknown resource every version is assumed, so that a policy for one fails rather than misses.
-    pub fn is_served(&self, resource: Resource<'_>) -> bool {
+    pub fn equivalent_rank(&self, resource: Resource<'_>) -> Option<usize> {
         let catalog = self.engine.world.catalog();
-        let Resource { group, version, plural } = resource;
+        let (Resource { group, version, plural }, subresource) = (resource, self.request.target.subresource);
+        let Some(any_version) = catalog.versions(group, plural).next() else { return Some(0) };
+        // The versions of a CRD count in its order, even those that it does not serve.
+        let mut listed = any_version.listed_versions.iter();
         // Alpha and beta versions of built-in kinds are off unless a cluster asks for them.
         let is_on = |kind: &Kind| kind.is_custom() || !(version.contains("alpha") || version.contains("beta"));
-        resource == self.request.resource
-            || catalog.versions(group, plural).next().is_none()
-            || (catalog.resource(group, version, plural, "").is_some_and(|kind| is_on(kind))
-                && catalog.resource(group, version, plural, self.request.target.subresource).is_some())
+        listed.position(|listed| listed.name == version && listed.offers(subresource)).or_else(|| {
+            let is_served = catalog.resource(group, version, plural, "").is_some_and(|kind| is_on(kind))
+                && catalog.resource(group, version, plural, subresource).is_some();
+            (is_served || resource == self.request.resource).then_some(0)
+        })
     }
 
     pub fn view(&self, resource: Resource<'a>) -> Result<View<'a>, Fault> {
@@ -34,25 +38,26 @@ impl<'a> Context<'a> {
             return Ok(View { resource, relabelled: None });
         }
         let Resource { group, version, plural } = resource;
-        let kind = self.engine.world.catalog().resource(group, version, plural, request.target.subresource);
-        match kind {
-            // A subresource such as `scale` takes one kind in every version.
-            Some(kind) if (&*kind.group, &*kind.version) == (request.kind.group, request.kind.version) => {
-                Ok(View { resource, relabelled: None })
-            }
-            Some(kind) if kind.origin == Origin::Custom(Conversion::None) => {
-                Ok(View { resource, relabelled: Some(kind) })
-            }
-            _ => Err(Fault::Failed(format!(
-                "failed to convert object version: the policy is for {resource}, and celadon cannot convert {} to that; {}",
-                request.resource,
-                if kind.is_some() {
-                    "use that version, or register the webhooks that `celadon manifests webhooks` prints"
-                } else {
-                    "give it the CustomResourceDefinition, or set matchPolicy: Exact"
-                }
-            ))),
+        let any_version = self.engine.world.catalog().versions(group, plural).next();
+        // A subresource such as `scale` takes one kind, from another group, in every version.
+        if any_version.is_some() && request.kind.group != request.resource.group {
+            return Ok(View { resource, relabelled: None });
         }
+        let relabelled = any_version
+            .filter(|kind| kind.origin == Origin::Custom(Conversion::None))
+            .and_then(|kind| kind.listed_versions.iter().find(|listed| listed.name == version));
+        if relabelled.is_some() {
+            return Ok(View { resource, relabelled });
+        }
+        Err(Fault::Failed(format!(
+            "failed to convert object version: the policy is for {resource}, and celadon cannot convert {} to that; {}",
+            request.resource,
+            if any_version.is_some() {
+                "use that version, or register the webhooks that `celadon manifests webhooks` prints"
+            } else {
+                "give it the CustomResourceDefinition, or set matchPolicy: Exact"
+            }
+        )))
     }
 
     /// The schema of the objects in a view, if it is known.
@@ -60,14 +65,27 @@ impl<'a> Context<'a> {
         let name = self.request.kind;
         match view.relabelled {
             None => Ok(self.engine.world.kind(name.group, name.version, name.kind)?),
-            relabelled => Ok(relabelled),
+            Some(ListedVersion { unserved: Some(kind), .. }) => Ok(Some(kind)),
+            Some(listed) => Ok(self.engine.world.kind(name.group, &listed.name, name.kind)?),
         }
+    }
+
+    /// Refuses to mutate in a group version that serves nothing: the API server finds no OpenAPI document for it.
+    pub fn check_published(&self, view: View<'a>) -> Result<(), String> {
+        let Some(kind) = view.relabelled.and_then(|listed| listed.unserved.as_ref()) else { return Ok(()) };
+        if self.engine.world.catalog().resources(&kind.group).any(|other| other.version == kind.version) {
+            return Ok(());
+        }
+        Err(format!(
+            "Resource kind {kind} not found. There can be a delay between when CustomResourceDefinitions are created \
+            and when they are available."
+        ))
     }
 
     pub fn object_in(&self, view: View<'a>, object: Value<'a>) -> Value<'a> {
         match view.relabelled {
-            Some(kind) if !object.is_null() => {
-                object.with(self.arena, &["apiVersion"], kind.api_version.as_str().into())
+            Some(listed) if !object.is_null() => {
+                object.with(self.arena, &["apiVersion"], listed.api_version.as_str().into())
             }
             _ => object,
         }
@@ -91,7 +109,7 @@ impl<'a> Context<'a> {
             request = request.with(arena, &["resource"], Value::map(arena, entries));
         }
         match view.relabelled {
-            Some(kind) => request.with(arena, &["kind", "version"], kind.version.as_str().into()),
+            Some(listed) => request.with(arena, &["kind", "version"], listed.name.as_str().into()),
             None => request,
         }
     }

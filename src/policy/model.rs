@@ -127,6 +127,7 @@ pub enum Reason {
     Invalid,
     RequestEntityTooLarge,
     InternalError,
+    ServiceUnavailable,
 }
 
 impl Reason {
@@ -136,6 +137,7 @@ impl Reason {
             Self::Invalid => "Invalid",
             Self::RequestEntityTooLarge => "RequestEntityTooLarge",
             Self::InternalError => "InternalError",
+            Self::ServiceUnavailable => "ServiceUnavailable",
         }
     }
 
@@ -145,6 +147,7 @@ impl Reason {
             Self::Invalid => 422,
             Self::RequestEntityTooLarge => 413,
             Self::InternalError => 500,
+            Self::ServiceUnavailable => 503,
         }
     }
 }

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::Kind;
 use super::defaults::Fields;
-use crate::value::{Arena, Value};
+use crate::value::{Arena, Value, json};
 
 /// Where `apps/v1` shows a DaemonSet's internal count of its templates.
 pub const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
@@ -146,11 +146,19 @@ fn first_autoscaler(autoscaler: &mut Fields<'_>) {
     if matches!(autoscaler.get("metadata").text_at(&["annotations", other_metrics]), "" | "[]") {
         autoscaler.edit(&["spec"], |spec| spec.fill("targetCPUUtilizationPercentage", 80));
     }
-    if let Some(percent) = autoscaler.get("status").get("currentCPUUtilizationPercentage") {
+    let (arena, percent) = (autoscaler.arena, "currentCPUUtilizationPercentage");
+    let noted = json::parse(arena, autoscaler.get("metadata").text_at(&["annotations", current_metrics]).as_bytes());
+    if let Ok(Value::List(metrics)) = noted {
+        // The annotation wins, even one that an earlier conversion made.
+        let resources = metrics.iter().map(|metric| metric.at(&["resource"]));
+        let mut cpu = resources.filter(|resource| resource.text_at(&["name"]) == "cpu").rev();
+        let utilization = cpu.find_map(|resource| resource.get("currentAverageUtilization"));
+        autoscaler.edit(&["status"], |status| status.set_or_omit(percent, utilization.unwrap_or_default()));
+    } else if let Some(percent) = autoscaler.get("status").get(percent) {
         let resource = format!(r#"{{"name":"cpu","currentAverageUtilization":{percent},"currentAverageValue":"0"}}"#);
-        let metrics = Value::string(autoscaler.arena, &format!(r#"[{{"type":"Resource","resource":{resource}}}]"#));
+        let metrics = Value::string(arena, &format!(r#"[{{"type":"Resource","resource":{resource}}}]"#));
         autoscaler.edit(&["metadata"], |metadata| {
-            metadata.edit_or_add("annotations", |annotations| annotations.fill(current_metrics, metrics));
+            metadata.edit_or_add("annotations", |annotations| annotations.set(current_metrics, metrics));
         });
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::openapi::Reader;
 use super::types::Target;
-use super::{CatalogError, Conversion, Kind, Origin, Subresource};
+use super::{CatalogError, Conversion, Kind, ListedVersion, Origin, Subresource};
 use crate::value::Value;
 
 /// One kind for each served version.
@@ -29,26 +29,40 @@ pub fn read(definition: Value<'_>) -> Result<Vec<Kind>, CatalogError> {
     if versions.is_empty() {
         return Err(CatalogError::new("spec.versions", "must list at least one version"));
     }
-    let read_version = |version: Value<'_>| {
-        let api_version = format!("{group}/{}", required_text(version, &["name"])?);
+    let at = |index: usize| move |error: CatalogError| error.within(&format!("spec.versions[{index}]"));
+    let is_served = |version: Value<'_>| version.at(&["served"]).as_bool() == Some(true);
+    let bare_kind = |version: Value<'_>, api_version: &str| {
         let schema = version.at(&["schema"]).get("openAPIV3Schema");
         let root = (schema.ok_or_else(|| CatalogError::new("", "is required")).and_then(Reader::read_custom))
             .map_err(|error| error.within("schema.openAPIV3Schema"))?;
+        Ok(Kind::new(api_version, name, origin, Arc::default(), Target::Inline(root).into()))
+    };
+    let listing = |version: Value<'_>| {
+        let own_name = required_text(version, &["name"])?.to_owned();
+        let api_version = format!("{group}/{own_name}");
         let offered = [("scale", "autoscaling/v1", "Scale"), ("status", &api_version, name)];
         let subresources = (offered.into_iter())
             .filter(|(subresource, ..)| !version.at(&["subresources", subresource]).is_null())
             .map(|(subresource, api_version, kind)| Subresource::new(subresource, api_version, kind))
             .collect();
-        let kind = Kind::new(&api_version, name, origin, Arc::default(), Target::Inline(root).into());
-        let short_names = definition.at(&["spec", "names", "shortNames"]).strings().map(str::to_owned).collect();
-        Ok(Kind { plural: plural.to_owned(), short_names, namespaced, subresources, ..kind })
+        let unserved = if is_served(version) { None } else { bare_kind(version, &api_version).ok() };
+        Ok(ListedVersion { name: own_name, api_version, subresources, unserved })
     };
-    (versions.iter().enumerate())
-        .filter(|(_, version)| version.at(&["served"]).as_bool() == Some(true))
-        .map(|(index, version)| {
-            read_version(*version).map_err(|error: CatalogError| error.within(&format!("spec.versions[{index}]")))
+    let listed_versions: Arc<[_]> = (versions.iter().enumerate())
+        .map(|(index, version)| listing(*version).map_err(at(index)))
+        .collect::<Result<_, _>>()?;
+    let served = versions.iter().zip(&*listed_versions).enumerate().filter(|(_, (version, _))| is_served(**version));
+    let kinds = served.map(|(index, (version, listed))| {
+        Ok(Kind {
+            plural: plural.to_owned(),
+            short_names: definition.at(&["spec", "names", "shortNames"]).strings().map(str::to_owned).collect(),
+            namespaced,
+            subresources: listed.subresources.clone(),
+            listed_versions: listed_versions.clone(),
+            ..bare_kind(*version, &listed.api_version).map_err(at(index))?
         })
-        .collect()
+    });
+    kinds.collect()
 }
 
 pub fn required_text<'a>(document: Value<'a>, path: &[&str]) -> Result<&'a str, CatalogError> {

@@ -20,8 +20,19 @@ pub struct Kind {
     pub namespaced: bool,
     pub subresources: Vec<Subresource>,
     pub origin: Origin,
+    /// Every version that the kind's CRD lists, served or not, in its order. Empty if no CRD is known.
+    pub listed_versions: Arc<[ListedVersion]>,
     pub(super) types: Arc<Types>,
     pub(super) root: Link,
+}
+
+/// An entry of a CRD's `spec.versions`.
+pub struct ListedVersion {
+    pub name: String,
+    pub api_version: String,
+    pub subresources: Vec<Subresource>,
+    /// The kind of a version that is not served, and so is in no catalog. No resource serves it.
+    pub unserved: Option<Kind>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,6 +75,7 @@ impl Kind {
             namespaced: false,
             subresources: Vec::new(),
             origin,
+            listed_versions: Arc::default(),
             types,
             root,
         }
@@ -80,6 +92,13 @@ impl Kind {
 
     pub fn subresource(&self, name: &str) -> Option<&Subresource> {
         self.subresources.iter().find(|subresource| subresource.name == name)
+    }
+}
+
+impl ListedVersion {
+    /// `subresource` is empty for the resource itself.
+    pub fn offers(&self, subresource: &str) -> bool {
+        subresource.is_empty() || self.subresources.iter().any(|offered| offered.name == subresource)
     }
 }
 

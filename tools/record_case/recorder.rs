@@ -41,7 +41,12 @@ impl Recorder {
         let rules = json!([{"level": "None", "namespaces": [PROBE]}, {"level": "Metadata", "verbs": ["create", "update", "delete"]}]);
         let policy = json!({"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"], "rules": rules});
         std::fs::write(audit.path().join("policy"), policy.to_string()).map_err(|error| error.to_string())?;
-        let cluster = ControlPlane::options()
+        // Alpha and beta versions are off unless a case sends one.
+        let versions = cases.iter().map(|case| text(&case.request.object["apiVersion"]));
+        let unstable =
+            versions.filter(|version| version.contains(".k8s.io/v1beta") || version.contains(".k8s.io/v1alpha"));
+        let cluster = unstable
+            .fold(ControlPlane::options(), |options, version| options.flag(format!("--runtime-config={version}=true")))
             .native_mutation(true)
             .flag(format!("--disable-admission-plugins={DISABLED_PLUGINS}"))
             .flag(format!("--audit-policy-file={}", audit.path().join("policy").display()))

@@ -23,7 +23,15 @@ pub fn steady(object: &mut Value) {
 pub fn is_premature(case: &Case, reply: &Reply) -> bool {
     let own_kinds = case.resources.iter().filter_map(|resource| resource["spec"]["names"]["kind"].as_str());
     let mut signs = own_kinds.map(|kind| format!("Kind={kind}'")).chain(["not yet synced".to_owned()]);
-    reply.status == 503 || !reply.succeeded() && signs.any(|sign| reply.message().contains(&sign))
+    reply.status == 503 && !names_unserved_version(case, reply)
+        || !reply.succeeded() && signs.any(|sign| reply.message().contains(&sign))
+}
+
+/// A version that a CRD lists and does not serve never gets a schema.
+fn names_unserved_version(case: &Case, reply: &Reply) -> bool {
+    let versions = case.resources.iter().flat_map(|resource| items(&resource["spec"]["versions"]));
+    let mut unserved = versions.filter(|version| version["served"] == false);
+    unserved.any(|version| reply.message().contains(&format!("/{}, Kind=", text(&version["name"]))))
 }
 
 pub fn validating_policies(case: &Case) -> impl Iterator<Item = &str> {

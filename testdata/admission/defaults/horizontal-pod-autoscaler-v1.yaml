@@ -1,0 +1,43 @@
+about: A v1 autoscaler gets a CPU target, and its status shows in an annotation.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: mutate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - {apiGroups: [autoscaling], apiVersions: [v1], operations: [CREATE], resources: [horizontalpodautoscalers]}
+    reinvocationPolicy: Never
+    mutations:
+    - patchType: ApplyConfiguration
+      applyConfiguration:
+        expression: "Object{metadata: Object.metadata{labels: {'mutated': 'yes'}}}"
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicyBinding
+  metadata: {name: mutate-binding}
+  spec: {policyName: mutate}
+request:
+  object:
+    apiVersion: autoscaling/v1
+    kind: HorizontalPodAutoscaler
+    metadata: {name: demo}
+    spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3}
+    status: {currentCPUUtilizationPercentage: 7}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: autoscaling/v1
+    kind: HorizontalPodAutoscaler
+    metadata:
+      annotations:
+        autoscaling.alpha.kubernetes.io/current-metrics: "[{\"type\":\"Resource\",\"resource\":{\"name\":\"cpu\",\"currentAverageUtilization\":7,\"currentAverageValue\":\"0\"}}]"
+      labels: {mutated: "yes"}
+      name: demo
+      namespace: default
+    spec:
+      maxReplicas: 3
+      minReplicas: 1
+      scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+      targetCPUUtilizationPercentage: 80
+    status: {currentCPUUtilizationPercentage: 7, currentReplicas: 0, desiredReplicas: 0}
