@@ -43,3 +43,9 @@ request:
     apiVersion: example.com/v2
     kind: Knob
     metadata: {name: demo}
+--- # recorded
+expected:
+  allowed: false
+  code: 403
+  message: "policy 'mutate' with binding 'mutate-binding' denied request: error applying patch: failed to convert patch object to typed object: no corresponding type for example.com/v1, Kind=Knob"
+  reason: Invalid

@@ -44,3 +44,11 @@ request:
     apiVersion: example.com/v2
     kind: Knob
     metadata: {name: demo}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: example.com/v2
+    kind: Knob
+    metadata: {labels: {seen: v1}, name: demo, namespace: default}
+    size: 3

@@ -35,3 +35,9 @@ request:
     apiVersion: example.com/v2
     kind: Lever
     metadata: {name: demo}
+--- # recorded
+expected:
+  allowed: false
+  code: 503
+  message: "Resource kind example.com/v1alpha7, Kind=Lever not found. There can be a delay between when CustomResourceDefinitions are created and when they are available."
+  reason: ServiceUnavailable

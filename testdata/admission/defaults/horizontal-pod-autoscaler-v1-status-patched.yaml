@@ -23,3 +23,20 @@ request:
     metadata: {name: demo}
     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3}
     status: {currentCPUUtilizationPercentage: 7}
+--- # recorded
+expected:
+  allowed: true
+  object:
+    apiVersion: autoscaling/v1
+    kind: HorizontalPodAutoscaler
+    metadata:
+      annotations:
+        autoscaling.alpha.kubernetes.io/current-metrics: "[{\"type\":\"Resource\",\"resource\":{\"name\":\"cpu\",\"currentAverageUtilization\":7,\"currentAverageValue\":\"0\"}}]"
+      name: demo
+      namespace: default
+    spec:
+      maxReplicas: 3
+      minReplicas: 1
+      scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+      targetCPUUtilizationPercentage: 80
+    status: {currentCPUUtilizationPercentage: 7, currentReplicas: 0, desiredReplicas: 0}
