@@ -53,7 +53,8 @@ enum Loaded {
 pub fn claims(document: &Node) -> bool {
     let (version, kind) = (document.text_at(&["apiVersion"]), document.text_at(&["kind"]));
     let is_our_group = version.split('/').next() == Some("celadon.dev");
-    KINDS.iter().any(|known| known.0.eq_ignore_ascii_case(kind)) || (is_our_group && kind != "PolicyTest")
+    KINDS.iter().any(|known| known.0.eq_ignore_ascii_case(kind))
+        || (is_our_group && !["PolicyTest", crate::schema::SAVED_KIND].contains(&kind))
 }
 
 impl PolicySet {
