@@ -21,20 +21,15 @@ pub struct Mirror {
     pub(super) snapshot: ArcSwap<Snapshot>,
     pub(super) lookups: Semaphore,
     /// The feeds that have reported, by name. A sender, so that each report wakes the supervisor.
-    reports: watch::Sender<BTreeMap<String, Report>>,
+    reports: watch::Sender<BTreeMap<String, Status>>,
 }
 
-#[derive(Default)]
-struct Report {
-    has_synced: bool,
-    problem: Option<String>,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Status {
-    Syncing,
-    Synced,
-    Failing(String),
+/// How one feed is doing, or all of them together.
+#[derive(Debug, Default)]
+pub struct Status {
+    /// Whether there is nothing more to wait for before serving.
+    pub is_settled: bool,
+    pub problem: Option<String>,
 }
 
 /// A feed's task, which stops when this is dropped.
@@ -102,22 +97,23 @@ impl Mirror {
     /// Waits until a feed has synced once.
     pub(super) async fn synced(&self, feed: &Feed) {
         let name = feed.to_string();
-        let _ = self.reports.subscribe().wait_for(|reports| reports.get(&name).is_some_and(|it| it.has_synced)).await;
+        let _ = self.reports.subscribe().wait_for(|reports| reports.get(&name).is_some_and(|it| it.is_settled)).await;
     }
 
     pub(super) fn report(&self, feed: &Feed, result: Result<(), &Error>) {
         self.reports.send_modify(|reports| {
             let report = reports.entry(feed.to_string()).or_default();
-            report.has_synced |= result.is_ok();
+            // Params that celadon may not read fail their own policies, and must not keep the others from serving.
+            let is_forbidden = matches!((feed, result), (Feed::Params { .. }, Err(Error::Refused { code: 403, .. })));
+            report.is_settled |= result.is_ok() || is_forbidden;
             report.problem = result.err().map(|error| format!("cannot watch {feed}: {error}"));
         });
     }
 }
 
-fn status<'a>(mut feeds: impl Iterator<Item = &'a Feed>, reports: &BTreeMap<String, Report>) -> Status {
-    if let Some(problem) = reports.values().find_map(|report| report.problem.clone()) {
-        return Status::Failing(problem);
+fn status<'a>(mut feeds: impl Iterator<Item = &'a Feed>, reports: &BTreeMap<String, Status>) -> Status {
+    Status {
+        is_settled: feeds.all(|feed| reports.get(&feed.to_string()).is_some_and(|report| report.is_settled)),
+        problem: reports.values().find_map(|report| report.problem.clone()),
     }
-    let has_synced = |feed: &Feed| reports.get(&feed.to_string()).is_some_and(|report| report.has_synced);
-    if feeds.all(has_synced) { Status::Synced } else { Status::Syncing }
 }

@@ -70,8 +70,8 @@ impl World for LiveWorld<'_> {
     }
 
     fn params<'a>(&'a self, arena: &'a Arena, query: &ParamQuery<'_>) -> Lookup<&'a [Value<'a>]> {
-        let mut found = ArenaVec::new_in(arena);
-        found.extend(self.snapshot.params(query).into_iter().flat_map(|store| store.all_in(query.namespace)));
+        let (watched, mut found) = (self.snapshot.params(query), ArenaVec::new_in(arena));
+        found.extend(watched.into_iter().flat_map(|store| store.all_in(query.namespace)));
         if found.is_empty() {
             let scope = ParamScope {
                 api_version: query.api_version.to_owned(),
@@ -79,7 +79,12 @@ impl World for LiveWorld<'_> {
                 namespace: Some(query.namespace.to_owned()).filter(|namespace| !namespace.is_empty()),
                 choice: ParamChoice::clone(query.choice),
             };
-            found.extend(self.answer(Question::Params(scope))?.objects.all_in(query.namespace));
+            match self.answer(Question::Params(scope)) {
+                Ok(answer) => found.extend(answer.objects.all_in(query.namespace)),
+                // Absent params may be normal. While the API server is away, the watch's last word stands.
+                Err(LookupError::Failed(_)) if watched.is_some() => {}
+                Err(error) => return Err(error),
+            }
         }
         Ok(found.into_bump_slice())
     }

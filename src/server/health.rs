@@ -72,6 +72,16 @@ impl Health {
         }
     }
 
+    /// Records a problem that does not hold back readiness.
+    pub fn limping(&self, component: Component, problem: impl Display) {
+        self.failing(component, problem);
+        self.lock().entry(component.name()).or_default().started = true;
+    }
+
+    pub fn is_failing(&self, component: Component) -> bool {
+        self.lock().get(component.name()).is_some_and(|state| state.problem.is_some())
+    }
+
     pub fn has_started(&self, component: Component) -> bool {
         self.lock().get(component.name()).is_none_or(|state| state.started)
     }

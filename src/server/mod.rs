@@ -100,12 +100,12 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
         Some(connection) => Some(connection.client().await.map_err(fatal)?),
         None => None,
     };
-    let host = options.endpoint.address.host();
+    let (host, registers) = (options.endpoint.address.host(), options.register.is_some());
     let source = match (options.certificate, client.clone()) {
-        (Certificate::Files(files), _) => Source::Files(files),
+        (Certificate::Files(files), _) => Source::Files { files, registers },
         (Certificate::InMemory, _) => Source::Own([&host, "localhost", "127.0.0.1", "::1"].map(Into::into).into()),
         (Certificate::Secret { namespace, name, lifetime }, Some(client)) => {
-            let (api, registers) = (kube::Api::namespaced(client, &namespace), options.register.is_some());
+            let api = kube::Api::namespaced(client, &namespace);
             Source::Secret(Box::new(ManagedSecret::new(api, name, vec![host], lifetime, registers)))
         }
         (Certificate::Secret { .. }, None) => return Err(fatal("a Secret needs a connection to the cluster")),
@@ -176,9 +176,10 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
 fn follow(mirror: Arc<Mirror>, reloader: &mut Reloader, metrics: Arc<Metrics>) -> Arc<Mirror> {
     metrics.health.wait_for(Component::Cluster);
     tokio::spawn(Arc::clone(&mirror).follow(reloader.wants(), move |status| match status {
-        Status::Syncing => {}
-        Status::Synced => metrics.health.working(Component::Cluster),
-        Status::Failing(problem) => metrics.health.failing(Component::Cluster, problem),
+        Status { is_settled: false, problem: None } => {}
+        Status { is_settled: true, problem: None } => metrics.health.working(Component::Cluster),
+        Status { is_settled: false, problem: Some(problem) } => metrics.health.failing(Component::Cluster, problem),
+        Status { is_settled: true, problem: Some(problem) } => metrics.health.limping(Component::Cluster, problem),
     }));
     mirror
 }

@@ -26,6 +26,14 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// A ConfigMap reaches each replica in its own time. One that is behind must not undo the others' work meanwhile.
 const DEFERENCE: Duration = Duration::from_secs(180);
 
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    Cluster(#[from] cluster::Error),
+    #[error("some requests would be refused until the problem with the cluster is fixed")]
+    Premature,
+}
+
 pub struct Registrar {
     pub client: Client,
     pub name: String,
@@ -70,7 +78,7 @@ impl Registrar {
                     health.working(Component::Registration);
                     CHECK_INTERVAL
                 }
-                Err(error) if error.is_conflict() => Duration::from_millis(50),
+                Err(Error::Cluster(error)) if error.is_conflict() => Duration::from_millis(50),
                 Err(error) => {
                     health.failing(Component::Registration, format_args!("cannot register the webhooks: {error}"));
                     RETRY_INTERVAL
@@ -85,13 +93,7 @@ impl Registrar {
     }
 
     /// Says whether the configuration now holds what this replica wants.
-    async fn reconcile(
-        &self,
-        phase: Phase,
-        plan: &Plan,
-        bundle: &str,
-        memory: &mut Memory,
-    ) -> Result<bool, cluster::Error> {
+    async fn reconcile(&self, phase: Phase, plan: &Plan, bundle: &str, memory: &mut Memory) -> Result<bool, Error> {
         let resource = match phase {
             Phase::Mutating => ApiResource::erase::<MutatingWebhookConfiguration>(&()),
             Phase::Validating => ApiResource::erase::<ValidatingWebhookConfiguration>(&()),
@@ -102,6 +104,10 @@ impl Registrar {
         let revision = revision(&wanted);
         let found = live.data.get("webhooks").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
         let found_revision = live.annotations().get(REVISION).map(String::as_str);
+        // Better to fail an install than to put a policy in force that cannot read its params.
+        if found_revision.is_none() && memory.achieved.is_none() && self.metrics.health.is_failing(Component::Cluster) {
+            return Err(Error::Premature);
+        }
         if found != wanted || found_revision != Some(&revision) {
             if !memory.should_write(&revision, found_revision, Instant::now()) {
                 return Ok(false);

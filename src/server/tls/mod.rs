@@ -1,6 +1,7 @@
 //! The webhook port's TLS configuration, which can be replaced while connections are open.
 
 mod files;
+mod handover;
 mod issue;
 mod rotation;
 mod secret;
@@ -8,7 +9,7 @@ mod secret;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arc_swap::ArcSwapOption;
 use base64::Engine;
@@ -23,6 +24,7 @@ use tokio_rustls::TlsAcceptor;
 use super::health::Component;
 use super::metrics::Metrics;
 pub use files::CertificateFiles;
+use handover::Handover;
 pub use secret::ManagedSecret;
 
 const RELOAD_INTERVAL: Duration = Duration::from_millis(500);
@@ -50,7 +52,11 @@ pub struct Identity {
 
 /// Where the server's certificate comes from.
 pub enum Source {
-    Files(CertificateFiles),
+    Files {
+        files: CertificateFiles,
+        /// Whether this process also tells the API server which CAs to trust.
+        registers: bool,
+    },
     Secret(Box<ManagedSecret>),
     /// Made at start-up and kept in memory, for these host names.
     Own(Vec<String>),
@@ -89,7 +95,11 @@ impl Keeper {
         metrics.health.wait_for(Component::Certificate);
         let keeper = Self { tls: Arc::clone(&tls), client_ca, installed: None, metrics };
         match source {
-            Source::Files(files) => keeper.follow(move || files.read())?,
+            Source::Files { files, registers: false } => keeper.follow(move || files.read())?,
+            Source::Files { files, registers: true } => {
+                let mut handover = Handover::default();
+                keeper.follow(move || handover.smooth(files.read()?, Instant::now()))?;
+            }
             Source::Own(names) => {
                 let issued = issue::issue(&names, jiff::Timestamp::now(), issue::OWN_LIFETIME)?;
                 keeper.follow(move || Ok((issued.identity.clone(), issued.authority.clone())))?;
@@ -102,7 +112,7 @@ impl Keeper {
         Ok(tls)
     }
 
-    fn follow(mut self, current: impl Fn() -> Result<Offer, Error> + Send + 'static) -> Result<(), Error> {
+    fn follow(mut self, mut current: impl FnMut() -> Result<Offer, Error> + Send + 'static) -> Result<(), Error> {
         self.install(current()?)?;
         tokio::spawn(async move {
             loop {
