@@ -34,6 +34,11 @@ tls:
 service:
   port: 443
 
+networkPolicy:
+  # Lets only these addresses reach the webhook port. The metrics port stays open.
+  enabled: false
+  apiServerCIDRs: []
+
 # If you raise one of these, raise the memory limit too: see docs/operations.md.
 limits:
   maxBodyBytes: 32Mi

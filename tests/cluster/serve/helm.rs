@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{custom, definition, labels, namespace, point_service_at_loopback, wait_for_labels};
-use crate::control_plane::{ControlPlane, Policy, Serve, Volume, config_map, eventually, free_port};
+use super::{WEBHOOKS, custom, definition, labels, namespace, point_service_at_loopback, wait_for_labels};
+use crate::control_plane::{ControlPlane, Policy, Serve, Server, Volume, config_map, eventually, free_port};
 
 const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/chart");
 
@@ -14,47 +14,78 @@ fn policies() -> String {
         .on("example.com", "v1", "widgets")
         .with("paramKind", json!({"apiVersion": "v1", "kind": "ConfigMap"}))
         .bound("paramRef", settings);
-    let team = Policy::labelling("team", "namespaceObject.metadata.?labels.?team.orValue('none')");
+    let team = Policy::labelling(
+        "team",
+        "namespaceObject == null ? 'none' : namespaceObject.metadata.?labels.?owner.orValue('none')",
+    );
     widgets.text() + &team.on("*", "*", "*").text()
 }
 
-/// The container's arguments, with the paths and credentials that a Pod would have been given.
-fn as_in_pod(cluster: &ControlPlane, pod: &Value, volume: &Volume) -> Serve {
-    let token = cluster.service_account_token("celadon", pod["serviceAccountName"].as_str().unwrap());
-    let arguments = pod["containers"][0]["args"].as_array().unwrap().iter().skip(1).map(|it| it.as_str().unwrap());
-    // The harness picks ports on loopback.
-    let arguments = arguments.filter(|argument| !argument.contains("listen=")).map(|argument| match argument {
-        "--in-cluster" => format!("--kubeconfig={}", cluster.kubeconfig(&token).display()),
-        argument => argument.replace("/etc/celadon/policies", volume.path().to_str().unwrap()),
-    });
-    Serve::default().without_certificate().args(arguments)
+/// A release named `celadon`, whose Service leads to a port on loopback.
+struct Release<'a> {
+    cluster: &'a ControlPlane,
+    port: u16,
+}
+
+impl<'a> Release<'a> {
+    fn install(cluster: &'a ControlPlane, policies: &str) -> Self {
+        let (port, source) = (free_port(), Volume::new(&[("all.yaml", policies)]));
+        let restricted = json!({"pod-security.kubernetes.io/enforce": "restricted"});
+        cluster.admin().create(&namespace("celadon", restricted)).success();
+        let set_port = format!("--set=service.port={port}");
+        let set_policies = format!("--set-file=policies.all={}/all.yaml", source.path().display());
+        cluster.helm(&["install", "celadon", CHART, "-n", "celadon", &set_port, &set_policies]).success();
+        point_service_at_loopback(cluster);
+        Self { cluster, port }
+    }
+
+    fn upgrade(&self, setting: &str) {
+        // Helm expects its own type of Service. Headless, it gives the API server no address to call meanwhile.
+        let original = json!({"spec": {"type": "ClusterIP", "clusterIP": "None", "externalName": null}});
+        self.cluster.admin().patch("/api/v1/namespaces/celadon/services/celadon", &original).success();
+        self.cluster.helm(&["upgrade", "celadon", CHART, "-n", "celadon", "--reuse-values", setting]).success();
+        point_service_at_loopback(self.cluster);
+    }
+
+    fn pod(&self) -> Value {
+        let deployment = self.cluster.admin().get("/apis/apps/v1/namespaces/celadon/deployments/celadon").success();
+        let spec = &deployment["spec"]["template"]["spec"];
+        json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p", "namespace": "celadon"}, "spec": spec})
+    }
+
+    /// Runs the container's arguments, with the volume and the credentials that its Pod would have been given.
+    fn run_pod(&self) -> (Server, Volume) {
+        let (cluster, pod) = (self.cluster, self.pod()["spec"].take());
+        let mounted = config_map("celadon", pod["volumes"][0]["configMap"]["name"].as_str().unwrap(), json!({}));
+        let mounted = cluster.admin().read(&mounted).success();
+        let volume = Volume::new(&[("all.yaml", mounted["data"]["all.yaml"].as_str().unwrap())]);
+        let mount_path = pod["containers"][0]["volumeMounts"][0]["mountPath"].as_str().unwrap();
+        let token = cluster.service_account_token("celadon", pod["serviceAccountName"].as_str().unwrap());
+        let arguments = pod["containers"][0]["args"].as_array().unwrap().iter().skip(1).map(|it| it.as_str().unwrap());
+        // The harness picks ports on loopback.
+        let arguments = arguments.filter(|argument| !argument.contains("listen=")).map(|argument| match argument {
+            "--in-cluster" => format!("--kubeconfig={}", cluster.kubeconfig(&token).display()),
+            argument => argument.replace(mount_path, volume.path().to_str().unwrap()),
+        });
+        (Serve::default().without_certificate().args(arguments).port(self.port).spawn(), volume)
+    }
 }
 
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
-fn install_register_mutate_upgrade_and_uninstall() {
-    let (cluster, port, source) = (ControlPlane::start(), free_port(), Volume::new(&[("all.yaml", &policies())]));
-    let admin = cluster.admin();
-    admin.create(&namespace("celadon", json!({"pod-security.kubernetes.io/enforce": "restricted"}))).success();
-    let values =
-        [format!("--set=service.port={port}"), format!("--set-file=policies.all={}/all.yaml", source.path().display())];
-    cluster.helm(&["install", "celadon", CHART, "-n", "celadon", &values[0], &values[1]]).success();
-
-    let template =
-        admin.get("/apis/apps/v1/namespaces/celadon/deployments/celadon").success()["spec"]["template"].take();
-    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p", "namespace": "celadon"}, "spec": template["spec"]});
-    admin.dry_run(&pod).success();
-    let mounted = admin.read(&config_map("celadon", "celadon-policies", json!({}))).success();
-    let volume = Volume::new(&[("all.yaml", mounted["data"]["all.yaml"].as_str().unwrap())]);
-    point_service_at_loopback(&cluster);
-    let mut server = as_in_pod(&cluster, &template["spec"], &volume).port(port).start();
+fn install_register_mutate_upgrade_recover_and_uninstall() {
+    let cluster = ControlPlane::start();
+    let (release, admin) = (Release::install(&cluster, &policies()), cluster.admin());
+    admin.dry_run(&release.pod()).success();
+    let (mut server, _volume) = release.run_pod();
+    server.wait_until_ready();
     let probe = config_map("default", "probe", json!({}));
     wait_for_labels(&admin, &probe, &json!({"team": "none"}));
 
     // None of these existed when it started, and nothing below waits for its caches.
     admin.create(&definition("Widget")).success();
     admin.create(&config_map("celadon", "settings", json!({"part": "added"}))).success();
-    admin.create(&namespace("shop", json!({"team": "retail"}))).success();
+    admin.create(&namespace("shop", json!({"owner": "retail"}))).success();
     let widget = admin.create(&custom("Widget", "shop", "w", json!({"parts": [{"name": "own"}]}))).success();
     assert_eq!(widget["spec"]["parts"], json!([{"name": "own"}, {"name": "added"}]));
     assert_eq!(widget["metadata"]["labels"], json!({"team": "retail"}));
@@ -67,25 +98,62 @@ fn install_register_mutate_upgrade_and_uninstall() {
 
     // An upgrade leaves what celadon wrote. With celadon down, only what is spared gets through.
     server.process.kill();
-    let original = json!({"spec": {"type": "ClusterIP", "externalName": null}});
-    admin.patch("/api/v1/namespaces/celadon/services/celadon", &original).success();
-    cluster.helm(&["upgrade", "celadon", CHART, "-n", "celadon", "--reuse-values", "--set=replicas=3"]).success();
-    point_service_at_loopback(&cluster);
+    release.upgrade("--set=replicas=3");
     assert!(admin.get("/api/v1/namespaces/celadon/secrets/celadon-tls").success()["data"]["tls.key"].is_string());
     assert!(labels(&admin, &probe).unwrap_err().contains("failed calling webhook"));
     admin
         .dry_run(&json!({"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": {"name": "l"}}))
         .success();
-    admin.dry_run(&pod).success();
+    admin.dry_run(&release.pod()).success();
     cluster.kubectl(&["auth", "can-i", "get", "pods"]).success();
 
+    // The manual's way out of a lock, and back.
+    cluster.kubectl(&["delete", "mutatingwebhookconfiguration,validatingwebhookconfiguration", "celadon"]).success();
+    wait_for_labels(&admin, &probe, &json!(null));
+    release.upgrade("--set=replicas=2");
     server.restart();
+    wait_for_labels(&admin, &probe, &json!({"team": "none"}));
+
     cluster.helm(&["uninstall", "celadon", "-n", "celadon"]).success();
     eventually("it finds them gone", || {
         server.process.log().contains("cannot register").then_some(()).ok_or("not yet")
     });
     assert_eq!(configurations().success(), "");
     wait_for_labels(&admin, &probe, &json!(null));
+}
+
+#[test]
+#[ignore = "needs KUBEBUILDER_ASSETS"]
+fn unreadable_params_stop_an_install_but_not_a_restart() {
+    let tier = Policy::labelling("tier", "params.data.tier")
+        .with("paramKind", json!({"apiVersion": "v1", "kind": "ConfigMap"}))
+        .on("", "v1", "secrets")
+        .bound("paramRef", json!({"name": "tier", "parameterNotFoundAction": "Allow"}));
+    let cluster = ControlPlane::start();
+    let (release, admin) =
+        (Release::install(&cluster, &(tier.text() + &Policy::labelling("seen", "1").text())), cluster.admin());
+    let (mut server, _volume) = release.run_pod();
+    eventually("it says why it holds back", || {
+        let status = server.metrics().probe("/statusz")?.to_string();
+        (status.contains("is forbidden") && status.contains("would be refused")).then_some(()).ok_or(status)
+    });
+    assert_eq!(server.metrics().get("/readyz").status, 503);
+    assert_eq!(admin.get(WEBHOOKS).success()["webhooks"], json!(null));
+
+    release.upgrade(r#"--set-json=rbac.params=[{"apiGroups": [""], "resources": ["configmaps"]}]"#);
+    server.wait_until_ready();
+    admin.create(&config_map("default", "tier", json!({"tier": "gold"}))).success();
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s"}});
+    wait_for_labels(&admin, &secret, &json!({"tier": "gold"}));
+
+    release.upgrade("--set-json=rbac.params=[]");
+    eventually("the right is gone", || {
+        let robot = admin.impersonating("system:serviceaccount:celadon:celadon", &[]);
+        robot.probe("/api/v1/configmaps").err().ok_or("still readable")
+    });
+    server.restart();
+    wait_for_labels(&admin, &config_map("default", "probe", json!({})), &json!({"seen": "1"}));
+    assert!(labels(&admin, &secret).unwrap_err().contains("params lookup failed"));
 }
 
 #[test]
@@ -108,11 +176,19 @@ fn every_option_renders_and_the_examples_are_valid() {
     }
     let options = "--set=tls.certManager.enabled=true,tls.clientCASecret=apiserver,existingPolicyConfigMap=mine,\
         metrics.serviceMonitor.enabled=true,metrics.prometheusRule.enabled=true,webhook.spareNamespaces={kube-system},\
-        rbac.params[0].apiGroups={example.com},rbac.params[0].resources={limits},nodeSelector.pool=system";
+        rbac.params[0].apiGroups={example.com},rbac.params[0].resources={limits},nodeSelector.pool=system,\
+        networkPolicy.enabled=true,networkPolicy.apiServerCIDRs={192.0.2.0/24}";
     cluster.helm(&["install", "guard", CHART, "-n", "guard", "--create-namespace", options]).success();
-    let made =
-        cluster.kubectl(&["get", "-n", "guard", "certificates,issuers,servicemonitors,prometheusrules", "-o=name"]);
-    assert_eq!(made.success().lines().count(), 6);
+    let made = cluster.kubectl(&[
+        "get",
+        "-n",
+        "guard",
+        "certificates,issuers,servicemonitors,prometheusrules,networkpolicies",
+        "-o=name",
+    ]);
+    assert_eq!(made.success().lines().count(), 7);
+    let misspelt = cluster.helm(&["template", CHART, "--set=webhook.sparedNamespaces={kube-system}"]).failure();
+    assert!(misspelt.contains("sparedNamespaces"), "{misspelt}");
     let static_pod = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/authorizer/static-pod.yaml");
     cluster.kubectl(&["create", "--dry-run=server", "-f", static_pod]).success();
 }

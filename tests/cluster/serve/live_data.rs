@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{custom, definition, labels, namespace, sole_replica, wait_for_labels};
+use super::{SECRET, custom, decoded, definition, labels, namespace, sole_replica, wait_for_labels};
 use crate::control_plane::{
-    ControlPlane, Policy, Serve, Server, Volume, celadon, config_map, config_map_review, eventually, patched, run,
+    Client, ControlPlane, Policy, Serve, Volume, celadon, config_map, config_map_review, eventually, patched, run,
 };
 
 const HEALTHY: &str = r#"component_healthy{component="cluster"}"#;
@@ -14,9 +14,9 @@ fn team_policy() -> Policy {
 }
 
 /// Asks celadon directly about a ConfigMap in a namespace.
-fn ask(server: &Server, namespace: &str) -> (Value, Value) {
+fn ask(client: &Client, namespace: &str) -> (Value, Value) {
     let review = config_map_review(&config_map(namespace, "probe", json!({})));
-    let answer = server.client(None).post("/mutate", &review).success();
+    let answer = client.post("/mutate", &review).success();
     (review, answer)
 }
 
@@ -70,10 +70,14 @@ fn params_and_access_checks_follow_the_cluster() {
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn it_waits_for_the_api_server_outlives_it_and_recovers() {
-    let (mut cluster, volume) = (ControlPlane::start(), Volume::of(&[team_policy()]));
+    let optional = Policy::labelling("tier", "params.data.tier")
+        .with("paramKind", json!({"apiVersion": "v1", "kind": "ConfigMap"}))
+        .bound("paramRef", json!({"name": "tier", "parameterNotFoundAction": "Allow"}));
+    let (mut cluster, volume) = (ControlPlane::start(), Volume::of(&[team_policy(), optional.clone()]));
     cluster.admin().create(&namespace("shop", json!({"team": "a"}))).success();
+    let serve = sole_replica(&cluster, &volume);
     cluster.stop_api_server();
-    let mut server = Serve::policies(volume.path()).arg("--kubeconfig").arg(cluster.kubeconfig("admin")).spawn();
+    let mut server = serve.spawn();
     let unready = eventually("it says why it is not ready", || {
         let reply = server.metrics().send("GET", "/readyz", &[]).map_err(|error| error.to_string())?;
         if reply.message().contains("cannot reach") { Ok(reply.status) } else { Err(reply.message().to_owned()) }
@@ -82,21 +86,30 @@ fn it_waits_for_the_api_server_outlives_it_and_recovers() {
     cluster.start_api_server();
     server.wait_until_ready();
 
-    let team = |namespace| {
-        let (review, answer) = ask(&server, namespace);
-        patched(&review, &answer)["metadata"]["labels"]["team"].take()
-    };
-    assert!(ask(&server, "absent").1["response"]["status"]["message"].as_str().unwrap().contains("not found"));
+    let bundle = cluster.admin().get(SECRET).success()["data"]["ca.crt"].take();
+    let client = Client::tls(&server.url(""), &decoded(&bundle), None);
+    let refusal = |namespace| ask(&client, namespace).1["response"]["status"]["message"].to_string();
+    assert!(refusal("absent").contains("not found"));
     cluster.stop_api_server();
     server.wait_for_metric(HEALTHY, 0.0);
     server.metrics().get("/readyz").success();
-    assert_eq!(team("shop"), "a");
-    assert!(ask(&server, "absent").1["response"]["status"]["message"].as_str().unwrap().contains("lookup failed"));
+    let (review, answer) = ask(&client, "shop");
+    assert_eq!(patched(&review, &answer)["metadata"]["labels"], json!({"team": "a"}), "absent params stay absent");
+    assert!(refusal("absent").contains("lookup failed"));
 
+    // The watches, and the registration of a change that it had to sit on, all resume.
+    let on_secrets = [team_policy(), optional].map(|policy| policy.on("", "v1", "secrets").text());
+    volume.update(&[("policies.yaml", &on_secrets.concat())]);
+    server.wait_for_metric(r#"component_healthy{component="registration"}"#, 0.0);
     cluster.start_api_server();
-    cluster.admin().patch("/api/v1/namespaces/shop", &json!({"metadata": {"labels": {"team": "b"}}})).success();
-    server.wait_for_metric(HEALTHY, 1.0);
-    eventually("the watch is back", || (team("shop") == "b").then_some(()).ok_or("stale"));
+    let admin = cluster.admin();
+    admin.patch("/api/v1/namespaces/shop", &json!({"metadata": {"labels": {"team": "b"}}})).success();
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"namespace": "shop", "name": "s"}});
+    wait_for_labels(&admin, &secret, &json!({"team": "b"}));
+    for component in ["cluster", "registration", "certificate"] {
+        server.wait_for_metric(&format!(r#"component_healthy{{component="{component}"}}"#), 1.0);
+    }
+    assert_eq!(server.metric("certificate_loads_total"), 1.0);
 }
 
 #[test]
@@ -114,7 +127,7 @@ fn a_waiting_lookup_blocks_nothing_else() {
             scope.spawn(move || client.post("/mutate?timeout=30s", &review))
         });
         server.wait_for_metric(r#"limit_in_use{limit="buffered_bytes"}"#, 4.0 * size);
-        assert_eq!(ask(&server, "default").1["response"]["allowed"], true);
+        assert_eq!(ask(&server.client(None), "default").1["response"]["allowed"], true);
         assert_eq!(server.client(None).post("/mutate?timeout=1s", &review).status, 504);
         assert!(waiting.iter().all(|thread| !thread.is_finished()));
         cluster.api_server().signal("CONT");

@@ -7,6 +7,7 @@ mod parity;
 mod registration;
 mod steady_load;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::control_plane::{Api, ControlPlane, Serve, Volume, eventually, free_port};
@@ -28,10 +29,15 @@ fn prepare(cluster: &ControlPlane) {
     }
 }
 
-/// A server that watches the cluster and registers itself, with a certificate in a Secret.
-fn replica(cluster: &ControlPlane, policies: &Volume) -> Serve {
-    let serve = Serve::policies(policies.path()).without_certificate().args(["--register", "--tls-secret=tls"]);
+/// A server that watches the cluster and registers itself.
+fn registering(cluster: &ControlPlane, policies: &Volume) -> Serve {
+    let serve = Serve::policies(policies.path()).without_certificate().arg("--register");
     serve.arg("--kubeconfig").arg(cluster.kubeconfig("admin"))
+}
+
+/// One that also keeps its certificate in a Secret.
+fn replica(cluster: &ControlPlane, policies: &Volume) -> Serve {
+    registering(cluster, policies).arg("--tls-secret=tls")
 }
 
 /// The only replica, which the API server calls directly.
@@ -39,6 +45,11 @@ fn sole_replica(cluster: &ControlPlane, policies: &Volume) -> Serve {
     prepare(cluster);
     let port = free_port();
     replica(cluster, policies).port(port).arg(format!("--url=https://127.0.0.1:{port}"))
+}
+
+/// The text in a field of a Secret, or in a `caBundle`.
+fn decoded(field: &Value) -> String {
+    String::from_utf8(BASE64_STANDARD.decode(field.as_str().unwrap()).unwrap()).unwrap()
 }
 
 /// The labels that an object would be stored with.

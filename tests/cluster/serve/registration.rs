@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{SECRET, WEBHOOKS, labels, prepare, replica, sole_replica, wait_for_labels};
+use super::{SECRET, WEBHOOKS, decoded, labels, prepare, replica, sole_replica, wait_for_labels};
 use crate::control_plane::{
     Client, ControlPlane, Policy, Volume, Webhook, config_map, config_map_review, eventually, free_port,
 };
@@ -113,8 +113,7 @@ fn two_replicas_started_together_agree_on_one_ca() {
 
     let bundle = cluster.admin().get(WEBHOOKS).success()["webhooks"][0]["clientConfig"]["caBundle"].take();
     assert_eq!(bundle, cluster.admin().get(SECRET).success()["data"]["ca.crt"]);
-    let pem = base64::Engine::decode(&base64::prelude::BASE64_STANDARD, bundle.as_str().unwrap()).unwrap();
-    let pem = String::from_utf8(pem).unwrap();
+    let pem = decoded(&bundle);
     assert_eq!(pem.matches("BEGIN CERTIFICATE").count(), 1);
     for server in &servers {
         let review = config_map_review(&config_map("default", "probe", json!({})));

@@ -6,11 +6,14 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::balancer::balance;
-use super::{labels, point_service_at_loopback, prepare, replica, wait_for_labels};
-use crate::control_plane::{Api, ControlPlane, Policy, Volume, config_map, eventually, free_port};
+use super::{labels, point_service_at_loopback, prepare, registering, replica, wait_for_labels};
+use crate::control_plane::{
+    Api, Authority, ControlPlane, Policy, Serve, Server, Volume, config_map, eventually, free_port,
+};
 
 const SWAPS: u32 = 20;
 const ROTATIONS: u32 = 3;
+const LOADS: &str = "certificate_loads_total";
 
 /// Two files that only ever change together.
 fn swap_to(volume: &Volume, generation: u32) {
@@ -41,19 +44,24 @@ impl Drop for Stopper<'_> {
     }
 }
 
-fn survives_swaps_rotations_and_a_drain(address: impl Fn(&ControlPlane, u16) -> String) {
-    let (cluster, volume, port) = (ControlPlane::start(), Volume::new(&[]), free_port());
+/// `replica` describes a server, given its policies, the balancer's port and its own number. `rotate` replaces
+/// the certificates, unless the servers do that themselves.
+fn survives_swaps_rotations_and_a_drain(
+    cluster: &ControlPlane,
+    replica: impl Fn(&Volume, u16, usize) -> Serve,
+    rotate: impl FnOnce(&[Server; 2]),
+) {
+    let (volume, port) = (Volume::new(&[]), free_port());
     swap_to(&volume, 0);
-    prepare(&cluster);
-    let flags = [address(&cluster, port), "--tls-lifetime=40s".into(), "--shutdown-delay=2s".into()];
-    let start = || replica(&cluster, &volume).args(&flags).start();
-    let mut servers = [start(), start()];
+    let mut servers = [0, 1].map(|number| replica(&volume, port, number).arg("--shutdown-delay=2s").spawn());
     let (_balancer, admin, stop) = (balance(port, &servers), cluster.admin(), AtomicBool::new(false));
+    servers.iter_mut().for_each(Server::wait_until_ready);
     let serves = |generation: u32| {
         let value = generation.to_string();
         wait_for_labels(&admin, &config_map("default", "probe", json!({})), &json!({"left": value, "right": value}));
     };
     serves(0);
+    let loads_before = servers.each_ref().map(|server| server.metric(LOADS));
     let results = std::thread::scope(|scope| {
         let (stopper, clients) = (Stopper(&stop), [(); 3].map(|()| scope.spawn(|| load(&admin, &stop))));
         for generation in 1..=SWAPS {
@@ -63,8 +71,9 @@ fn survives_swaps_rotations_and_a_drain(address: impl Fn(&ControlPlane, u16) -> 
                 .for_each(|it| it.wait_for_metric(r#"policy_reloads_total{result="success"}"#, generation.into()));
             serves(generation);
         }
-        for server in &servers {
-            let rotations = || server.metric("certificate_loads_total") - 1.0;
+        rotate(&servers);
+        for (server, before) in servers.iter().zip(loads_before) {
+            let rotations = || server.metric(LOADS) - before;
             eventually("it has rotated enough", || (rotations() >= ROTATIONS.into()).then_some(()).ok_or(rotations()));
         }
         // Drain whichever replica the load is on.
@@ -86,15 +95,40 @@ fn survives_swaps_rotations_and_a_drain(address: impl Fn(&ControlPlane, u16) -> 
 
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
-fn through_a_service_over_http1() {
-    survives_swaps_rotations_and_a_drain(|cluster, port| {
-        point_service_at_loopback(cluster);
-        format!("--service-port={port}")
-    });
+fn with_a_secret_through_a_service_over_http1() {
+    let cluster = ControlPlane::start();
+    prepare(&cluster);
+    point_service_at_loopback(&cluster);
+    let replica = |policies: &Volume, port, _| {
+        replica(&cluster, policies).arg("--tls-lifetime=40s").arg(format!("--service-port={port}"))
+    };
+    survives_swaps_rotations_and_a_drain(&cluster, replica, |_| {});
 }
 
+/// The hardest way for files to change: a new CA each time, and one replica after the other.
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
-fn through_a_loopback_url_over_http2() {
-    survives_swaps_rotations_and_a_drain(|_, port| format!("--url=https://127.0.0.1:{port}"));
+fn with_files_through_a_loopback_url_over_http2() {
+    let (cluster, secrets) = (ControlPlane::start(), [Volume::new(&[]), Volume::new(&[])]);
+    prepare(&cluster);
+    let issue = |secret: &Volume, authority: &Authority| {
+        let identity = authority.server();
+        secret.update(&[("tls.crt", &identity.certificate), ("tls.key", &identity.key), ("ca.crt", &authority.pem())]);
+    };
+    let first = Authority::new("first");
+    secrets.iter().for_each(|secret| issue(secret, &first));
+    let replica = |policies: &Volume, port, number: usize| {
+        let files = [("--tls-cert", "tls.crt"), ("--tls-key", "tls.key"), ("--tls-ca", "ca.crt")];
+        let serve = registering(&cluster, policies).arg(format!("--url=https://127.0.0.1:{port}"));
+        files.into_iter().fold(serve, |serve, (flag, file)| serve.arg(flag).arg(secrets[number].path().join(file)))
+    };
+    survives_swaps_rotations_and_a_drain(&cluster, replica, |servers| {
+        for rotation in 1..=ROTATIONS {
+            let authority = Authority::new(&format!("rotation {rotation}"));
+            for (secret, server) in secrets.iter().zip(servers) {
+                issue(secret, &authority);
+                server.wait_for_metric(LOADS, (rotation + 1).into());
+            }
+        }
+    });
 }
