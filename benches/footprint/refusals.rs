@@ -1,0 +1,93 @@
+//! How soon each limit refuses, in a server that cannot have more than the chart's memory.
+
+use std::process::Command;
+use std::time::Instant;
+
+use crate::control_plane::{self, Server, eventually};
+use crate::reviews::{review_of_size, review_with_extra, small_review};
+use crate::wire::{Connection, Response, connect, is_closed_by_server};
+use crate::{chart, shapes};
+
+const ROUNDS: usize = 5;
+const CONNECTIONS: usize = 400;
+const QUEUED: &str = r#"limit_in_use{limit="queued_reviews"}"#;
+
+pub fn run() {
+    let policies = shapes::policies();
+    // Or else the allocator would map a gigabyte before the cap is set, and never ask for more.
+    let serve = chart::serve(&policies).env("MIMALLOC_ARENA_RESERVE", "32MiB");
+    let mut server = serve.arg(format!("--max-connections={CONNECTIONS}")).start();
+    let cap = [format!("--pid={}", server.process.id()), format!("--data={}", chart::memory_limit())];
+    control_plane::run(Command::new("prlimit").args(cap)).success();
+
+    println!("| Request | Status | Median time |\n|---|---|---|");
+    let post = |route, body: &[u8]| Connection::open(&server).post(route, body);
+    let (too_deep, tiny_values) = (review_with_extra(&"[".repeat(100_000)), shapes::tiny_values());
+    time("A body that is too large", 413, "--max-body-bytes", || {
+        Connection::open(&server).announce("/mutate", chart::body_bytes() + 1).response()
+    });
+    time("100,000 levels", 400, "512 levels", || post("/mutate", &too_deep));
+    time("The largest body, of tiny values", 413, "--max-review-memory", || post("/mutate", &tiny_values));
+    time("CEL that allocates", 413, "--max-review-memory", || post("/validate", &shapes::hungry()));
+    time("CEL that loops, with timeout=1s", 504, "timeout", || post("/validate?timeout=1s", &shapes::slow()));
+    time("A body that stalls, with timeout=1s", 408, "--read-timeout", || {
+        Connection::open(&server).announce("/mutate?timeout=1s", 100).write(b"{").response()
+    });
+    full_buffers(&server);
+    too_many_connections(&server);
+    full_queue(&server);
+    assert_eq!(post("/mutate", small_review().to_string().as_bytes()).status, 200);
+    server.process.assert_running();
+}
+
+/// Each time includes the connection's handshake, and the sending of the body.
+fn time(name: &str, status: u16, cause: &str, request: impl Fn() -> Response) {
+    report(name, &status.to_string(), || request().assert_refused(status, cause));
+}
+
+fn report(name: &str, outcome: &str, attempt: impl Fn()) {
+    let mut times = [(); ROUNDS].map(|()| {
+        let started = Instant::now();
+        attempt();
+        started.elapsed()
+    });
+    times.sort();
+    println!("| {name} | {outcome} | {:.1?} |", times[ROUNDS / 2]);
+}
+
+/// Connections whose requests stay open until they are dropped.
+fn hold(server: &Server, count: usize, route: &str, length: usize, sent: &[u8]) -> Vec<Connection> {
+    let open = |_| {
+        let mut connection = Connection::open(server);
+        connection.announce(route, length).write(sent);
+        connection
+    };
+    (0..count).map(open).collect()
+}
+
+fn full_buffers(server: &Server) {
+    let _held = hold(server, chart::buffered_bytes() / chart::body_bytes(), "/mutate", chart::body_bytes(), b"{");
+    server.wait_for_metric(r#"limit_in_use{limit="buffered_bytes"}"#, chart::buffered_bytes() as f64);
+    let body = review_of_size(100_000);
+    time("Full buffers", 503, "--max-buffered-bytes", || Connection::open(server).post("/mutate", &body));
+}
+
+fn too_many_connections(server: &Server) {
+    let open = r#"limit_in_use{limit="connections"}"#;
+    server.wait_for_metric(open, 0.0);
+    let held = hold(server, CONNECTIONS, "/mutate", 100, b"{");
+    report("One connection too many", "closed", || assert!(is_closed_by_server(connect(server.port))));
+    drop(held);
+    server.wait_for_metric(open, 0.0);
+}
+
+fn full_queue(server: &Server) {
+    let (slow, mut held) = (shapes::slow(), Vec::new());
+    eventually("the queue is full", || {
+        held.extend(hold(server, 20, "/validate?timeout=30s", slow.len(), &slow));
+        (server.metric(QUEUED) >= 256.0 && held.len() >= 300).then_some(()).ok_or("it has room")
+    });
+    let refused = r#"request_errors_total{reason="queue_full",route="validate"}"#;
+    eventually("it overflows", || (server.metric(refused) > 0.0).then_some(()).ok_or("not yet"));
+    time("A full queue", 503, "--max-expensive-reviews", || Connection::open(server).post("/validate", &slow));
+}
