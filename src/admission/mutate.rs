@@ -90,11 +90,13 @@ impl<'a> Mutator<'a> {
                 ..Denial::error(reason, message)
             }));
         }
-        let name = context.request.kind;
-        if !self.object.same(before)
-            && let Ok(Some(kind)) = context.engine.world.kind(name.group, name.version, name.kind)
-        {
-            self.object = kind.round_trip(context.arena, self.object);
+        if !self.object.same(before) {
+            let restored = self.patcher.restore_type(self.object);
+            self.object = restored.map_err(|message| Halt::Denied(Denial::error(Reason::InternalError, message)))?;
+            let name = context.request.kind;
+            if let Ok(Some(kind)) = context.engine.world.kind(name.group, name.version, name.kind) {
+                self.object = kind.round_trip(context.arena, self.object);
+            }
         }
         self.reinvocable.sort_unstable();
         Ok(())

@@ -69,13 +69,22 @@ impl<'a> Patcher<'a> {
             None if patched.as_map().is_some() => Ok(patched),
             None => Err("the patched document is not an object".to_owned()),
         };
-        let normal = normal.map_err(|message| MutationError::Fatal(Reason::InternalError, message))?;
-        if kind.is_some_and(|kind| !kind.is_custom()) {
-            return Ok(normal);
+        normal.map_err(|message| MutationError::Fatal(Reason::InternalError, message))
+    }
+
+    /// At the end of a pass, a custom resource gets back the type that a JSON Patch may have changed.
+    pub fn restore_type(&self, object: Value<'a>) -> Result<Value<'a>, String> {
+        let Context { arena, engine, request, .. } = self.context;
+        let api_version = object.text_at(&["apiVersion"]);
+        if api_version != request.object.text_at(&["apiVersion"])
+            && engine.world.catalog().kind(api_version, request.kind.kind).is_none()
+        {
+            return Err(format!(
+                "failed to convert object: request to convert CR from an invalid group/version: {api_version}"
+            ));
         }
-        // A custom resource gets its own type back.
-        let own_type = TYPE_FIELDS.into_iter().filter_map(|key| Some((key, object.get(key)?)));
-        Ok(own_type.fold(normal, |normal, (key, value)| normal.with(arena, &[key], value)))
+        let own_type = TYPE_FIELDS.into_iter().filter_map(|key| Some((key, request.object.get(key)?)));
+        Ok(own_type.fold(object, |object, (key, value)| object.with(arena, &[key], value)))
     }
 
     fn merge(

@@ -2,19 +2,35 @@
 
 mod endpoint;
 mod explain;
+mod managed_fields;
 mod submit;
 
 pub use explain::Explanation;
 pub use submit::{Submission, Submitted, submit};
 
-use crate::admission::{Decision, Engine, Interrupted};
+use crate::admission::{Decision, Engine, Interrupted, Request};
 use crate::policy::Operation;
 use crate::schema::Write;
 use crate::value::Arena;
 
 /// Mutates, prepares the object for storage, and validates. The decision holds the object as mutation left it.
 pub fn admit<'a>(engine: Engine<'a>, arena: &'a Arena, submitted: &Submitted<'a>) -> Result<Decision<'a>, Interrupted> {
-    let mut request = submitted.request;
+    let request = submitted.request;
+    let Some(tracked) = submitted.is_manifest.then(|| managed_fields::add(arena, request)).flatten() else {
+        return run(engine, arena, submitted, request);
+    };
+    let decision = run(engine, arena, submitted, tracked)?;
+    let is_unchanged = decision.object.same(tracked.object);
+    let object = if is_unchanged { request.object } else { managed_fields::remove(arena, decision.object) };
+    Ok(Decision { object, ..decision })
+}
+
+fn run<'a>(
+    engine: Engine<'a>,
+    arena: &'a Arena,
+    submitted: &Submitted<'a>,
+    mut request: Request<'a>,
+) -> Result<Decision<'a>, Interrupted> {
     // The plugins run again before the second pass, so a container that a policy adds gets the token too.
     let plugins = |pod| submitted.plugins.and_then(|plugins| plugins.add_to_pod(arena, pod).ok()).unwrap_or(pod);
     let mutated = engine.mutate_around(arena, &request, &plugins)?;

@@ -31,6 +31,8 @@ pub struct Submitted<'a> {
     pub schema_warning: Option<String>,
     /// The fields that were pruned: for the user, but no part of the decision.
     pub remarks: Vec<String>,
+    /// False for an AdmissionReview, whose objects are already as the API server made them.
+    pub(super) is_manifest: bool,
     pub(super) plugins: Option<ClusterDefaults<'a, 'a>>,
 }
 
@@ -42,8 +44,8 @@ pub fn submit<'a>(
     how: &Submission<'a>,
 ) -> Result<Submitted<'a>, String> {
     if Review::is_review(manifest) {
-        let review = Review::from_value(manifest).map_err(|error| error.to_string())?;
-        return Ok(Submitted { request: review.request, schema_warning: None, remarks: Vec::new(), plugins: None });
+        let request = Review::from_value(manifest).map_err(|error| error.to_string())?.request;
+        return Ok(Submitted { request, schema_warning: None, remarks: Vec::new(), is_manifest: false, plugins: None });
     }
     let catalog = files.catalog();
     let endpoint = Endpoint::find(arena, catalog, manifest, how.old, how.subresource)?;
@@ -100,6 +102,7 @@ pub fn submit<'a>(
         request: Request::from_value(fields).map_err(|error| error.to_string())?,
         schema_warning,
         remarks,
+        is_manifest: true,
         plugins,
     })
 }

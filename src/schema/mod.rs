@@ -20,4 +20,4 @@ pub use decode::{DecodeError, Decoded, Edit};
 pub use discovery::{SAVED_API_VERSION, SAVED_KIND, save};
 pub use kind::{Conversion, Kind, ListedVersion, Origin, Subresource, split_api_version};
 pub use model::{Field, List, ListType, Object, Presence, Scalar, Schema, Shape};
-pub use storage::{ClusterDefaults, Write};
+pub use storage::{ClusterDefaults, NOW, Write};

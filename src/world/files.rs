@@ -184,6 +184,9 @@ impl World for Files {
     }
 
     fn params<'a>(&'a self, arena: &'a Arena, query: &ParamQuery<'_>) -> Lookup<&'a [Value<'a>]> {
+        if let ("v1", "Namespace", ParamChoice::Name(name)) = (query.api_version, query.kind, query.choice) {
+            return Ok(Value::list(arena, self.namespace(arena, name)?).items());
+        }
         let found =
             self.params_of(query.api_version, query.kind).and_then(|params| params.objects.get(query.namespace));
         let Some(objects) = found else { return Ok(&[]) };

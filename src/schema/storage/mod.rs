@@ -21,7 +21,7 @@ use super::{DecodeError, Kind};
 use crate::value::{Arena, Value};
 
 const UID: &str = "00000000-0000-0000-0000-000000000001";
-const NOW: &str = "2025-01-01T00:00:00Z";
+pub const NOW: &str = "2025-01-01T00:00:00Z";
 /// Stands for the five random characters at the end of a generated name.
 const NAME_SUFFIX: &str = "x7k2p";
 const MAX_GENERATED_NAME: usize = 63;

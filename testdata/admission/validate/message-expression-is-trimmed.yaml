@@ -1,0 +1,33 @@
+about: White space around a computed message.
+resources:
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata: {name: validate}
+  spec:
+    matchConstraints:
+      resourceRules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        operations: [CREATE]
+        resources: [configmaps]
+    validations:
+    - {expression: 'false', messageExpression: '''  padded \n'''}
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicyBinding
+  metadata: {name: validate-binding}
+  spec:
+    policyName: validate
+    validationActions: [Deny]
+request:
+  object:
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: demo}
+    data: {a: '1'}
+--- # recorded
+expected:
+  allowed: false
+  code: 422
+  message: "ValidatingAdmissionPolicy 'validate' with binding 'validate-binding' denied request: padded"
+  object: {apiVersion: v1, data: {a: "1"}, kind: ConfigMap, metadata: {name: demo, namespace: default}}
+  reason: Invalid
