@@ -1,0 +1,4 @@
+//! The properties are in `src/unstable/fuzz.rs`.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &str| celadon::unstable::fuzz::yaml_scalar(input));
