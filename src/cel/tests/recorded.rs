@@ -27,6 +27,7 @@ struct Case {
     expression: String,
     outcome: String,
     message: Option<String>,
+    cost: Option<u64>,
 }
 
 struct DefaultRoles(Rbac);
@@ -37,11 +38,11 @@ impl Authorizer for DefaultRoles {
     }
 }
 
-/// The outcome and message of an expression as a validation of a new ConfigMap.
-fn run(expression: &str, authorizer: &DefaultRoles) -> (&'static str, Option<String>) {
+/// The outcome, message and cost of an expression as a validation of a new ConfigMap.
+fn run(expression: &str, authorizer: &DefaultRoles) -> (&'static str, Option<String>, u64) {
     let program = match Scope::new(false).compile(Purpose::Validation, expression) {
         Ok(program) => program,
-        Err(error) => return ("compile-error", Some(error.to_string())),
+        Err(error) => return ("compile-error", Some(error.to_string()), 0),
     };
     let arena = Arena::new();
     let request = parse(&arena, REQUEST);
@@ -49,17 +50,20 @@ fn run(expression: &str, authorizer: &DefaultRoles) -> (&'static str, Option<Str
     let access = Access { authorizer, user: User::from_user_info(&arena, request.at(&["userInfo"])), resource };
     let (object, namespace_object) = (parse(&arena, OBJECT), parse(&arena, NAMESPACE));
     let inputs = Inputs { object, namespace_object, request, access: Some(&access), ..Inputs::default() };
-    match Evaluation::new(&arena, inputs, POLICY_BUDGET, Limits::NONE).holds(&program) {
+    let mut evaluation = Evaluation::new(&arena, inputs, POLICY_BUDGET, Limits::NONE);
+    let (outcome, message) = match evaluation.holds(&program) {
         Ok(holds) => (if holds { "true" } else { "false" }, None),
         Err(Failure::Runtime { cause, .. }) => ("runtime-error", Some(cause)),
         Err(other) => ("runtime-error", Some(other.to_string())),
-    }
+    };
+    (outcome, message, evaluation.cost())
 }
 
 /// A compile error is recorded as far as its first line, without the quoted source.
-fn agrees(case: &Case, outcome: &str, message: Option<&str>) -> bool {
+fn agrees(case: &Case, outcome: &str, message: Option<&str>, cost: u64) -> bool {
     let compared = |text| if outcome == "compile-error" { str::lines(text).next() } else { Some(text) };
     outcome == case.outcome
+        && case.cost.is_none_or(|recorded| cost == recorded)
         && case.message.as_deref().is_none_or(|recorded| message.and_then(compared) == compared(recorded))
 }
 
@@ -69,17 +73,17 @@ fn differences(file: &Path) -> Vec<String> {
     assert!(!text.is_empty(), "{} has no cases", file.display());
     let differing = text.lines().filter_map(|line| {
         let case: Case = serde_json::from_str(line).unwrap();
-        let (outcome, message) = run(&case.expression, &authorizer);
-        let Case { name, expression, outcome: wanted, message: said } = &case;
-        (!agrees(&case, outcome, message.as_deref())).then(|| {
-            format!("{name}: {expression:.300}\n   got {outcome} {message:.300?}\n  want {wanted} {said:.300?}")
+        let (outcome, message, cost) = run(&case.expression, &authorizer);
+        let Case { name, expression, outcome: wanted, message: said, cost: price } = &case;
+        (!agrees(&case, outcome, message.as_deref(), cost)).then(|| {
+            format!("{name}: {expression:.300}\n   got {outcome} {message:.300?} {cost}\n  want {wanted} {said:.300?} {price:?}")
         })
     });
     differing.collect()
 }
 
 #[test]
-fn every_outcome_and_message_is_the_api_servers() {
+fn every_outcome_message_and_cost_is_the_api_servers() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/expressions");
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "jsonl")).collect();
