@@ -104,7 +104,7 @@ impl<'a> Run<'a> {
     }
 }
 
-fn access<'a>(context: &'a Context<'a>) -> &'a Access<'a, 'a> {
+pub(super) fn access<'a>(context: &'a Context<'a>) -> &'a Access<'a, 'a> {
     let target = &context.request.target;
     let Resource { group, version, plural } = target.resource;
     let (subresource, namespace, name) = (target.subresource, target.namespace, target.name);
@@ -145,7 +145,8 @@ impl<'a> Evaluator<'a> {
 
     pub fn apply_configuration(&mut self, expression: &'a Expression) -> Result<Configuration<'a>, Fault> {
         let result = self.evaluation.apply_configuration(&expression.program);
-        Ok(Configuration { value: self.finish(expression, result)?, holds_cel_null: true })
+        let (value, holds_cel_null) = self.finish(expression, result)?;
+        Ok(Configuration { value, holds_cel_null })
     }
 
     pub fn json_patch(

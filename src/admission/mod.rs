@@ -9,6 +9,7 @@ mod patcher;
 mod request;
 mod response;
 mod select;
+mod standalone;
 mod validate;
 mod view;
 

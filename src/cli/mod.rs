@@ -4,8 +4,11 @@ mod apply;
 mod can_i;
 mod cluster_flags;
 mod completions;
+mod eval;
 mod manifests;
+mod old_objects;
 mod outcome;
+mod request_flags;
 mod schemas;
 mod serve;
 mod test;
@@ -38,6 +41,8 @@ enum Command {
     Test(test::Test),
     /// Print a cluster's schemas, as a file that --policies and lint accept
     Schemas(schemas::Schemas),
+    /// Try a CEL expression on an object, and show its value, type and cost
+    Eval(eval::Eval),
     /// Ask whether a user may do something, offline
     CanI(can_i::CanI),
     /// Print the configuration that registers policies with an API server
@@ -54,6 +59,7 @@ impl Command {
             Self::Serve(command) => command.run(),
             Self::Schemas(command) => command.run(),
             Self::Test(command) => command.run(),
+            Self::Eval(command) => command.run(),
             Self::CanI(command) => command.run(),
             Self::Manifests(command) => command.run(),
             Self::Completions(command) => command.run(),

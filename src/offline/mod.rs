@@ -6,7 +6,7 @@ mod managed_fields;
 mod submit;
 
 pub use explain::Explanation;
-pub use submit::{Submission, Submitted, submit};
+pub use submit::{Submission, Submitted, submit, without_object};
 
 use crate::admission::{Decision, Engine, Interrupted, Request};
 use crate::policy::Operation;

@@ -107,6 +107,13 @@ pub fn submit<'a>(
     })
 }
 
+/// A request that says only who asks, and where.
+pub fn without_object<'a>(arena: &'a Arena, how: &Submission<'a>) -> Request<'a> {
+    let namespace = if how.namespace.is_empty() { "default" } else { how.namespace };
+    let operation = how.operation.unwrap_or(Operation::Create);
+    Request::about_nothing(arena, operation, namespace, user_info(arena, how.user), how.dry_run)
+}
+
 /// The object as mutating admission first sees it.
 fn receive<'a>(
     arena: &'a Arena,

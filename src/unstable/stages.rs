@@ -29,7 +29,8 @@ pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<()
     for policy in bundle.admission.policies() {
         for mutation in policy.mutations.iter().filter(|mutation| mutation.patch_type == PatchType::ApplyConfiguration)
         {
-            let configuration = evaluation(&arena, policy, fields).apply_configuration(&mutation.expression.program)?;
+            let (configuration, _) =
+                evaluation(&arena, policy, fields).apply_configuration(&mutation.expression.program)?;
             merges.push((configuration, patch::apply_configuration(&arena, kind.schema(), object, configuration)?));
         }
     }

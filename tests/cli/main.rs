@@ -9,5 +9,6 @@ mod parity;
 mod admission_parity;
 mod apply;
 mod authorization;
+mod eval;
 mod policy_tests;
 mod serve;

@@ -28,14 +28,16 @@ pub struct PatchOperation<'a> {
 }
 
 impl<'a> Evaluation<'a, '_> {
-    /// CEL's `null` stays null here, though the API server goes on to refuse it in any field.
-    pub fn apply_configuration(&mut self, program: &'a Program) -> Result<Value<'a>, Failure> {
+    /// The document, and whether one of its nulls was CEL's `null`, which the API server goes on to refuse.
+    pub fn apply_configuration(&mut self, program: &'a Program) -> Result<(Value<'a>, bool), Failure> {
         let value = self.value(program)?;
         let mut convert = || match value {
             Val::Object(object) if object.type_name != JSON_PATCH => {
                 check_names(&mut self.meter, value, &TypePath::root(OBJECT), 0)?;
                 let prefix = "error applying patch: failed to convert patch object to typed object: ";
-                convert(&mut self.meter, value, Rules::Apply, 0).map_err(|flaw| flaw.located(prefix))
+                let mut state = Conversion::new(&mut self.meter);
+                let document = convert(&mut state, value, Rules::Apply, 0).map_err(|flaw| flaw.located(prefix))?;
+                Ok((document, state.met_cel_null))
             }
             _ => Err(Flaw::new(format_args!(
                 "unsupported return type from ApplyConfiguration expression: {}",
@@ -50,10 +52,9 @@ impl<'a> Evaluation<'a, '_> {
         operations(&mut self.meter, value).map_err(|flaw| flaw.into_failure(program))
     }
 
-    /// The result as JSON, by CEL's own rules: bytes become base64, and times become strings.
-    pub fn json(&mut self, program: &'a Program) -> Result<Value<'a>, Failure> {
-        let value = self.value(program)?;
-        convert(&mut self.meter, value, Rules::Plain, 0).map_err(|flaw| flaw.into_failure(program))
+    /// A result as JSON, if it has such a form. By CEL's own rules, bytes become base64, and times become strings.
+    pub fn json(&mut self, value: Val<'a>) -> Option<Value<'a>> {
+        convert(&mut Conversion::new(&mut self.meter), value, Rules::Plain, 0).ok()
     }
 }
 
@@ -122,7 +123,7 @@ fn operations<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Converted<'a, &'a [P
         if let Some(value @ Val::Object(object)) = value {
             check_names(meter, value, &TypePath::root(object.type_name), 0)?;
         }
-        let value = value.map(|value| convert(meter, value, Rules::Patch, 0)).transpose();
+        let value = value.map(|value| convert(&mut Conversion::new(meter), value, Rules::Patch, 0)).transpose();
         let text = |field| patch.get(field).and_then(Val::as_str).unwrap_or_default();
         let value = value.map_err(|flaw| flaw.prefixed(UNFIT))?;
         operations.push(PatchOperation { op: text("op"), path: text("path"), from: text("from"), value });
@@ -195,7 +196,18 @@ enum Rules {
     Plain,
 }
 
-fn convert<'a>(meter: &mut Meter<'a>, value: Val<'a>, rules: Rules, depth: usize) -> Converted<'a, Value<'a>> {
+struct Conversion<'m, 'a> {
+    meter: &'m mut Meter<'a>,
+    met_cel_null: bool,
+}
+
+impl<'m, 'a> Conversion<'m, 'a> {
+    fn new(meter: &'m mut Meter<'a>) -> Self {
+        Self { meter, met_cel_null: false }
+    }
+}
+
+fn convert<'a>(state: &mut Conversion<'_, 'a>, value: Val<'a>, rules: Rules, depth: usize) -> Converted<'a, Value<'a>> {
     match (value, rules) {
         (Val::String(text), _) => Ok(Value::String(text)),
         (Val::Bool(value), _) => Ok(Value::Bool(value)),
@@ -206,25 +218,26 @@ fn convert<'a>(meter: &mut Meter<'a>, value: Val<'a>, rules: Rules, depth: usize
             if depth >= MAX_DEPTH {
                 return Err(Flaw::new(format_args!("the value is nested more than {MAX_DEPTH} levels deep")));
             }
-            deeper(depth, || convert_container(meter, value, rules, depth + 1))
+            deeper(depth, || convert_container(state, value, rules, depth + 1))
         }
-        _ => convert_scalar(meter, value, rules),
+        _ => convert_scalar(state, value, rules),
     }
 }
 
 fn convert_container<'a>(
-    meter: &mut Meter<'a>,
+    state: &mut Conversion<'_, 'a>,
     value: Val<'a>,
     rules: Rules,
     depth: usize,
 ) -> Converted<'a, Value<'a>> {
-    meter.work(1)?;
+    state.meter.work(1)?;
     match value {
-        Val::Optional(Some(inner)) => convert(meter, *inner, rules, depth),
+        Val::Optional(Some(inner)) => convert(state, *inner, rules, depth),
         Val::List(items) | Val::JoinedList(items) => {
-            let converted = meter.room_for::<Value<'_>>(items.len())?.alloc_slice_fill_copy(items.len(), Value::Null);
+            let converted =
+                state.meter.room_for::<Value<'_>>(items.len())?.alloc_slice_fill_copy(items.len(), Value::Null);
             for (index, (slot, &item)) in converted.iter_mut().zip(items).enumerate() {
-                *slot = convert(meter, item, rules, depth).map_err(|flaw| flaw.inside(item_label(index, item)))?;
+                *slot = convert(state, item, rules, depth).map_err(|flaw| flaw.inside(item_label(index, item)))?;
             }
             Ok(Value::List(converted))
         }
@@ -233,7 +246,7 @@ fn convert_container<'a>(
                 return Err(Flaw::new(format_args!("map key {key} is of type {}, not string", key.go_type())));
             }
             convert_entries(
-                meter,
+                state,
                 entries.iter().map(|&(key, value)| (key.as_str().unwrap_or_default(), value)),
                 rules,
                 depth,
@@ -241,23 +254,24 @@ fn convert_container<'a>(
         }
         Val::Object(object) if object.type_name != JSON_PATCH || rules == Rules::Plain => {
             let rules = if rules == Rules::Patch { Rules::ObjectInPatch } else { rules };
-            convert_entries(meter, object.fields.iter().copied(), rules, depth)
+            convert_entries(state, object.fields.iter().copied(), rules, depth)
         }
-        _ => convert_scalar(meter, value, rules),
+        _ => convert_scalar(state, value, rules),
     }
 }
 
 /// The keys come in order.
 #[inline]
 fn convert_entries<'a>(
-    meter: &mut Meter<'a>,
+    state: &mut Conversion<'_, 'a>,
     entries: impl ExactSizeIterator<Item = (&'a str, Val<'a>)>,
     rules: Rules,
     depth: usize,
 ) -> Converted<'a, Value<'a>> {
-    let converted = meter.room_for::<Entry<'_>>(entries.len())?.alloc_slice_fill_copy(entries.len(), ("", Value::Null));
+    let converted =
+        state.meter.room_for::<Entry<'_>>(entries.len())?.alloc_slice_fill_copy(entries.len(), ("", Value::Null));
     for (slot, (key, value)) in converted.iter_mut().zip(entries) {
-        *slot = (key, convert(meter, value, rules, depth).map_err(|flaw| flaw.inside(format_args!(".{key}")))?);
+        *slot = (key, convert(state, value, rules, depth).map_err(|flaw| flaw.inside(format_args!(".{key}")))?);
     }
     Ok(Value::Map(Map::from_sorted(converted)))
 }
@@ -268,10 +282,13 @@ fn item_label(index: usize, item: Val<'_>) -> String {
     name.map_or_else(|| format!("[{index}]"), |name| format!("[name={}]", Quoted(name)))
 }
 
-fn convert_scalar<'a>(meter: &mut Meter<'a>, value: Val<'a>, rules: Rules) -> Converted<'a, Value<'a>> {
+fn convert_scalar<'a>(state: &mut Conversion<'_, 'a>, value: Val<'a>, rules: Rules) -> Converted<'a, Value<'a>> {
     let is_plain = matches!(rules, Rules::Patch | Rules::Plain);
     let text = match value {
-        Val::Null if rules != Rules::ObjectInPatch => return Ok(Value::Null),
+        Val::Null if rules != Rules::ObjectInPatch => {
+            state.met_cel_null = true;
+            return Ok(Value::Null);
+        }
         Val::Optional(None) if rules != Rules::Patch => return Ok(Value::Null),
         Val::Optional(None) => return Err(Flaw::new("optional.none() dereference")),
         Val::Double(number) if !number.is_finite() => {
@@ -279,14 +296,14 @@ fn convert_scalar<'a>(meter: &mut Meter<'a>, value: Val<'a>, rules: Rules) -> Co
         }
         Val::Double(number) if matches!(rules, Rules::Apply | Rules::Plain) => return Ok(Value::Float(number)),
         _ if rules == Rules::Apply => return Err(Flaw::new(unfit_for_apply(value))),
-        Val::Int(number) if is_plain && number.unsigned_abs() > MAX_SAFE_INTEGER => meter.print(number)?,
-        Val::Uint(number) if is_plain && number > MAX_SAFE_INTEGER => meter.print(number)?,
+        Val::Int(number) if is_plain && number.unsigned_abs() > MAX_SAFE_INTEGER => state.meter.print(number)?,
+        Val::Uint(number) if is_plain && number > MAX_SAFE_INTEGER => state.meter.print(number)?,
         Val::Int(number) => return Ok(through_json(number as f64)),
         Val::Uint(number) => return Ok(through_json(number as f64)),
         Val::Double(number) => return Ok(through_json(number)),
-        Val::Bytes(bytes) => meter.keep_str(&base64::engine::general_purpose::STANDARD.encode(bytes))?,
-        Val::Duration(nanos) if is_plain => meter.print(Seconds(nanos))?,
-        Val::Timestamp(time) if is_plain => meter.print(time)?,
+        Val::Bytes(bytes) => state.meter.keep_str(&base64::engine::general_purpose::STANDARD.encode(bytes))?,
+        Val::Duration(nanos) if is_plain => state.meter.print(Seconds(nanos))?,
+        Val::Timestamp(time) if is_plain => state.meter.print(time)?,
         _ if is_plain => {
             return Err(Flaw::new(format_args!(
                 "type conversion error from '{}' to '*structpb.Value'",

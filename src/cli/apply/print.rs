@@ -7,6 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
 
 use crate::admission::{Decision, Request};
+use crate::cli::request_flags::title;
 use crate::input::Object;
 use crate::offline::Explanation;
 use crate::value::Value;
@@ -135,17 +136,4 @@ fn report<'a>(before: Value<'a>, decision: &'a Decision<'a>) -> io::Result<Repor
         warnings: &decision.warnings,
         audit_annotations: &decision.audit_annotations,
     })
-}
-
-/// Such as `Pod shop/web`.
-fn title(request: &Request<'_>) -> String {
-    let target = request.target;
-    let name = if target.name.is_empty() { request.object.text_at(&["metadata", "generateName"]) } else { target.name };
-    let is_inside = !(target.namespace.is_empty() || target.resource.is_namespaces());
-    let title = format!(
-        "{} {}{name}",
-        request.kind.kind,
-        if is_inside { format!("{}/", target.namespace) } else { String::new() }
-    );
-    title.replace(char::is_control, "\u{FFFD}")
 }

@@ -1,0 +1,130 @@
+//! `celadon eval`: tries an expression on an object.
+
+mod print;
+
+use std::path::{Path, PathBuf};
+
+use super::outcome::{Failure, Outcome};
+use super::request_flags::{RequestFlags, title};
+use crate::admission::{Engine, Request};
+use crate::bundle::Bundle;
+use crate::cel::{self, CompileError, Evaluation, Limits, Program, Purpose, Scope, Variable};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::value::{Arena, Document, Value};
+use crate::world::{Files, World, stored};
+use crate::{input, offline};
+use print::{Answer, Format};
+
+#[derive(clap::Args)]
+pub struct Eval {
+    /// CEL, as in an admission policy
+    #[arg(allow_hyphen_values = true)]
+    expression: String,
+
+    /// Manifests or AdmissionReviews: files, folders, or - for standard input. With none, `object` is null
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// The Namespaces, CRDs and RBAC objects that stand in for a cluster. Policies among them do not run
+    #[arg(short, long, value_name = "PATH")]
+    policies: Vec<PathBuf>,
+
+    /// The one object that `params` stands for
+    #[arg(long, value_name = "FILE")]
+    params: Option<PathBuf>,
+
+    /// Declare variables.NAME, which later ones may use; repeatable
+    #[arg(long = "variable", value_name = "NAME=EXPRESSION", value_parser = parse_variable)]
+    variables: Vec<(String, String)>,
+
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    output: Format,
+
+    #[command(flatten)]
+    request: RequestFlags,
+}
+
+fn parse_variable(text: &str) -> Result<(String, String), &'static str> {
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    match text.split_once('=') {
+        Some((name, expression)) if is_name(name) => Ok((name.to_owned(), expression.to_owned())),
+        _ => Err("expected a CEL identifier, then `=`, then an expression"),
+    }
+}
+
+impl Eval {
+    /// Any value is a success, `false` too. An error at run time is a negative outcome.
+    pub fn run(self) -> Result<Outcome, Failure> {
+        self.request.check_standard_input(self.files.iter().chain(&self.policies).chain(&self.params))?;
+        let (program, variables) = self.compile()?;
+        let bundle = Bundle::load(&self.policies)?;
+        let params = self.params.as_deref().map(|path| load_params(path, &bundle.files)).transpose()?;
+        let trial = Trial { bundle, program, variables, params, format: self.output };
+        if self.files.is_empty() {
+            let arena = Arena::new();
+            let request = offline::without_object(&arena, &self.request.submission(&arena, Value::Null));
+            return trial.run(&arena, &request, None).map(Outcome::passed_if);
+        }
+        self.request.send_each(&self.files, &trial.bundle.files, |arena, _, submitted| {
+            trial.run(arena, &submitted.request, Some(title(&submitted.request)))
+        })
+    }
+
+    fn compile(&self) -> Result<(Program, Vec<Variable>), Vec<Diagnostic>> {
+        let (mut scope, mut errors) = (Scope::new(true), Vec::new());
+        for (name, source) in &self.variables {
+            if let Err(error) = scope.declare(name, source) {
+                errors.extend(diagnostics(&format!("variables.{name}"), source, &error));
+            }
+        }
+        // A mutation's environment is the widest.
+        match Program::compile(&self.expression, &scope.environment(Purpose::JsonPatch), &[]) {
+            Ok(program) if errors.is_empty() => return Ok((program, scope.into_variables())),
+            Ok(_) => {}
+            Err(error) => errors.extend(diagnostics("expression", &self.expression, &error)),
+        }
+        Err(errors)
+    }
+}
+
+fn diagnostics(name: &str, text: &str, error: &CompileError) -> Vec<Diagnostic> {
+    let source = Source::new(name, text);
+    let located = |issue: &cel::Issue| Diagnostic::error(&issue.message).at(source.at(issue.range.clone().into()));
+    error.issues().iter().map(located).collect()
+}
+
+fn load_params(path: &Path, files: &Files) -> Result<Document, Failure> {
+    let objects = input::read(&[path])?;
+    let [object] = objects.as_slice() else {
+        return Err(Failure::message(format_args!("--params must hold one object, not {}", objects.len())));
+    };
+    let is_namespaced = files.catalog().kind(object.api_version(), object.kind()).is_some_and(|kind| kind.namespaced);
+    let namespace = if is_namespaced && object.namespace().is_empty() { "default" } else { object.namespace() };
+    let arena = Arena::new();
+    let params = stored(files.catalog(), &arena, object.node.to_value(&arena), namespace);
+    Ok(Document::copy_of(params.map_err(|cause| Diagnostic::error(cause).at(object.location()))?))
+}
+
+/// All that stays the same from one object to the next.
+struct Trial {
+    bundle: Bundle,
+    program: Program,
+    variables: Vec<Variable>,
+    params: Option<Document>,
+    format: Format,
+}
+
+impl Trial {
+    /// Whether the expression had a value.
+    fn run<'a>(&'a self, arena: &'a Arena, request: &Request<'a>, object: Option<String>) -> Result<bool, Failure> {
+        let params = self.params.as_ref().map(Document::value).unwrap_or_default();
+        let engine = Engine::new(&self.bundle.admission, &self.bundle.files);
+        let inputs = engine.inputs(arena, request, params, &self.variables).map_err(Failure::message)?;
+        let mut evaluation = Evaluation::new(arena, inputs, cel::POLICY_BUDGET, Limits::NONE);
+        let answer = Answer::of(&mut evaluation, &self.program, object);
+        answer.print(self.format)?;
+        Ok(answer.has_value())
+    }
+}

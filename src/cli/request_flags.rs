@@ -1,0 +1,142 @@
+//! The flags that say how manifests are sent, for `apply` and `eval`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::old_objects::OldObjects;
+use super::outcome::{Failure, Outcome, report};
+use crate::access::User;
+use crate::admission::Request;
+use crate::diagnostic::Diagnostic;
+use crate::input::{self, Object};
+use crate::offline::{self, Submission, Submitted};
+use crate::policy::Operation;
+use crate::value::{Arena, Value};
+use crate::world::Files;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Request")]
+pub struct RequestFlags {
+    /// The namespace of manifests that name none [default: default]
+    #[arg(short, long)]
+    namespace: Option<String>,
+
+    /// [default: CREATE, or UPDATE with --old]
+    #[arg(long, ignore_case = true, value_parser = operation_parser())]
+    operation: Option<Operation>,
+
+    /// The stored objects that the manifests replace, or the parents of a subresource
+    #[arg(long, value_name = "FILE", requires = "files")]
+    old: Vec<PathBuf>,
+
+    /// Such as status, scale, eviction or exec
+    #[arg(long, value_name = "NAME", requires = "files")]
+    subresource: Option<String>,
+
+    /// Set request.dryRun
+    #[arg(long)]
+    dry_run: bool,
+
+    /// First add what a default cluster's admission plugins add to a Pod: a service account, its token, a
+    /// priority and two tolerations
+    #[arg(long)]
+    default_plugins: bool,
+
+    /// The user who sends the request [default: admin, in system:masters]
+    #[arg(long = "as", value_name = "USER")]
+    user: Option<String>,
+
+    /// One of the user's groups; repeatable
+    #[arg(long = "as-group", value_name = "GROUP", requires = "user")]
+    groups: Vec<String>,
+
+    /// The user's uid
+    #[arg(long = "as-uid", value_name = "UID", requires = "user")]
+    uid: Option<String>,
+}
+
+fn operation_parser() -> impl TypedValueParser<Value = Operation> {
+    PossibleValuesParser::new(Operation::ALL.map(Operation::name))
+        .try_map(|name| Operation::named(&name.to_uppercase()).ok_or("unknown operation"))
+}
+
+impl RequestFlags {
+    /// `others` are the command's own paths.
+    pub fn check_standard_input<'p>(&'p self, others: impl Iterator<Item = &'p PathBuf>) -> Result<(), Failure> {
+        match others.chain(&self.old).filter(|path| *path == Path::new("-")).count() {
+            0 | 1 => Ok(()),
+            _ => Err(Failure::message("standard input can be read only once")),
+        }
+    }
+
+    /// Streams the manifests to `passes`, as requests. One that cannot be loaded is reported, and the rest still run.
+    pub fn send_each(
+        &self,
+        manifests: &[PathBuf],
+        files: &Files,
+        mut passes: impl for<'a> FnMut(&'a Arena, &Object, &Submitted<'a>) -> Result<bool, Failure>,
+    ) -> Result<Outcome, Failure> {
+        let old = OldObjects::load(&self.old)?;
+        // A missing schema is mentioned once, not for every manifest.
+        let mut warned = HashSet::new();
+        let mut send = |arena: &Arena, object: Object| {
+            let unloadable = |cause: String| Diagnostic::error(cause).at(object.location());
+            let manifest = object.node.to_value(arena);
+            let old = old.find(manifest, self.subresource.is_some()).map_err(unloadable)?;
+            let submission = self.submission(arena, old);
+            let submitted = offline::submit(arena, files, manifest, &submission).map_err(unloadable)?;
+            let is_news = submitted.schema_warning.as_ref().filter(|&warning| warned.insert(warning.clone()));
+            for warning in is_news.into_iter().chain(&submitted.remarks) {
+                report(&[Diagnostic::warning(warning).at(object.location())]);
+            }
+            passes(arena, &object, &submitted)
+        };
+        let (mut arena, mut passed, mut failed, mut unloadable) = (Arena::new(), 0, 0, 0);
+        for object in input::stream(manifests) {
+            match object.map_err(Failure::from).and_then(|object| send(&arena, object)) {
+                Ok(true) => passed += 1,
+                Ok(false) => failed += 1,
+                Err(Failure::Input(errors)) => {
+                    report(&errors);
+                    unloadable += 1;
+                }
+                Err(failure) => return Err(failure),
+            }
+            arena.reset();
+        }
+        match (passed + failed, unloadable) {
+            (0, 0) => Err(Failure::message("no objects were found in the input")),
+            (_, 0) => Ok(Outcome::passed_if(failed == 0)),
+            _ => Err(Failure::Input(Vec::new())),
+        }
+    }
+
+    pub fn submission<'a>(&'a self, arena: &'a Arena, old: Value<'a>) -> Submission<'a> {
+        let user =
+            self.user.as_ref().map(|name| User::impersonated(arena, name, self.groups.iter().map(String::as_str)));
+        Submission {
+            user: User { uid: self.uid.as_deref().unwrap_or_default(), ..user.unwrap_or_default() },
+            namespace: self.namespace.as_deref().unwrap_or_default(),
+            operation: self.operation,
+            old,
+            subresource: self.subresource.as_deref().unwrap_or_default(),
+            dry_run: self.dry_run,
+            default_plugins: self.default_plugins,
+        }
+    }
+}
+
+/// Such as `Pod shop/web`.
+pub fn title(request: &Request<'_>) -> String {
+    let target = request.target;
+    let name = if target.name.is_empty() { request.object.text_at(&["metadata", "generateName"]) } else { target.name };
+    let is_inside = !(target.namespace.is_empty() || target.resource.is_namespaces());
+    let title = format!(
+        "{} {}{name}",
+        request.kind.kind,
+        if is_inside { format!("{}/", target.namespace) } else { String::new() }
+    );
+    title.replace(char::is_control, "\u{FFFD}")
+}
