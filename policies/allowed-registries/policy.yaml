@@ -1,4 +1,5 @@
-# Refuses images from anywhere but the prefixes in params.yaml. It covers `kubectl debug` too.
+# Refuses images from anywhere but the prefixes in params.yaml. It covers `kubectl debug` too, and image volumes
+# in the clusters that enable them.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -20,7 +21,9 @@ spec:
         oldObject.spec.?ephemeralContainers.orValue([])
       ).map(c, c.image)
   - name: images
-    expression: variables.containers.map(c, !(c.image in variables.running), c.image)
+    expression: |-
+      variables.containers.map(c, !(c.image in variables.running), c.image) +
+      (oldObject == null ? object.spec.?volumes.orValue([]).map(v, has(v.image), v.image.?reference.orValue('')) : [])
   - name: prefixes
     expression: params.?data.?prefixes.orValue('').findAll('[^\\s,]+')
   - name: foreign

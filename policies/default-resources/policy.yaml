@@ -1,5 +1,6 @@
 # Gives CPU and memory requests to containers that have none, so that the scheduler accounts for them.
 # A container with only a limit already has a request: the API server copies the limit.
+# Ephemeral containers may not have resources.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata:
@@ -8,6 +9,10 @@ spec:
   matchConstraints:
     resourceRules:
     - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+  matchConditions:
+  # The containers' requests must fit into a budget for the whole Pod, which these defaults could overrun.
+  - name: has-no-pod-budget
+    expression: "!has(object.spec.resources)"
   reinvocationPolicy: IfNeeded
   mutations:
   - patchType: ApplyConfiguration

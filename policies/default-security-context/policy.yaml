@@ -1,5 +1,6 @@
 # Gives Pods safer settings where they state none: the default seccomp profile, and no privilege escalation.
 # Privileged containers and those with CAP_SYS_ADMIN are skipped, since the API server refuses that combination.
+# Once a Pod exists, only a container that `kubectl debug` is adding can still be changed.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata:
@@ -8,13 +9,20 @@ spec:
   matchConstraints:
     resourceRules:
     - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+    - {apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [pods/ephemeralcontainers]}
   matchConditions:
   - name: not-windows
     expression: object.spec.?os.?name.orValue('linux') != 'windows'
   variables:
+  - name: added
+    expression: |-
+      oldObject == null
+        ? object.spec.containers + object.spec.?initContainers.orValue([])
+        : object.spec.?ephemeralContainers.orValue([])
+            .filter(c, !oldObject.spec.?ephemeralContainers.orValue([]).exists(old, old.name == c.name))
   - name: unset
     expression: |-
-      (object.spec.containers + object.spec.?initContainers.orValue([]))
+      variables.added
         .filter(c, !c.?securityContext.?allowPrivilegeEscalation.hasValue())
         .filter(c, !c.?securityContext.?privileged.orValue(false))
         .filter(c, !sets.intersects(c.?securityContext.?capabilities.?add.orValue([]), ['SYS_ADMIN', 'CAP_SYS_ADMIN']))
@@ -24,13 +32,20 @@ spec:
   - patchType: ApplyConfiguration
     applyConfiguration:
       expression: |-
-        Object{
+        oldObject != null ? Object{} : Object{
           spec: Object.spec{
             securityContext: Object.spec.securityContext{
               seccompProfile: Object.spec.securityContext.seccompProfile{
                 type: object.spec.?securityContext.?seccompProfile.?type.orValue('RuntimeDefault')
               }
-            },
+            }
+          }
+        }
+  - patchType: ApplyConfiguration
+    applyConfiguration:
+      expression: |-
+        Object{
+          spec: Object.spec{
             containers: object.spec.containers.map(c, c.name in variables.unset, Object.spec.containers{
               name: c.name,
               securityContext: Object.spec.containers.securityContext{allowPrivilegeEscalation: false}
@@ -39,6 +54,11 @@ spec:
               Object.spec.initContainers{
                 name: c.name,
                 securityContext: Object.spec.initContainers.securityContext{allowPrivilegeEscalation: false}
+              }),
+            ephemeralContainers: object.spec.?ephemeralContainers.orValue([]).map(c, c.name in variables.unset,
+              Object.spec.ephemeralContainers{
+                name: c.name,
+                securityContext: Object.spec.ephemeralContainers.securityContext{allowPrivilegeEscalation: false}
               })
           }
         }

@@ -1,5 +1,6 @@
 # Refuses the usual ways from a Pod to its node: privileged containers, host namespaces and hostPath volumes.
-# These fields cannot change later, except by adding an ephemeral container.
+# These fields cannot change later, except by adding an ephemeral container. That is refused too in an older Pod
+# which has such access, since the new container would share it.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -17,7 +18,10 @@ spec:
   - expression: variables.containers.all(c, !c.?securityContext.?privileged.orValue(false))
     message: containers may not be privileged
     reason: Forbidden
-  - expression: "!has(object.spec.hostNetwork) && !has(object.spec.hostPID) && !has(object.spec.hostIPC)"
+  - expression: |-
+      !object.spec.?hostNetwork.orValue(false) &&
+      !object.spec.?hostPID.orValue(false) &&
+      !object.spec.?hostIPC.orValue(false)
     message: a Pod may not share the node's network, process or IPC namespace
     reason: Forbidden
   - expression: object.spec.?volumes.orValue([]).all(v, !has(v.hostPath))

@@ -9,20 +9,25 @@ spec:
     resourceRules:
     - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}
   matchConditions:
-  - name: uses-private-registry
+  # The API server refuses a static Pod's mirror if it refers to a Secret.
+  - name: not-a-mirror-pod
+    expression: "!object.metadata.?annotations[?'kubernetes.io/config.mirror'].hasValue()"
+  - name: not-added-yet
+    expression: "!object.spec.?imagePullSecrets.orValue([]).exists(s, s.?name.orValue('') == 'registry-credentials')"
+  # Not a condition: a policy that does not match is not run again when another adds a container or rewrites an image.
+  variables:
+  - name: usesPrivateRegistry
     expression: |-
       (object.spec.containers + object.spec.?initContainers.orValue([]))
         .exists(c, c.image.startsWith('registry.example.com/'))
-  - name: not-added-yet
-    expression: "!object.spec.?imagePullSecrets.orValue([]).exists(s, s.?name.orValue('') == 'registry-credentials')"
   reinvocationPolicy: IfNeeded
   mutations:
   - patchType: JSONPatch
     jsonPatch:
       expression: |-
-        (has(object.spec.imagePullSecrets) ? [] : [JSONPatch{op: 'add', path: '/spec/imagePullSecrets', value: []}]) + [
-          JSONPatch{op: 'add', path: '/spec/imagePullSecrets/-', value: {'name': 'registry-credentials'}}
-        ]
+        !variables.usesPrivateRegistry ? [] :
+          (has(object.spec.imagePullSecrets) ? [] : [JSONPatch{op: 'add', path: '/spec/imagePullSecrets', value: []}]) +
+          [JSONPatch{op: 'add', path: '/spec/imagePullSecrets/-', value: {'name': 'registry-credentials'}}]
 ---
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicyBinding

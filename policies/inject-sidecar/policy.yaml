@@ -11,8 +11,9 @@ spec:
     objectSelector:
       matchLabels: {sidecar.example.com/inject: "true"}
   matchConditions:
+  # Containers and init containers share one set of names.
   - name: not-injected-yet
-    expression: "!object.spec.?initContainers.orValue([]).exists(c, c.name == 'proxy')"
+    expression: "!(object.spec.containers + object.spec.?initContainers.orValue([])).exists(c, c.name == 'proxy')"
   reinvocationPolicy: Never
   mutations:
   - patchType: ApplyConfiguration

@@ -1,4 +1,5 @@
-# Caps workloads at 50 replicas. `kubectl scale` and autoscalers write the scale subresource, so it is matched too.
+# Caps Deployments and StatefulSets at 50 replicas. `kubectl scale` and autoscalers write the scale subresource, so it
+# is matched too. A workload that is already larger may be edited, shrunk and deleted, but may not grow.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -10,8 +11,13 @@ spec:
       apiVersions: [v1]
       operations: [CREATE, UPDATE]
       resources: [deployments, deployments/scale, statefulsets, statefulsets/scale]
+  variables:
+  - name: replicas
+    expression: object.spec.?replicas.orValue(0)
   validations:
-  - expression: object.spec.?replicas.orValue(0) <= 50
+  - expression: |-
+      variables.replicas <= 50 ||
+      (oldObject != null && variables.replicas <= oldObject.spec.?replicas.orValue(0))
     message: a workload may have at most 50 replicas
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -1,5 +1,5 @@
 # Copies the `team` and `cost-center` labels of a namespace to its Pods, for cost reports and team-scoped listing.
-# The namespace's value wins, so a Pod cannot bill another team.
+# A Pod's own value stays. Its ReplicaSet may select by it, and would otherwise create Pods without end.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata:
@@ -8,6 +8,11 @@ spec:
   matchConstraints:
     resourceRules:
     - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+  variables:
+  - name: own
+    expression: object.metadata.?labels.orValue({})
+  - name: inherited
+    expression: namespaceObject.metadata.?labels.orValue({})
   reinvocationPolicy: IfNeeded
   mutations:
   - patchType: ApplyConfiguration
@@ -16,8 +21,8 @@ spec:
         Object{
           metadata: Object.metadata{
             labels: {
-              ?'team': namespaceObject.metadata.?labels[?'team'],
-              ?'cost-center': namespaceObject.metadata.?labels[?'cost-center']
+              ?'team': variables.own[?'team'].or(variables.inherited[?'team']),
+              ?'cost-center': variables.own[?'cost-center'].or(variables.inherited[?'cost-center'])
             }
           }
         }

@@ -1,4 +1,5 @@
 # Refuses to delete a namespace or a volume claim while it is labelled `example.com/protected: "true"`.
+# Label a protected claim's namespace too: deleting that would remove all else in it, and then wait for the claim.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

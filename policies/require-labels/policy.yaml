@@ -1,4 +1,4 @@
-# Requires new workloads to say what they are and who owns them.
+# Requires new workloads to say what they are and who owns them. Older ones may be edited, but may not lose a label.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -6,10 +6,17 @@ metadata:
 spec:
   matchConstraints:
     resourceRules:
-    - {apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments, statefulsets, daemonsets]}
+    - apiGroups: [apps]
+      apiVersions: [v1]
+      operations: [CREATE, UPDATE]
+      resources: [deployments, statefulsets, daemonsets]
   variables:
+  - name: required
+    expression: |-
+      ['app.kubernetes.io/name', 'team']
+        .filter(key, oldObject == null || oldObject.metadata.?labels[?key].orValue('') != '')
   - name: missing
-    expression: "['app.kubernetes.io/name', 'team'].filter(key, object.metadata.?labels[?key].orValue('') == '')"
+    expression: variables.required.filter(key, object.metadata.?labels[?key].orValue('') == '')
   validations:
   - expression: size(variables.missing) == 0
     message: a required label is missing

@@ -1,5 +1,5 @@
 # Pulls images through a mirror. The ConfigMap in params.yaml maps each registry to its mirror.
-# An image that names no registry comes from docker.io, and one with no slash from docker.io/library.
+# It covers `kubectl debug` and `kubectl set image`, but leaves a container whose image is unchanged, which would restart.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata:
@@ -7,18 +7,30 @@ metadata:
 spec:
   matchConstraints:
     resourceRules:
-    - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}
+    - {apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [pods, pods/ephemeralcontainers]}
   paramKind: {apiVersion: v1, kind: ConfigMap}
   variables:
   - name: mirrors
     expression: params.?data.orValue({})
+  - name: running
+    expression: |-
+      (oldObject == null ? [] : (
+        oldObject.spec.containers + oldObject.spec.?initContainers.orValue([]) +
+        oldObject.spec.?ephemeralContainers.orValue([])
+      )).transformMapEntry(i, c, {c.name: c.image})
+  # By container name. An image that names no registry comes from docker.io.
+  - name: withRegistry
+    expression: |-
+      (object.spec.containers + object.spec.?initContainers.orValue([]) + object.spec.?ephemeralContainers.orValue([]))
+        .filter(c, c.image != variables.running[?c.name].orValue(''))
+        .transformMapEntry(i, c, {
+          c.name: c.image.matches('^([^/]*[.:][^/]*|localhost)/') ? c.image : 'docker.io/' + c.image
+        })
+  # There, an image with no owner belongs to `library`.
   - name: fullNames
     expression: |-
-      (object.spec.containers + object.spec.?initContainers.orValue([])).transformMapEntry(i, c, {
-        c.name: c.image.matches('^([^/]*[.:][^/]*|localhost)/') ? c.image
-          : c.image.contains('/') ? 'docker.io/' + c.image
-          : 'docker.io/library/' + c.image
-      })
+      variables.withRegistry.transformMap(name, image,
+        image.matches('^docker\\.io/[^/]+$') ? image.replace('/', '/library/') : image)
   - name: mirrored
     expression: |-
       variables.fullNames.transformMap(name, image, image.split('/')[0] in variables.mirrors,
@@ -33,7 +45,9 @@ spec:
             containers: object.spec.containers.map(c, c.name in variables.mirrored,
               Object.spec.containers{name: c.name, image: variables.mirrored[c.name]}),
             initContainers: object.spec.?initContainers.orValue([]).map(c, c.name in variables.mirrored,
-              Object.spec.initContainers{name: c.name, image: variables.mirrored[c.name]})
+              Object.spec.initContainers{name: c.name, image: variables.mirrored[c.name]}),
+            ephemeralContainers: object.spec.?ephemeralContainers.orValue([]).map(c, c.name in variables.mirrored,
+              Object.spec.ephemeralContainers{name: c.name, image: variables.mirrored[c.name]})
           }
         }
 ---

@@ -1,5 +1,6 @@
 # In namespaces labelled `environment: preview`, deletes the volume claims of a StatefulSet along with it.
 # By default they stay, and so does the bill. Scaling down still keeps them.
+# A stated `Retain` is replaced too, since a policy cannot tell it from the API server's default.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata:

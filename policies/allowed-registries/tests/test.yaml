@@ -31,3 +31,16 @@ spec:
           containers: [{name: app, image: registry.k8s.io/pause:3.10}]
           ephemeralContainers: [{name: debug, image: busybox:1.37}]
     expect: {outcome: denied, message: busybox:1.37 must come from}
+  - name: refuses an init container from elsewhere
+    admission:
+      object: &foreign
+        <<: *pod
+        spec:
+          initContainers: [{name: setup, image: ghcr.io/acme/setup:1}]
+          containers: [{name: app, image: registry.k8s.io/pause:3.10}]
+    expect: {outcome: denied, message: "ghcr.io/acme/setup:1 must come from"}
+  - name: lets an older Pod be relabelled
+    admission:
+      oldObject: *foreign
+      object: {<<: *foreign, metadata: {name: web, labels: {reviewed: "true"}}}
+    expect: {outcome: unchanged}

@@ -30,3 +30,11 @@ spec:
         metadata: {name: web}
         spec: {containers: [{name: app, image: app:1, resources: {limits: {cpu: 10m, memory: 16Mi}}}]}
     expect: {outcome: unchanged}
+  - name: leaves a Pod that has one budget for all its containers
+    admission:
+      object:
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web}
+        spec: {resources: {limits: {memory: 64Mi}}, containers: [{name: app, image: app:1}]}
+    expect: {outcome: not-matched}

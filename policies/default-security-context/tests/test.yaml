@@ -39,3 +39,25 @@ spec:
         metadata: {name: iis}
         spec: {os: {name: windows}, containers: [{name: app, image: app:1}]}
     expect: {outcome: not-matched}
+  - name: hardens a new debug container, and nothing that already runs
+    admission:
+      subResource: ephemeralcontainers
+      oldObject: &running
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web}
+        spec: &spec
+          containers: [{name: app, image: app:1}]
+          ephemeralContainers: [&first {name: first, image: busybox:1.37}]
+      object:
+        <<: *running
+        spec: {<<: *spec, ephemeralContainers: [*first, {name: second, image: busybox:1.37}]}
+    expect:
+      outcome: mutated
+      assert:
+      - {path: $..allowPrivilegeEscalation, equals: [false]}
+      - {path: "$.spec.ephemeralContainers[1].securityContext", exists: true}
+      - {path: $..seccompProfile, exists: false}
+  - name: leaves other updates, which may not change these fields
+    admission: {oldObject: *running, object: *running}
+    expect: {outcome: not-matched}

@@ -40,6 +40,16 @@ spec:
     admission:
       object: {<<: *pod, spec: {volumes: [{name: logs, hostPath: {path: /var/log}}], containers: *containers}}
     expect: {outcome: denied, message: hostPath}
+  - name: refuses a privileged debug container
+    admission:
+      subResource: ephemeralcontainers
+      oldObject: *pod
+      object:
+        <<: *pod
+        spec:
+          containers: *containers
+          ephemeralContainers: [{name: debug, image: busybox:1.37, securityContext: {privileged: true}}]
+    expect: {outcome: denied, message: may not be privileged}
   - name: spares kube-system
     admission:
       namespace: kube-system

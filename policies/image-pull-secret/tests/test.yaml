@@ -38,4 +38,10 @@ spec:
       object:
         <<: *pod
         spec: {containers: [{name: app, image: nginx:1.27}]}
+    expect: {outcome: unchanged}
+  - name: skips the mirror of a static Pod
+    admission:
+      object:
+        <<: *pod
+        metadata: {name: web-node-1, annotations: {kubernetes.io/config.mirror: a1b2}}
     expect: {outcome: not-matched}

@@ -33,6 +33,14 @@ spec:
           initContainers: [{name: proxy, image: proxy:0.9}]
           containers: [{name: app, image: app:2.0}]
     expect: {outcome: not-matched}
+  - name: leaves a Pod whose proxy is an ordinary container
+    admission:
+      object:
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web, labels: {sidecar.example.com/inject: "true"}}
+        spec: {containers: [{name: app, image: app:2.0}, {name: proxy, image: proxy:0.9}]}
+    expect: {outcome: not-matched}
   - name: leaves a Pod that did not ask
     admission:
       object: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app:2.0}]}}

@@ -34,3 +34,8 @@ spec:
       oldObject: *deployment
       object: {apiVersion: autoscaling/v1, kind: Scale, metadata: {name: web}, spec: {replicas: 0}}
     expect: {outcome: unchanged}
+  - name: lets a larger workload shrink
+    admission:
+      oldObject: {<<: *deployment, spec: {<<: *spec, replicas: 80}}
+      object: {<<: *deployment, spec: {<<: *spec, replicas: 70}}
+    expect: {outcome: unchanged}

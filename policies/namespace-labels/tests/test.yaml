@@ -9,7 +9,15 @@ spec:
     kind: Namespace
     metadata: {name: shop, labels: {team: a, cost-center: "4711", tier: gold}}
   cases:
-  - name: copies the two labels, over the Pod's own
+  - name: copies the two labels to a Pod that has none
+    admission:
+      namespace: shop
+      object: &pod {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app:1}]}}
+    expect:
+      outcome: mutated
+      assert:
+      - {path: $.metadata.labels, equals: {team: a, cost-center: "4711"}}
+  - name: keeps the Pod's own value
     admission:
       object:
         apiVersion: v1
@@ -19,8 +27,7 @@ spec:
     expect:
       outcome: mutated
       assert:
-      - {path: $.metadata.labels, equals: {app: web, team: a, cost-center: "4711"}}
+      - {path: $.metadata.labels, equals: {app: web, team: b, cost-center: "4711"}}
   - name: adds nothing in a namespace without them
-    admission:
-      object: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app:1}]}}
+    admission: {object: *pod}
     expect: {outcome: unchanged}

@@ -15,3 +15,11 @@ spec:
       operation: DELETE
       oldObject: {apiVersion: v1, kind: Namespace, metadata: {name: preview}}
     expect: {outcome: unchanged}
+  - name: refuses to delete a protected claim
+    admission:
+      operation: DELETE
+      oldObject:
+        apiVersion: v1
+        kind: PersistentVolumeClaim
+        metadata: {name: data, labels: {example.com/protected: "true"}}
+    expect: {outcome: denied}

@@ -25,3 +25,13 @@ spec:
     admission:
       object: {<<: *deployment, metadata: {name: web, labels: {app.kubernetes.io/name: web, team: ""}}}
     expect: {outcome: denied, message: "add these labels: team"}
+  - name: refuses to remove a label
+    admission:
+      oldObject: *deployment
+      object: {<<: *deployment, metadata: {name: web, labels: {team: a}}}
+    expect: {outcome: denied, message: "add these labels: app.kubernetes.io/name"}
+  - name: lets an older Deployment be edited
+    admission:
+      oldObject: {<<: *deployment, metadata: {name: web}}
+      object: {<<: *deployment, metadata: {name: web, annotations: {note: edited}}}
+    expect: {outcome: unchanged}
