@@ -1,6 +1,6 @@
 //! Cuts a stream into its documents before they are parsed, so that only one is in memory at a time.
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Source};
@@ -22,10 +22,7 @@ impl<R: BufRead> Chunks<R> {
         Self { name: name.to_owned(), reader: Some(reader), pending: Vec::new(), next_line: 1 }
     }
 
-    fn source(&mut self, mut bytes: Vec<u8>) -> Result<Arc<Source>, Diagnostic> {
-        // A lone carriage return ends a line too, so line numbers should count it.
-        let lone: Vec<_> = memchr::memchr_iter(b'\r', &bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).collect();
-        lone.into_iter().for_each(|at| bytes[at] = b'\n');
+    fn source(&mut self, bytes: Vec<u8>) -> Result<Arc<Source>, Diagnostic> {
         let first_line = self.next_line;
         self.next_line += memchr::memchr_iter(b'\n', &bytes).count();
         String::from_utf8(bytes).map(|text| Source::from_line(&self.name, text, first_line)).map_err(|error| {
@@ -47,18 +44,17 @@ impl<R: BufRead> Iterator for Chunks<R> {
         let mut after_directive = false;
         loop {
             line.clear();
-            match reader.read_until(b'\n', &mut line) {
-                Ok(0) => return Some(self.source(chunk)),
-                Ok(_) => {}
+            match read_line(&mut reader, &mut line) {
+                Ok(()) if line.is_empty() => return Some(self.source(chunk)),
+                Ok(()) => {}
                 Err(error) => return Some(Err(super::unreadable(&self.name, &error))),
             }
             // Files that were joined with `cat` keep their marks.
             let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line);
             if let Some(rest) = after_separator(line).filter(|_| !after_directive) {
                 // Without the dashes, JSON after them is still seen to be JSON.
-                let bare =
-                    matches!(rest.trim_ascii_start(), [] | [b'#', ..]) && !rest.trim_ascii_end().contains(&b'\r');
-                self.pending = if bare { b"\n".to_vec() } else { line.to_vec() };
+                let bare = matches!(rest.trim_ascii_start(), [] | [b'#', ..]);
+                self.pending = line.iter().copied().filter(|&byte| !bare || byte == b'\n').collect();
                 break;
             }
             if line.starts_with(b"{") && in_json && chunk.trim_ascii_end().ends_with(b"}") {
@@ -66,12 +62,43 @@ impl<R: BufRead> Iterator for Chunks<R> {
                 break;
             }
             in_json |= line.starts_with(b"{") && chunk.trim_ascii_start().is_empty();
-            after_directive = line.starts_with(b"%");
+            after_directive = line.starts_with(b"%") || after_directive && matches!(line.trim_ascii(), [] | [b'#', ..]);
             chunk.extend_from_slice(line);
         }
         self.reader = Some(reader);
         Some(self.source(chunk))
     }
+}
+
+/// Reads one line, and ends it with a line feed however it was ended: by LF, by CR, by CRLF, or by the CR CR LF that
+/// converting a file twice leaves. Blank lines that end in CR come with it.
+fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+    let mut returns = 0;
+    let breaks = loop {
+        let buffer = match reader.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            buffer => buffer?,
+        };
+        let length = match buffer {
+            [b'\n', ..] => {
+                reader.consume(1);
+                break 1;
+            }
+            [b'\r', ..] => {
+                returns += 1;
+                1
+            }
+            _ if returns > 0 || buffer.is_empty() => break returns,
+            _ => {
+                let length = memchr::memchr2(b'\n', b'\r', buffer).unwrap_or(buffer.len());
+                line.extend_from_slice(&buffer[..length]);
+                length
+            }
+        };
+        reader.consume(length);
+    };
+    line.resize(line.len() + breaks, b'\n');
+    Ok(())
 }
 
 fn after_separator(line: &[u8]) -> Option<&[u8]> {
@@ -92,6 +119,14 @@ mod tests {
         let text = "a: |\n  ---\n--- # c\r\n\u{feff}{\n}\n\n{}\n--- b\n---\n%YAML 1.1\n---\nc\rd\n";
         let want = ["1:a: |\n  ---\n", "3:\n{\n}\n\n", "7:{}\n", "8:--- b\n", "9:\n%YAML 1.1\n---\nc\nd\n"];
         assert_eq!(chunks(text.as_bytes()), want);
+    }
+
+    #[test]
+    fn every_line_end_gives_the_same_documents() {
+        for end in ["\n", "\r\n", "\r", "\r\r\n"] {
+            let text = "a: |\n  x\n\n  y\n---\n\nb: 1\n---\nc".replace('\n', end);
+            assert_eq!(chunks(text.as_bytes()), ["1:a: |\n  x\n\n  y\n", "5:\n\nb: 1\n", "8:\nc"], "{end:?}");
+        }
     }
 
     #[test]

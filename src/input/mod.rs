@@ -13,7 +13,7 @@ use std::path::Path;
 
 use chunks::Chunks;
 pub use object::Object;
-pub use paths::{files, files_with_tests};
+pub use paths::{files, files_with_tests, has_manifest_name};
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::yaml::{self, Parsed};

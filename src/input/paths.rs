@@ -1,7 +1,6 @@
 //! Finds the files that paths name.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -47,13 +46,16 @@ pub fn walk(paths: &[impl AsRef<Path>], tests: Tests) -> Vec<Result<PathBuf, Dia
     found
 }
 
+pub fn has_manifest_name(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["yaml", "yml", "json"].iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
 fn children(folder: &Path, tests: Tests) -> io::Result<Vec<PathBuf>> {
     let mut children = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let (name, path) = (entry.file_name(), entry.path());
-        let is = |extension: &&str| path.extension().is_some_and(|own: &OsStr| own.eq_ignore_ascii_case(extension));
-        let is_manifest = ["yaml", "yml", "json"].iter().any(is);
+        let is_manifest = has_manifest_name(&path);
         let wanted = !name.as_encoded_bytes().starts_with(b".")
             && match fs::metadata(&path) {
                 Ok(target) if target.is_dir() => tests == Tests::Enter || name != "tests",

@@ -57,7 +57,8 @@ impl Decoder {
     }
 
     pub fn root<'d>(&'d self, node: &'d Node) -> Field<'d> {
-        Field { decoder: self, node: Some(node), span: node.span, path: String::new() }
+        let span = node.pairs().first().map_or(node.span, |first| first.key_span);
+        Field { decoder: self, node: Some(node), span, path: String::new() }
     }
 
     pub fn report(&self, diagnostic: Diagnostic) {

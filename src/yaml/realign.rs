@@ -1,7 +1,7 @@
 //! Adds the spaces and quotes that YAML 1.2 demands and kubectl does not.
 //!
 //! kubectl ignores indentation inside brackets and quotes, so manifests often close a list at the margin, or
-//! continue a quoted expression there. The parser refuses those, and the dash in `[cat, -]`.
+//! continue a quoted expression there. The parser refuses those, the dash in `[cat, -]` and the escape `\'`.
 //! It is given a padded copy instead, and its offsets are mapped back.
 
 /// A text with characters inserted.
@@ -88,7 +88,11 @@ impl Scanner<'_> {
                     self.at += 1;
                 }
                 b'-' if column == 0 && self.text.get(self.at..self.at + 3) == Some(b"---") => self.at += 3,
-                b'|' | b'>' => self.skip_lines_deeper_than(parent),
+                b'|' | b'>' => {
+                    self.skip_while(|b| b"|>+-".contains(&b) || b.is_ascii_digit());
+                    self.detach_comment();
+                    self.skip_lines_deeper_than(parent);
+                }
                 _ => {
                     let indent = parent.map_or(0, |parent| parent + 1);
                     node.get_or_insert(column);
@@ -140,9 +144,13 @@ impl Scanner<'_> {
         }
     }
 
-    /// A comment may touch a closing quote or bracket.
     fn close(&mut self) {
         self.at += 1;
+        self.detach_comment();
+    }
+
+    /// A comment may touch a closing quote or bracket, or the header of a block.
+    fn detach_comment(&mut self) {
         if self.peek(0) == Some(b'#') {
             self.wanted.push((self.at, ' ', 1));
             self.skip_line();
@@ -154,6 +162,11 @@ impl Scanner<'_> {
         while let Some(byte) = self.peek(0) {
             match (quote, byte, self.peek(1)) {
                 (b'"', b'\\', Some(b'"' | b'\\')) | (b'\'', b'\'', Some(b'\'')) => self.at += 2,
+                // An escaped line break stands for nothing, which leaves the quote.
+                (b'"', b'\\', Some(b'\'')) => {
+                    self.at += 1;
+                    self.wanted.extend([(self.at, '\n', 1), (self.at, ' ', indent)]);
+                }
                 (_, b'\n', _) => self.pad_next_line(indent),
                 _ if byte == quote => return self.close(),
                 _ => self.at += 1,

@@ -37,14 +37,24 @@ fn cause(text: &str, line: &str, message: &str) -> Option<&'static str> {
     let any_line = |test: fn(&str) -> bool| text.lines().any(test);
     Some(if any_line(|line| line.starts_with("<<<<<<< ")) {
         "the file holds a merge conflict"
+    } else if any_line(|line| line.starts_with("```")) {
+        "remove the ``` lines, which are Markdown's"
+    } else if text.trim_start().starts_with("//") || text.trim_start().starts_with("/*") {
+        "JSON has no comments, and YAML's start with `#`"
     } else if line.contains("{{") {
         "this looks like a template; render it first, for example with `helm template`"
     } else if message.contains("tab") || line.trim_start_matches(' ').starts_with('\t') {
         "YAML is indented with spaces, not tabs"
-    } else if any_line(|line| line.trim_start_matches(' ').starts_with('\u{a0}')) {
-        "a line is indented with no-break spaces (U+00A0), as text copied from a web page can be"
+    } else if any_line(has_no_break_space_in_layout) {
+        "a no-break space (U+00A0) stands for a space in the indentation or after a colon, as in text from a web page"
     } else if line.contains(['“', '”', '‘', '’']) {
         "the line holds curly quotes; use \" or '"
+    } else if message.contains("unknown escape") {
+        "in double quotes, write a backslash twice; single quotes and `|-` blocks take it as it is"
+    } else if line.split_whitespace().any(|word| word.trim_matches(['[', ']', ',', '{', '}']) == "*")
+        && message.contains("alias")
+    {
+        "put a `*` in quotes"
     } else if message.contains("recursion limit") {
         "brackets may be nested 255 levels deep"
     } else if message.contains("mapping values are not allowed") {
@@ -54,4 +64,8 @@ fn cause(text: &str, line: &str, message: &str) -> Option<&'static str> {
     } else {
         return None;
     })
+}
+
+fn has_no_break_space_in_layout(line: &str) -> bool {
+    line.trim_start_matches([' ', '-']).starts_with('\u{a0}') || line.contains(":\u{a0}")
 }

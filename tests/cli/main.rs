@@ -11,4 +11,5 @@ mod apply;
 mod authorization;
 mod eval;
 mod policy_tests;
+mod saved_files;
 mod serve;

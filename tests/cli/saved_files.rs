@@ -1,0 +1,88 @@
+//! Policies, manifests and tests give the same result however an editor or a shell saved them.
+
+use std::fs;
+use std::path::Path;
+
+use crate::control_plane::{celadon, run};
+
+const FILES: [(&str, &str); 5] = [
+    ("policy.yaml", "inject-sidecar/policy.yaml"),
+    ("access.yaml", "team-scoped-listing/policy.yaml"),
+    ("tests/test.yaml", "inject-sidecar/tests/test.yaml"),
+    ("tests/pod.yaml", "inject-sidecar/tests/pod.yaml"),
+    ("tests/pod.expected.yaml", "inject-sidecar/tests/pod.expected.yaml"),
+];
+
+/// Each command, and a part of what it prints.
+const COMMANDS: [(&str, &str); 3] = [
+    ("apply -p . tests/pod.yaml", "name: proxy"),
+    ("test .", " 0 failed"),
+    ("can-i -p . --as dev --as-group team-a list pods -l team=a", "yes"),
+];
+
+type Save = fn(&str) -> Vec<u8>;
+
+/// The status and output of each command, on files that were all saved in one way.
+fn results(save: Save) -> [(Option<i32>, String); COMMANDS.len()] {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("tests")).unwrap();
+    for (name, original) in FILES {
+        let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("policies").join(original)).unwrap();
+        fs::write(folder.path().join(name), save(&text)).unwrap();
+    }
+    COMMANDS.map(|(command, _)| {
+        let outcome = run(celadon().current_dir(&folder).args(command.split(' ')));
+        (outcome.code, outcome.stdout + &outcome.stderr)
+    })
+}
+
+fn as_json(text: &str) -> String {
+    let documents: Vec<serde_json::Value> = serde_saphyr::from_multiple(text).unwrap();
+    documents.iter().map(|document| format!("{document:#}\n")).collect()
+}
+
+#[test]
+fn the_usual_other_ways_give_the_same_result() {
+    let want = results(|text| text.into());
+    for ((code, printed), (command, part)) in want.iter().zip(COMMANDS) {
+        assert!(*code == Some(0) && printed.contains(part), "{command}: {printed}");
+    }
+    let ways: [(&str, Save); 12] = [
+        ("CRLF", |text| text.replace('\n', "\r\n").into()),
+        ("CR", |text| text.replace('\n', "\r").into()),
+        ("CRLF, converted twice", |text| text.replace('\n', "\r\r\n").into()),
+        ("a byte-order mark", |text| format!("\u{feff}{text}").into()),
+        ("UTF-16 from PowerShell", |text| {
+            format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }),
+        ("no final line end", |text| text.trim_end().into()),
+        ("spaces at the end of lines", |text| text.replace('\n', "  \n").into()),
+        ("empty documents and markers", |text| format!("%YAML 1.1\n# é\n---\n{text}...\n---\n# end\n---\n").into()),
+        ("comments", |text| text.replace(":\n", ": # note\n").into()),
+        ("indented as a whole", |text| text.replace('\n', "\n  ").replace("  ---", "---").replacen("", "  ", 1).into()),
+        ("JSON", |text| as_json(text).into()),
+        ("JSON with tabs", |text| as_json(text).replace("\n  ", "\n\t").into()),
+    ];
+    for (way, save) in ways {
+        assert_eq!(results(save), want, "{way}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_with_its_cause() {
+    let ways: [(&str, Save); 8] = [
+        ("not valid UTF-8", |text| [b"# caf\xE9\n", text.as_bytes()].concat()),
+        ("UTF-32", |text| text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()),
+        ("not tabs", |text| text.replace("\n  ", "\n\t").into()),
+        ("no-break space", |text| text.replace("apiVersion: ", "apiVersion:\u{a0}").into()),
+        ("Markdown", |text| format!("```yaml\n{text}```\n").into()),
+        ("merge conflict", |text| format!("<<<<<<< ours\n{text}=======\n>>>>>>> theirs\n").into()),
+        ("JSON has no comments", |text| format!("// note\n{}", as_json(text)).into()),
+        ("control character U+001B", |text| format!("\x1b[32m{text}").into()),
+    ];
+    for (cause, save) in ways {
+        for ((code, printed), (command, _)) in results(save).iter().zip(COMMANDS) {
+            assert!(*code == Some(2) && printed.contains(cause), "{command}, {cause}: {printed}");
+        }
+    }
+}
