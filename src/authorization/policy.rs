@@ -74,7 +74,7 @@ impl SelectorPolicy {
     }
 
     /// Whether a Grant covers the request, or a Restrict overlaps it, whoever makes it.
-    pub(super) fn concerns(&self, request: &Attributes<'_>) -> bool {
+    pub fn concerns(&self, request: &Attributes<'_>) -> bool {
         match self.mode {
             Mode::Grant => self.rules.iter().any(|rule| rule.covers(request)),
             Mode::Restrict => self.rules.iter().any(|rule| rule.overlaps(request)),

@@ -1,5 +1,6 @@
 //! `celadon test`: runs PolicyTests, and reports results and coverage.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,16 @@ use crate::bundle::Bundle;
 use crate::diagnostic::Diagnostic;
 use crate::testing::{self, CaseResult, Coverage, Found, Options, Runner, SuiteResult, junit, printable};
 
+const EXAMPLES: &str = "\
+Examples:
+  celadon test policies/
+  celadon test policies/ --filter sidecar/ --update
+  celadon test policies/ --junit junit.xml --fail-under 100
+
+The exit status is 1 if a case fails, none runs or coverage is too low, and 2 if a test cannot be loaded.";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Test {
     /// PolicyTest files, or folders to search for them
     #[arg(value_name = "PATH", required = true)]
@@ -52,11 +62,14 @@ impl Test {
             Runner::new(Options { filter, update_snapshots: self.update, default_plugins: self.default_plugins });
         let mut out = anstream::stdout().lock();
         let mut results = Vec::new();
-        for test in &tests {
+        let loaded: Vec<_> = tests.iter().map(|test| runner.load(test)).collect();
+        for test in loaded {
             let result = runner.run(test);
             result.cases.iter().try_for_each(|case| print_case(&mut out, &result, case))?;
             results.push(result);
         }
+        // A snapshot that does not parse is its case's to report, or to rewrite.
+        errors.retain(|error| !error.location.as_ref().is_some_and(|at| runner.has_snapshot(Path::new(at.file()))));
         if let Some(path) = &self.junit {
             save(path, &junit::report(&results, &errors).map_err(Failure::message)?)?;
         }
@@ -68,6 +81,9 @@ impl Test {
             writeln!(out, "\n{} passed, {failed} failed{unloaded}", cases.len() - failed)?;
         }
         if !errors.is_empty() {
+            // Several tests may share a broken file.
+            let mut seen = HashSet::new();
+            errors.retain(|error| seen.insert(error.to_string()));
             return Err(errors.into());
         }
         if cases.is_empty() {

@@ -1,11 +1,14 @@
-//! Plays the API server's part around admission, for `apply` and `test`.
+//! Plays the API server's part around admission and authorization, for the commands that need no cluster.
 
 mod endpoint;
 mod explain;
 mod managed_fields;
+mod question;
+mod resource_name;
 mod submit;
 
 pub use explain::Explanation;
+pub use question::{ResourceQuestion, authorize};
 pub use submit::{Submission, Submitted, submit, without_object};
 
 use crate::admission::{Decision, Engine, Interrupted, Request};

@@ -80,7 +80,7 @@ impl AdmissionRequest {
 
         let mut findings = Findings::default();
         let remark = |remark: String| Diagnostic::warning(remark).at(self.manifest.location());
-        findings.warnings.extend(submitted.remarks.into_iter().map(remark));
+        findings.warnings.extend(submitted.schema_warning.into_iter().chain(submitted.remarks).map(remark));
         let outcome = watcher.outcome(&request, &decision);
         findings.faults.extend(watcher.check_outcome(expect, outcome, &decision));
         findings.faults.extend(expect.check_warnings(&decision.warnings));
@@ -121,6 +121,7 @@ fn check_idempotence<'a>(
         (Ok(second), None) if second.is_allowed() => {
             findings.details.push(yaml::diff(("first run", again.object), ("second run", second.object)));
             Diagnostic::error("the mutation is not idempotent: a second run changes its output again")
+                .with_note(watcher.changes.borrow().join("\n"))
         }
         (_, error) => Diagnostic::error("the mutation is not idempotent: a second run fails on its output")
             .with_note(error.map_or("the second run was refused", String::as_str)),
@@ -137,6 +138,8 @@ struct Watcher {
     /// Of the run in progress. A false condition makes another's error moot.
     pending: RefCell<Vec<String>>,
     errors: RefCell<Vec<String>>,
+    /// Which mutations changed the object.
+    changes: RefCell<Vec<String>>,
 }
 
 impl Watcher {
@@ -174,6 +177,13 @@ impl Observer for Watcher {
         self.explanation.observe(policy, event);
         self.reached.observe(policy, event);
         match event {
+            Event::Mutated { index, before, after } if before != after => {
+                let change = format!("mutations[{index}] of the policy {} changes it", policy.name);
+                let mut changes = self.changes.borrow_mut();
+                if !changes.contains(&change) {
+                    changes.push(change);
+                }
+            }
             Event::Failed { message, .. } => self.pending.borrow_mut().push(message.to_owned()),
             Event::Finished(Outcome::NotMatched | Outcome::NotReinvoked) => self.pending.borrow_mut().clear(),
             Event::Finished(_) => {

@@ -1,7 +1,7 @@
 //! Finds the PolicyTests under some paths, and the policies that they ought to cover.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::files::tidy;
 use crate::diagnostic::{Diagnostic, nearest};
@@ -16,8 +16,8 @@ pub struct Found {
     pub errors: Vec<Diagnostic>,
 }
 
-/// A folder may hold any other YAML, such as templates. So a file that does not parse is an error only if it was
-/// named, lies in a `tests` folder, or mentions the kind.
+/// A folder may hold any other YAML. So a file that does not parse is an error only if it was named, mentions the kind,
+/// or lies in a `tests` folder and is no template, as the tests of a Helm chart are.
 pub fn discover(paths: &[PathBuf]) -> Result<Found, Vec<Diagnostic>> {
     let files = input::files_with_tests(paths)?;
     let outside_tests: HashSet<_> = input::files(paths)?.into_iter().collect();
@@ -26,9 +26,7 @@ pub fn discover(paths: &[PathBuf]) -> Result<Found, Vec<Diagnostic>> {
         let is_fixture = !outside_tests.contains(file);
         for document in input::documents(&tidy(file)) {
             match document {
-                Err(error) if is_fixture || paths.contains(file) || may_hide_a_test(file, &error) => {
-                    found.errors.push(error)
-                }
+                Err(error) if paths.contains(file) || may_hide_a_test(&error, is_fixture) => found.errors.push(error),
                 Err(_) => {}
                 Ok(document) if is_test(&document) => found.tests.push(document),
                 Ok(document) => {
@@ -52,6 +50,7 @@ fn is_test(document: &Object) -> bool {
     nearest(document.kind(), ["PolicyTest"]).is_some() || has_cases && document.api_version().starts_with("celadon.")
 }
 
-fn may_hide_a_test(file: &Path, error: &Diagnostic) -> bool {
-    file == Path::new("-") || error.location.as_ref().is_none_or(|at| at.source.text().contains("PolicyTest"))
+fn may_hide_a_test(error: &Diagnostic, is_fixture: bool) -> bool {
+    let text = error.location.as_ref().map(|at| at.source.text());
+    text.is_none_or(|text| text.contains("PolicyTest") || is_fixture && !text.contains("{{"))
 }

@@ -12,6 +12,8 @@ mod requester;
 mod snapshot;
 mod suite;
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub use coverage::Coverage;
@@ -22,6 +24,8 @@ use suite::{Case, Request, Suite};
 use crate::bundle::Bundle;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::input::Object;
+
+type Loadable<T> = Result<T, Vec<Diagnostic>>;
 
 #[derive(Default)]
 pub struct Options {
@@ -35,7 +39,7 @@ pub struct Options {
 pub struct SuiteResult {
     pub name: String,
     pub location: Location,
-    /// Why it could not be loaded. It then has no cases.
+    /// Why it, or some of its cases, could not be loaded.
     pub errors: Vec<Diagnostic>,
     pub cases: Vec<CaseResult>,
 }
@@ -67,50 +71,74 @@ impl CaseResult {
 pub struct Runner {
     options: Options,
     snapshots: Snapshots,
+    /// A warning is given once, not for every case that shares its cause.
+    warned: HashSet<String>,
     pub coverage: Coverage,
+}
+
+/// A PolicyTest that has been read, and is yet to run.
+pub struct Loaded<'a> {
+    document: &'a Object,
+    suite: Loadable<Suite>,
 }
 
 impl Runner {
     pub fn new(options: Options) -> Self {
-        Self { snapshots: Snapshots::new(options.update_snapshots), options, coverage: Coverage::default() }
+        let snapshots = Snapshots::new(options.update_snapshots);
+        Self { snapshots, options, warned: HashSet::new(), coverage: Coverage::default() }
     }
 
-    pub fn run(&mut self, document: &Object) -> SuiteResult {
-        let (cases, errors) = match Suite::load(document).and_then(|suite| self.run_cases(&suite)) {
-            Ok(cases) => (cases, Vec::new()),
-            Err(errors) => (Vec::new(), errors),
-        };
+    /// Load every test before running any, so that no snapshot is written over a file that a later test reads.
+    pub fn load<'a>(&mut self, document: &'a Object) -> Loaded<'a> {
+        let suite = Suite::load(document);
+        suite.iter().for_each(|suite| self.snapshots.protect(&suite.inputs));
+        Loaded { document, suite }
+    }
+
+    pub fn run(&mut self, Loaded { document, suite }: Loaded<'_>) -> SuiteResult {
+        let (mut cases, mut errors) = (Vec::new(), Vec::new());
+        for result in suite.and_then(|suite| self.run_cases(&suite)).unwrap_or_else(|errors| vec![Err(errors)]) {
+            match result {
+                Ok(case) => cases.push(case),
+                Err(own) => errors.extend(own),
+            }
+        }
         SuiteResult { name: document.name().to_owned(), location: document.location(), errors, cases }
     }
 
-    fn run_cases(&mut self, suite: &Suite) -> Result<Vec<CaseResult>, Vec<Diagnostic>> {
+    /// Whether a case that ran has this file as its snapshot.
+    pub fn has_snapshot(&self, file: &Path) -> bool {
+        self.snapshots.was_checked(file)
+    }
+
+    /// A case that cannot be loaded does not keep the others from running.
+    fn run_cases(&mut self, suite: &Suite) -> Loadable<Vec<Loadable<CaseResult>>> {
         let load = |extra: &[Object]| Bundle::from_objects(suite.objects.iter().chain(extra).cloned().map(Ok));
         let shared = load(&[])?;
         if shared.is_empty() {
             return Err(vec![Diagnostic::error("spec.policies holds no policy").at(suite.policies_location.clone())]);
         }
         self.coverage.include(&shared);
-        self.snapshots.protect(&suite.inputs);
-        let mut results = Vec::new();
-        for case in &suite.cases {
-            if format!("{}/{}", suite.name, case.name).contains(&self.options.filter) {
-                let own = (!case.resources.is_empty()).then(|| load(&case.resources)).transpose()?;
-                own.iter().for_each(|bundle| self.coverage.include(bundle));
-                results.push(self.run_case(own.as_ref().unwrap_or(&shared), case).map_err(|error| vec![error])?);
-            }
-        }
-        Ok(results)
+        let is_chosen = |case: &&Case| format!("{}/{}", suite.name, case.name).contains(&self.options.filter);
+        let chosen: Vec<_> = suite.cases.iter().filter(is_chosen).collect();
+        let run = |case: &Case| {
+            let own = (!case.resources.is_empty()).then(|| load(&case.resources)).transpose()?;
+            own.iter().for_each(|bundle| self.coverage.include(bundle));
+            self.run_case(own.as_ref().unwrap_or(&shared), case).map_err(|error| vec![error])
+        };
+        Ok(chosen.into_iter().map(run).collect())
     }
 
     fn run_case(&mut self, bundle: &Bundle, case: &Case) -> Result<CaseResult, Diagnostic> {
         let started = Instant::now();
-        let findings = match &case.request {
+        let mut findings = match &case.request {
             Request::Access(request) => request.run(bundle, &case.expect, &mut self.coverage)?,
             Request::Admission(request) => {
                 let default_plugins = case.default_plugins.unwrap_or(self.options.default_plugins);
                 request.run(bundle, default_plugins, &case.expect, &mut self.coverage, &mut self.snapshots)?
             }
         };
+        findings.warnings.retain(|warning| self.warned.insert(warning.message.clone()));
         Ok(CaseResult { name: case.name.clone(), time: started.elapsed(), findings })
     }
 }

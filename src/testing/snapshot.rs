@@ -35,15 +35,20 @@ pub struct Snapshots {
     update: bool,
     /// Files that `--update` must leave alone: tests' inputs, and snapshots that an earlier case agrees with.
     kept: HashSet<PathBuf>,
+    checked: HashSet<PathBuf>,
 }
 
 impl Snapshots {
     pub fn new(update: bool) -> Self {
-        Self { update, kept: HashSet::new() }
+        Self { update, kept: HashSet::new(), checked: HashSet::new() }
     }
 
     pub fn protect(&mut self, inputs: &[PathBuf]) {
         self.kept.extend(inputs.iter().cloned());
+    }
+
+    pub fn was_checked(&self, file: &Path) -> bool {
+        self.checked.contains(file)
     }
 
     /// A case that has failed in another way never updates its snapshot.
@@ -53,11 +58,16 @@ impl Snapshots {
             Stored::Inline(object) => (None, Ok(vec![object.clone()])),
             Stored::File(path) => (Some(path), if path.exists() { input::read(&[tidy(path)]) } else { Ok(Vec::new()) }),
         };
+        self.checked.extend(path.map(|path| tidy(path)));
         let arena = Arena::new();
         let (want, problem) = match objects.as_deref() {
             Ok([]) => (None, fault("the snapshot is missing or empty")),
             Ok([object]) => (Some(object.node.to_value(&arena)), fault("the object differs from its snapshot")),
             Ok(_) => return findings.faults.push(fault("a snapshot holds one object")),
+            // Such as one with a merge conflict.
+            Err(errors) if path.is_some_and(|path| path.is_file() && input::has_manifest_name(path)) => {
+                (None, errors.first().cloned().unwrap_or_else(|| fault("the snapshot cannot be read")))
+            }
             Err(errors) => return findings.faults.extend(errors.iter().cloned()),
         };
         if want == Some(actual) {
@@ -78,7 +88,7 @@ impl Snapshots {
             }
             Some(_) => "if the object is right, and the rest of the case passes, --update saves it",
         };
-        findings.faults.push(problem.with_help(help));
+        findings.faults.push(if problem.help.is_some() { problem.with_note(help) } else { problem.with_help(help) });
         findings.details.extend(want.map(|want| yaml::diff(("snapshot", want), ("result", actual))));
     }
 }

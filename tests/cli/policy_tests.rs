@@ -155,7 +155,7 @@ fn a_warning_must_be_listed_once_any_is() {
 #[test]
 fn a_mutation_that_is_not_idempotent_fails_unless_allowed() {
     let growing = |expect| Project::new(&case("a", &config_map("{mode: grow}"), expect));
-    growing("outcome: mutated").expect(&[], 1, &["not idempotent", "+  mark: xx"]);
+    growing("outcome: mutated").expect(&[], 1, &["not idempotent", "mutations[0] of the policy mark", "+  mark: xx"]);
     growing("outcome: mutated, idempotent: false").expect(&[], 0, &[]);
 }
 
@@ -170,6 +170,9 @@ fn snapshots_are_written_only_on_request_and_compared_as_objects() {
     assert_eq!(project.read("tests/out/c.yaml"), commented);
     project.write("tests/out/c.yaml", &commented.replace("mark: x", "mark: z"));
     project.expect(&[], 1, &["-  mark: z", "+  mark: x"]);
+    project.write("tests/out/c.yaml", "<<<<<<< ours\na: 1\n=======\n");
+    project.expect(&[], 1, &["merge conflict"]);
+    project.expect(&["--update"], 0, &["wrote tests/out/c.yaml"]);
 }
 
 #[test]
@@ -205,6 +208,53 @@ fn a_test_that_cannot_be_loaded_is_an_error_at_its_line() {
     ] {
         Project::new(&cases).expect(&[], 2, &[cause, "tests/t.yaml:7:"]);
     }
+}
+
+#[test]
+fn a_case_that_cannot_be_loaded_leaves_the_others_their_results() {
+    let misspelt = case("a", "object: {apiVersion: v1, kind: Pdo}", "outcome: not-matched");
+    Project::new(&(misspelt + &marked(""))).expect(&[], 2, &["did you mean Pod", "ok   t/marks"]);
+}
+
+#[test]
+fn a_broken_file_among_tests_is_an_error_unless_it_is_a_template() {
+    let project = Project::new(&marked(""));
+    project.write("tests/connection.yaml", "name: {{ .Release.Name }}");
+    project.expect(&[], 0, &[]);
+    project.write("tests/connection.yaml", "name: [");
+    project.expect(&[], 2, &["tests/connection.yaml:"]);
+}
+
+#[test]
+fn access_cases_are_asked_as_can_i_asks_and_say_why_nothing_matched() {
+    let policy = "{apiVersion: celadon.dev/v1alpha1, kind: SelectorPolicy, metadata: {name: own}, spec: {
+        mode: Restrict, subjects: [{kind: Group, name: devs}], excludeSubjects: [{kind: User, name: boss}],
+        rules: [{apiGroups: [apps], resources: [deployments], verbs: [list]}], labelSelector: [{key: a, values: [b]}]}}";
+    for (access, status, said) in [
+        ("user: dev, groups: [devs], verb: list, resource: deploy", 0, "ok"),
+        ("user: dev, groups: [devs], verb: list, resource: deployments, apiGroup: apps", 0, "ok"),
+        ("user: dev, verb: list, resource: deployments", 1, "no subject is \"dev\""),
+        ("user: boss, groups: [devs], verb: list, resource: deployments", 1, "in excludeSubjects"),
+        ("user: dev, groups: [devs, system:masters], verb: list, resource: deployments", 1, "asks no authorizer"),
+        ("user: dev, groups: [devs], verb: list, resource: pods, namespace: a", 1, "list of pods in the namespace a"),
+        ("user: dev, groups: [devs], verb: lst, resource: deployments", 1, "did you mean `list`?"),
+        ("user: dev, groups: [devs], verb: list, resource: deploymnts", 1, "not a known resource"),
+    ] {
+        let project = Project::new(&format!("  - {{name: a, access: {{{access}}}, expect: {{outcome: deny}}}}"));
+        project.write("policy.yaml", policy);
+        project.expect(&[], status, &[said]);
+    }
+}
+
+#[test]
+fn a_condition_that_is_false_only_on_an_idle_second_pass_is_not_covered() {
+    let project = Project::new(&marked(""));
+    let guarded = POLICIES.replace("has(object.data)", "size(object.data) == 1");
+    project.write("policy.yaml", &guarded);
+    project.expect(&["--coverage"], 0, &["has-data is never false"]);
+    project.write("policy.yaml", &guarded.replace("Never", "IfNeeded"));
+    project.expect(&["--lcov=lcov.info"], 0, &[]);
+    assert!(project.read("lcov.info").contains("BRDA:10,0,0,1\nBRDA:10,0,1,1\n"));
 }
 
 #[test]

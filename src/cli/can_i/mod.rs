@@ -1,7 +1,6 @@
 //! `celadon can-i`: one authorization decision, offline.
 
 mod question;
-mod resource;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -9,10 +8,12 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::outcome::{Failure, Outcome};
+use super::outcome::{Failure, Outcome, report};
 use crate::access::{Attributes, User, Verdict};
 use crate::authorization::{Decision, Effect};
 use crate::bundle::Bundle;
+use crate::diagnostic::Diagnostic;
+use crate::offline;
 use crate::value::Arena;
 use crate::world::World;
 use question::Question;
@@ -58,6 +59,9 @@ struct Answer<'a> {
 impl CanI {
     pub fn run(self) -> Result<Outcome, Failure> {
         let bundle = Bundle::load(&self.policies)?;
+        if bundle.authorization.is_empty() && bundle.files.rbac().is_empty() {
+            report(&[Diagnostic::warning("no authorization policy, role or binding was given")]);
+        }
         let arena = Arena::new();
         let request = self.question.attributes(&arena, bundle.files.catalog())?;
         let answer = Answer::to(&arena, &request, &bundle);
@@ -73,12 +77,10 @@ impl CanI {
 
 impl<'a> Answer<'a> {
     fn to(arena: &'a Arena, request: &Attributes<'a>, bundle: &'a Bundle) -> Self {
+        let (celadon, rbac) = (offline::authorize(&bundle.authorization, arena, request), bundle.files.rbac());
         if request.user.is_in(User::MASTERS) {
-            let reason = "the API server allows system:masters everything, and asks no authorizer";
-            let celadon = Decision { effect: Effect::NoOpinion, policy: None, reason };
             return Self { celadon, rbac: None, allowed: Some(true) };
         }
-        let (celadon, rbac) = (bundle.authorization.decide(arena, request), bundle.files.rbac());
         if celadon.effect != Effect::NoOpinion {
             return Self { celadon, rbac: None, allowed: Some(celadon.effect == Effect::Allow) };
         }

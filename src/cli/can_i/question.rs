@@ -1,34 +1,14 @@
-//! kubectl's way of asking, turned into what the API server would tell an authorizer.
+//! The arguments of `kubectl auth can-i`, and the selectors that it lacks.
 
 use std::collections::BTreeMap;
 
 use clap::Args;
 
-use super::resource;
-use crate::access::{Attributes, Resource, Target, User, parse_field_selector, parse_label_selector};
+use crate::access::{Attributes, Target, User, parse_field_selector, parse_label_selector};
 use crate::cli::outcome::{Failure, report};
-use crate::diagnostic::Diagnostic;
+use crate::offline::ResourceQuestion;
 use crate::schema::Catalog;
-use crate::value::selector::Operator;
 use crate::value::{Arena, Map, Value};
-
-const VERBS: [&str; 15] = [
-    "get",
-    "list",
-    "watch",
-    "create",
-    "update",
-    "patch",
-    "delete",
-    "deletecollection",
-    "use",
-    "bind",
-    "escalate",
-    "impersonate",
-    "approve",
-    "sign",
-    "*",
-];
 
 #[derive(Args)]
 pub struct Question {
@@ -71,11 +51,7 @@ pub struct Question {
 impl Question {
     pub fn attributes<'a>(&'a self, arena: &'a Arena, catalog: &'a Catalog) -> Result<Attributes<'a>, Failure> {
         let verb = &*arena.alloc_str(&self.verb.to_ascii_lowercase());
-        let target = if self.target.starts_with('/') {
-            self.path()?
-        } else {
-            Target::Resource(self.resource(arena, catalog, verb)?)
-        };
+        let target = if self.target.starts_with('/') { self.path()? } else { self.resource(arena, catalog, verb)? };
         Ok(Attributes { user: self.user(arena), verb, target })
     }
 
@@ -99,41 +75,25 @@ impl Question {
         Ok(Target::Path(&self.target))
     }
 
-    fn resource<'a>(&'a self, arena: &'a Arena, catalog: &'a Catalog, verb: &str) -> Result<Resource<'a>, Failure> {
-        if !VERBS.contains(&verb) {
-            report(&[Diagnostic::warning(format!("{verb:?} is not a known verb")).suggesting(verb, VERBS)]);
-        }
+    fn resource<'a>(&'a self, arena: &'a Arena, catalog: &'a Catalog, verb: &'a str) -> Result<Target<'a>, Failure> {
         let (type_name, name) = match (self.target.split_once('/'), &self.name) {
             (Some(_), Some(_)) => return Err(Failure::message("give the name once: TYPE/NAME, or TYPE NAME")),
             (split, name) => split.unwrap_or((&self.target, given(name))),
         };
-        let found = resource::find(catalog, type_name);
-        report(found.doubts(type_name, name).as_slice());
         let invalid = |flag: &str, error| Failure::message(format_args!("invalid {flag}: {error}"));
-        let label_selector =
-            parse_label_selector(arena, given(&self.selector)).map_err(|e| invalid("--selector", e))?;
-        let fields =
-            parse_field_selector(arena, given(&self.field_selector)).map_err(|e| invalid("--field-selector", e))?;
-        // The API server treats a list or watch of one name as a request for that name, which RBAC can allow.
-        let selected = fields.iter().find(|term| term.key == "metadata.name" && term.operator == Operator::In);
-        let selected = selected.and_then(|term| term.values.first()).filter(|_| matches!(verb, "list" | "watch"));
-        let name = selected.copied().filter(|_| name.is_empty()).unwrap_or(name);
-        let namespace = match (found.group, found.plural) {
-            // It also counts a namespace as being in itself.
-            ("", "namespaces") if selected.is_none() => name,
-            _ if self.all_namespaces || found.kind.is_some_and(|kind| !kind.namespaced) => "",
-            _ => &self.namespace,
-        };
-        Ok(Resource {
-            group: found.group,
-            version: found.version,
-            resource: found.plural,
-            subresource: given(&self.subresource),
-            namespace,
+        let question = ResourceQuestion {
+            verb,
+            type_name,
             name,
-            label_selector,
-            field_selector: fields,
-        })
+            subresource: given(&self.subresource),
+            namespace: if self.all_namespaces { "" } else { &self.namespace },
+            label_selector: parse_label_selector(arena, given(&self.selector)).map_err(|e| invalid("--selector", e))?,
+            field_selector: parse_field_selector(arena, given(&self.field_selector))
+                .map_err(|e| invalid("--field-selector", e))?,
+        };
+        let (target, doubts) = question.resolve(catalog);
+        report(&doubts);
+        Ok(target)
     }
 }
 

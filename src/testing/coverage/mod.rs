@@ -3,7 +3,7 @@
 mod lcov;
 mod table;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::admission::{Check, Event, Outcome};
@@ -46,13 +46,20 @@ fn place(name: &Location) -> Place {
 #[derive(Default)]
 pub struct Coverage(BTreeMap<Place, Covered>);
 
-/// The points that one request reached, by the policy's position in its set.
+/// What one request reached.
 #[derive(Default)]
-pub struct Reached(RefCell<BTreeSet<(usize, Point)>>);
+pub struct Reached {
+    /// With the policy's position in its set.
+    points: RefCell<BTreeSet<(usize, Point)>>,
+    /// The second pass evaluates the conditions of a policy that it will not run. Their results decide nothing.
+    is_moot: Cell<bool>,
+}
 
 impl Reached {
     pub fn observe(&self, policy: &Policy, event: Event<'_>) {
         let point = match event {
+            Event::Started { is_second_pass, .. } => return self.is_moot.set(is_second_pass && !policy.is_reinvocable),
+            _ if self.is_moot.get() => return,
             Event::Checked { check: Check::Condition(index), holds } => Point::Condition(index, holds),
             Event::Checked { check: Check::Validation(index), holds } => Point::Validation(index, holds),
             Event::Mutated { index, before, after } if before != after => Point::Mutation(index),
@@ -66,7 +73,7 @@ impl Reached {
             Event::Finished(_) => Point::Applied,
             _ => return,
         };
-        self.0.borrow_mut().insert((policy.index, point));
+        self.points.borrow_mut().insert((policy.index, point));
     }
 }
 
@@ -100,7 +107,7 @@ impl Coverage {
     }
 
     pub(super) fn record_admission(&mut self, policies: &policy::PolicySet, reached: &Reached) {
-        for &(index, point) in reached.0.borrow().iter() {
+        for &(index, point) in reached.points.borrow().iter() {
             policies.policies().get(index).into_iter().for_each(|policy| self.hit(&policy.name.location, point));
         }
     }

@@ -41,7 +41,7 @@ impl Found<'_> {
             None if matches!(self.plural, "*" | "users" | "groups") => None,
             None => Some(
                 Diagnostic::warning(format!("{type_name:?} is not a known resource, so it is taken as written"))
-                    .with_help("write a custom resource as PLURAL.GROUP, and add its CRD to --policies"),
+                    .with_help("write a custom resource as PLURAL.GROUP, and give its CRD beside the policies"),
             ),
         }
     }
