@@ -86,11 +86,12 @@ impl RequestFlags {
             let manifest = object.node.to_value(arena);
             let old = old.find(manifest, self.subresource.is_some()).map_err(unloadable)?;
             let submission = self.submission(arena, old);
-            let submitted = offline::submit(arena, files, manifest, &submission).map_err(unloadable)?;
+            let submitted = offline::submit(arena, files, manifest, &submission).map_err(|it| it.error(&object))?;
             let is_news = submitted.schema_warning.as_ref().filter(|&warning| warned.insert(warning.clone()));
-            for warning in is_news.into_iter().chain(&submitted.remarks) {
-                report(&[Diagnostic::warning(warning).at(object.location())]);
-            }
+            let no_schema = is_news.map(|warning| Diagnostic::warning(warning).at(object.location()));
+            let replaced = object.notes.iter().filter(|it| it.drops_a_value()).map(|it| it.diagnostic(&object.source));
+            let pruned = submitted.remarks.iter().map(|remark| remark.warning(&object));
+            report(&no_schema.into_iter().chain(replaced).chain(pruned).collect::<Vec<_>>());
             passes(arena, &object, &submitted)
         };
         let (mut arena, mut passed, mut failed, mut unloadable) = (Arena::new(), 0, 0, 0);

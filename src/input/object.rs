@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Location, Source};
-use crate::yaml::{Node, NodeKind, Note, Pair, ScalarStyle};
+use crate::diagnostic::{Diagnostic, Location, Source, Span};
+use crate::yaml::{Node, NodeKind, Note, NoteKind, Pair, ScalarStyle};
 
 #[derive(Clone, Debug)]
 pub struct Object {
@@ -36,12 +36,31 @@ impl Object {
         self.source.at(self.node.get("kind").map(|kind| kind.span).or_else(first_key).unwrap_or(self.node.span))
     }
 
+    /// The place of a field such as `spec.containers[0].image`, or of as much of it as was written.
+    pub fn locate(&self, path: &str) -> Location {
+        let (mut node, mut rest, mut found) = (&self.node, path, None);
+        while let Some((child, span, after)) = step(node, rest) {
+            (node, rest, found) = (child, after, Some(span));
+        }
+        found.map_or_else(|| self.location(), |span| self.source.at(span))
+    }
+
     /// Refuses an object in which YAML would drop text.
     pub fn checked(self) -> Result<Self, Diagnostic> {
-        match self.notes.iter().find(|note| note.is_fatal()) {
-            Some(note) => Err(note.diagnostic(&self.source)),
-            None => Ok(self),
+        if let Some(note) = self.notes.iter().find(|note| note.is_fatal()) {
+            return Err(note.diagnostic(&self.source));
         }
+        if self.is_repeated("kind") && self.is_repeated("metadata") {
+            let error = Diagnostic::error("this object replaces the one above it, since they are in one document");
+            return Err(error.at(self.location()).with_help("put a `---` line between them"));
+        }
+        Ok(self)
+    }
+
+    fn is_repeated(&self, key: &str) -> bool {
+        let mut repeats = self.notes.iter().filter(|note| matches!(note.kind, NoteKind::DuplicateKey { .. }));
+        let pair = self.node.pairs().iter().find(|pair| pair.key == key);
+        pair.is_some_and(|pair| repeats.any(|note| note.span == pair.key_span))
     }
 
     /// The objects that a document stands for: itself, or the items of a List. Each has an apiVersion and a kind.
@@ -111,7 +130,22 @@ impl Object {
     }
 }
 
+/// The child that a path starts with, its place, and the rest of the path. A key may itself hold dots.
+fn step<'n, 'p>(node: &'n Node, path: &'p str) -> Option<(&'n Node, Span, &'p str)> {
+    if let NodeKind::List(items) = &node.kind {
+        let (index, rest) = path.strip_prefix('[')?.split_once(']')?;
+        return items.get(index.parse::<usize>().ok()?).map(|item| (item, item.span, rest));
+    }
+    let path = path.strip_prefix('.').unwrap_or(path);
+    let fitting = node.pairs().iter().filter_map(|pair| {
+        let rest = path.strip_prefix(&pair.key).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))?;
+        Some((&pair.value, pair.key_span, rest))
+    });
+    fitting.min_by_key(|(.., rest)| rest.len())
+}
+
 #[cfg(test)]
+
 mod tests {
     use crate::input::from_text;
 
@@ -123,6 +157,21 @@ mod tests {
         let objects = from_text("f", text).unwrap();
         let seen: Vec<_> = objects.iter().map(|o| (o.api_version(), o.kind(), o.name(), o.notes.len())).collect();
         assert_eq!(seen, [("v1", "Pod", "a", 0), ("x/v1", "AllowList", "b", 1)]);
+    }
+
+    #[test]
+    fn locates_a_field_by_its_path() {
+        let object = from_text("f", "apiVersion: v1\nkind: A\na:\n- x\n- b: 1\n  b.c: {d: 1}").unwrap().remove(0);
+        for (path, place) in [("a[1].b", "f:5:3"), ("a[1].b.c.d", "f:6:9"), ("a[7].b", "f:3:1"), ("", "f:2:7")] {
+            assert_eq!(object.locate(path).to_string(), place, "{path}");
+        }
+    }
+
+    #[test]
+    fn refuses_two_objects_with_no_separator() {
+        let object = "apiVersion: v1\nkind: A\nmetadata: {name: a}\n";
+        assert!(from_text("f", &object.repeat(2)).unwrap_err()[0].to_string().starts_with("f:5:7: this object"));
+        assert!(from_text("f", &format!("{object}kind: A")).is_ok());
     }
 
     #[test]

@@ -3,6 +3,8 @@
 use super::endpoint::Endpoint;
 use crate::access::User;
 use crate::admission::{Request, Review};
+use crate::diagnostic::Diagnostic;
+use crate::input::Object;
 use crate::policy::Operation;
 use crate::schema::{Catalog, ClusterDefaults, DecodeError, Write};
 use crate::value::{Arena, Value};
@@ -30,10 +32,39 @@ pub struct Submitted<'a> {
     /// Present if the kind's schema is unknown.
     pub schema_warning: Option<String>,
     /// The fields that were pruned: for the user, but no part of the decision.
-    pub remarks: Vec<String>,
+    pub remarks: Vec<Remark>,
     /// False for an AdmissionReview, whose objects are already as the API server made them.
     pub(super) is_manifest: bool,
     pub(super) plugins: Option<ClusterDefaults<'a, 'a>>,
+}
+
+/// Something that is wrong with a manifest.
+pub struct Remark {
+    message: String,
+    /// Such as `spec.containers[0].image`; empty for the whole object.
+    path: String,
+}
+
+impl Remark {
+    pub fn error(&self, manifest: &Object) -> Diagnostic {
+        Diagnostic::error(&self.message).at(manifest.locate(&self.path))
+    }
+
+    pub fn warning(&self, manifest: &Object) -> Diagnostic {
+        Diagnostic::warning(&self.message).at(manifest.locate(&self.path))
+    }
+}
+
+impl From<String> for Remark {
+    fn from(message: String) -> Self {
+        Self { message, path: String::new() }
+    }
+}
+
+impl From<DecodeError> for Remark {
+    fn from(DecodeError { path, message }: DecodeError) -> Self {
+        Self { message, path }
+    }
 }
 
 /// An AdmissionReview is taken as it is, and `how` does not apply to it.
@@ -42,7 +73,7 @@ pub fn submit<'a>(
     files: &'a Files,
     manifest: Value<'a>,
     how: &Submission<'a>,
-) -> Result<Submitted<'a>, String> {
+) -> Result<Submitted<'a>, Remark> {
     if Review::is_review(manifest) {
         let request = Review::from_value(manifest).map_err(|error| error.to_string())?.request;
         return Ok(Submitted { request, schema_warning: None, remarks: Vec::new(), is_manifest: false, plugins: None });
@@ -58,7 +89,8 @@ pub fn submit<'a>(
         (_, Some(own), given) if !given.is_empty() && own != given => {
             return Err(format!(
                 "the object's namespace {own:?} does not match the namespace {given:?} that was asked for"
-            ));
+            )
+            .into());
         }
         (_, None, "") => "default",
         (_, Some(namespace), _) | (_, None, namespace) => namespace,
@@ -79,8 +111,7 @@ pub fn submit<'a>(
     let write = Write { namespace, subresource: how.subresource, old, user: user_info(arena, how.user) };
     let mut object = match operation {
         Operation::Delete => Value::Null,
-        _ => receive(arena, catalog, endpoint.payload(arena, manifest), &write, &mut remarks)
-            .map_err(|error| error.to_string())?,
+        _ => receive(arena, catalog, endpoint.payload(arena, manifest), &write, &mut remarks)?,
     };
     let creates_pod = operation == Operation::Create && (endpoint.api_version, endpoint.kind) == ("v1", "Pod");
     let plugins = (how.default_plugins && creates_pod).then(|| files.cluster_defaults(arena, namespace));
@@ -120,13 +151,14 @@ fn receive<'a>(
     catalog: &Catalog,
     manifest: Value<'a>,
     write: &Write<'a>,
-    remarks: &mut Vec<String>,
+    remarks: &mut Vec<Remark>,
 ) -> Result<Value<'a>, DecodeError> {
     let Some(kind) = catalog.kind(manifest.text_at(&["apiVersion"]), manifest.text_at(&["kind"])) else {
         return Ok(manifest.with(arena, &["metadata", "namespace"], write.namespace.into()));
     };
     let decoded = kind.decode(arena, manifest)?;
-    remarks.extend(decoded.unknown_fields.iter().map(|path| format!("unknown field {path:?} is dropped")));
+    let dropped = |path| Remark { message: format!("unknown field {path:?} is dropped"), path };
+    remarks.extend(decoded.unknown_fields.into_iter().map(dropped));
     kind.receive(arena, decoded.object, write)
 }
 

@@ -72,15 +72,18 @@ impl AdmissionRequest {
             default_plugins,
         };
         let manifest = self.manifest.node.to_value(&arena);
-        let submitted = offline::submit(&arena, &bundle.files, manifest, &submission).map_err(unloadable)?;
+        let submitted =
+            offline::submit(&arena, &bundle.files, manifest, &submission).map_err(|it| it.error(&self.manifest))?;
         let (request, watcher) = (submitted.request, Watcher::default());
         let decision =
             offline::admit(watcher.engine(bundle), &arena, &submitted).map_err(|stop| unloadable(stop.to_string()))?;
         coverage.record_admission(&bundle.admission, &watcher.reached);
 
         let mut findings = Findings::default();
-        let remark = |remark: String| Diagnostic::warning(remark).at(self.manifest.location());
-        findings.warnings.extend(submitted.schema_warning.into_iter().chain(submitted.remarks).map(remark));
+        findings
+            .warnings
+            .extend(submitted.schema_warning.map(|it| Diagnostic::warning(it).at(self.manifest.location())));
+        findings.warnings.extend(submitted.remarks.iter().map(|remark| remark.warning(&self.manifest)));
         let outcome = watcher.outcome(&request, &decision);
         findings.faults.extend(watcher.check_outcome(expect, outcome, &decision));
         findings.faults.extend(expect.check_warnings(&decision.warnings));

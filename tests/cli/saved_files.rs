@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::control_plane::{celadon, run};
+use crate::control_plane::{celadon, run, run_with_input};
 
 const FILES: [(&str, &str); 5] = [
     ("policy.yaml", "inject-sidecar/policy.yaml"),
@@ -84,5 +84,21 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         for ((code, printed), (command, _)) in results(save).iter().zip(COMMANDS) {
             assert!(*code == Some(2) && printed.contains(cause), "{command}, {cause}: {printed}");
         }
+    }
+}
+
+#[test]
+fn what_is_wrong_in_a_manifest_is_shown_at_its_line() {
+    let header = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n";
+    for (rest, code, cause, place) in [
+        ("  labels:\n    example.com/ready: yes\n", 2, "cannot unmarshal bool", "<stdin>:6:5"),
+        ("spec:\n  containers:\n  - name: app\n    imag: app\n", 0, "unknown field", "<stdin>:8:5"),
+        ("  name: api\n", 0, "appears twice", "<stdin>:5:3"),
+    ] {
+        let mut apply = celadon();
+        apply.current_dir(env!("CARGO_MANIFEST_DIR")).args(["apply", "-p", "policies/job-ttl", "-"]);
+        let outcome = run_with_input(&mut apply, &format!("{header}{rest}"));
+        let said = outcome.stderr;
+        assert!(outcome.code == Some(code) && said.contains(cause) && said.contains(place), "{said}");
     }
 }
