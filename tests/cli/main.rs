@@ -10,6 +10,7 @@ mod admission_parity;
 mod apply;
 mod authorization;
 mod eval;
+mod later_releases;
 mod policy_tests;
 mod saved_files;
 mod serve;

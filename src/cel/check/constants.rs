@@ -31,10 +31,12 @@ impl<'c> Validator<'c> {
                 }
             }
             ExprKind::List(items) if !may_mix => {
+                self.require_optionals(items);
                 let values = items.iter().map(|item| (&item.value, self.item_type(item)));
                 self.issues.extend(odd_ones(values.collect()).take(1));
             }
             ExprKind::Map(items) if !may_mix => {
+                self.require_optionals(items);
                 let keys = items.iter().map(|item| (&item.key, self.checked.type_of(&item.key)));
                 self.issues.extend(odd_ones(keys.collect()));
                 let values = items.iter().map(|item| (&item.value, self.item_type(item)));
@@ -44,6 +46,14 @@ impl<'c> Validator<'c> {
         }
         for child in expr.children() {
             with_stack(|| self.visit(child, may_mix));
+        }
+    }
+
+    /// The API server panics over a `?item` of type `dyn`.
+    fn require_optionals<K>(&mut self, items: &[Item<K>]) {
+        for item in items.iter().filter(|item| item.optional && *self.checked.type_of(&item.value) == Type::Dyn) {
+            let message = mismatch(&Type::optional(Type::Dyn), &Type::Dyn);
+            self.issues.push(issue_at(&item.value, IssueKind::TypeMismatch, message));
         }
     }
 

@@ -127,7 +127,17 @@ impl<'a> Evaluation<'a, '_> {
             Some(Type::Bytes) => Val::Bytes(b""),
             Some(_) => Val::String(""),
         };
-        Ok(message.get("value").unwrap_or(zero))
+        let cause = match (message.type_name, message.get("value").unwrap_or(zero)) {
+            ("google.protobuf.FloatValue", Val::Double(value)) => return Ok(Val::Double((value as f32).into())),
+            ("google.protobuf.Int32Value", Val::Int(value)) if i32::try_from(value).is_err() => "integer overflow",
+            ("google.protobuf.UInt32Value", Val::Uint(value)) if u32::try_from(value).is_err() => {
+                "unsigned integer overflow"
+            }
+            (_, value) if value.type_name() != zero.type_name() => "unsupported native conversion",
+            (_, value) => return Ok(value),
+        };
+        let name = message.type_name;
+        Err(self.meter.error(format_args!("field type conversion error for {name}.value value type: {cause}")))
     }
 }
 

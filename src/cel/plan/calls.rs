@@ -14,6 +14,10 @@ use crate::cel::val::{Key, List, Val};
 /// Functions that are often given constants, and whose results are no larger than their arguments.
 const FOLDED: [&str; 6] = ["size", "quantity", "ip", "cidr", "semver", "url"];
 
+/// A program keeps its constant patterns compiled, and nothing meters that. Those past this much effort, which
+/// comes to some 60 MiB, are treated like computed ones.
+const MAX_PATTERN_EFFORT: usize = 32_000_000;
+
 impl<'a> Planner<'_, 'a> {
     fn candidates(&self, expr: &Expr) -> &[&'static Overload] {
         if let Meaning::Function { overloads, .. } = self.checked.meaning(expr) { overloads } else { &[] }
@@ -55,7 +59,11 @@ impl<'a> Planner<'_, 'a> {
         } else if let (Some(search), Some(Node::Constant(Val::String(text)))) = (Search::named(name), call.args.get(1))
         {
             let pattern = Pattern::parse(text).map_err(|message| refuse(written.get(1).unwrap_or(&expr), message))?;
-            (call.body, call.stops_at_error) = (Body::Regex(search, Box::new(pattern)), true);
+            call.stops_at_error = true;
+            if self.pattern_effort + pattern.effort() <= MAX_PATTERN_EFFORT {
+                self.pattern_effort += pattern.effort();
+                call.body = Body::Regex(search, Box::new(pattern));
+            }
         }
         let folding = Folding::of(&call.args);
         let node = Node::Call(Box::new(call));

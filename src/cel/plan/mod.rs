@@ -31,7 +31,7 @@ pub fn plan<'a>(
     environment: &Environment<'_>,
     branches: &mut Vec<Branch>,
 ) -> Planned<'a> {
-    Planner { arena, checked, environment, branches, depth: 0 }.expr(root)
+    Planner { arena, checked, environment, branches, depth: 0, pattern_effort: 0 }.expr(root)
 }
 
 fn refuse(expr: &Expr, message: impl Into<String>) -> Box<Issue> {
@@ -44,6 +44,8 @@ struct Planner<'p, 'a> {
     environment: &'p Environment<'p>,
     branches: &'p mut Vec<Branch>,
     depth: usize,
+    /// Of the patterns kept so far.
+    pattern_effort: usize,
 }
 
 impl<'a> Planner<'_, 'a> {
@@ -104,6 +106,11 @@ impl<'a> Planner<'_, 'a> {
                 let members = items.iter().map(|item| self.operand(&item.key).and_then(|key| self.member(key, item)));
                 let members = members.collect::<Result<Box<_>, _>>()?;
                 let folding = Folding::of(members.iter().flat_map(|member| [&member.key, &member.value]));
+                // The API server builds a constant map at once, and panics.
+                if folding == Folding::Free && members.iter().any(|it| matches!(it.key, Node::Constant(Val::Bytes(_))))
+                {
+                    return Err(refuse(expr, "bytes cannot be a map's key"));
+                }
                 self.fold(Node::Map(members), folding)
             }
             ExprKind::Struct { name, fields } => self.object(name, fields)?,
@@ -137,7 +144,7 @@ impl<'a> Planner<'_, 'a> {
             return Some(Ok(Node::Path(Box::new(path))));
         }
         let name = expr.dotted_name()?;
-        Some(match environment::type_named(&name).or_else(|| environment::well_known_type(&name)) {
+        Some(match environment::type_named(&name) {
             Some(_) => Ok(Node::Constant(Val::Type(self.text(&name)))),
             None => Err(refuse(expr, format!("reference to undefined type: {name}"))),
         })

@@ -1,3 +1,4 @@
 //! Tests of the whole language, through the module's public interface.
 
+mod bounds;
 mod recorded;

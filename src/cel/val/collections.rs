@@ -91,7 +91,7 @@ impl<'a> Key<'a> {
         }))
     }
 
-    /// The keys that a lookup of `key` tries, in order.
+    /// The keys that a lookup of `key` tries, in order. NaN finds nothing.
     pub fn spellings(key: Val<'a>) -> impl Iterator<Item = Self> {
         let others = match key {
             Val::Int(value) => [None, u64::try_from(value).ok().map(Val::Uint)],
@@ -99,7 +99,8 @@ impl<'a> Key<'a> {
             Val::Double(value) => [exact_int(value).map(Val::Int), exact_uint(value).map(Val::Uint)],
             _ => [None, None],
         };
-        std::iter::once(key).chain(others.into_iter().flatten()).map(Self)
+        let own = (!matches!(key, Val::Double(value) if value.is_nan())).then_some(key);
+        own.into_iter().chain(others.into_iter().flatten()).map(Self)
     }
 
     /// As in Go, lists and the like are the same key only if they are the same allocation.
@@ -127,7 +128,10 @@ impl Ord for Key<'_> {
             (Val::Bool(a), Val::Bool(b)) => a.cmp(&b),
             // Adding zero makes the two zeros one.
             (Val::Double(a), Val::Double(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
-
+            (Val::Opaque(Opaque::Ip(a)), Val::Opaque(Opaque::Ip(b))) => a.cmp(b),
+            (Val::Opaque(Opaque::Cidr(a, a_bits)), Val::Opaque(Opaque::Cidr(b, b_bits))) => {
+                (a, a_bits).cmp(&(b, b_bits))
+            }
             (Val::Timestamp(a), Val::Timestamp(b)) => a.instant().cmp(&b.instant()),
             (a, b) => (a.type_name(), self.address()).cmp(&(b.type_name(), other.address())),
         }

@@ -47,7 +47,11 @@ fn equal_at<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>, depth: usize) -> 
         (Val::Opaque(_) | Val::Variables, _) => return Ok(None),
         (Val::Object(a), Val::Object(b)) => with_stack(|| equal_objects(meter, a, b, depth))?,
         _ => match (a.as_list().zip(b.as_list()), a.as_map().zip(b.as_map())) {
-            (Some((a, b)), _) => with_stack(|| equal_lists(meter, a, b, depth))?,
+            // Only the result of `+` passes on an item's refusal.
+            (Some((x, y)), _) => {
+                let equal = with_stack(|| equal_lists(meter, x, y, depth))?;
+                return Ok(if matches!(a, Val::JoinedList(_)) { equal } else { equal.or(Some(true)) });
+            }
             (_, Some((a, b))) => with_stack(|| equal_maps(meter, a, b, depth))?,
             _ => matches!(order(a, b), Ok(Ordering::Equal)),
         },
@@ -60,16 +64,20 @@ fn differ<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>, depth: usize) -> Re
     Ok(equal_at(meter, a, b, depth)? == Some(false))
 }
 
-fn equal_lists<'a>(meter: &mut Meter<'a>, a: List<'a>, b: List<'a>, depth: usize) -> Result<bool, Fault<'a>> {
+fn equal_lists<'a>(meter: &mut Meter<'a>, a: List<'a>, b: List<'a>, depth: usize) -> Result<Option<bool>, Fault<'a>> {
     if a.len() != b.len() {
-        return Ok(false);
+        return Ok(Some(false));
     }
+    let mut verdict = Some(true);
     for (a, b) in a.iter().zip(b.iter()) {
-        if differ(meter, a, b, depth)? {
-            return Ok(false);
+        let depth = meter.descend(depth)?;
+        match equal_at(meter, a, b, depth)? {
+            Some(true) => {}
+            Some(false) => return Ok(Some(false)),
+            None => verdict = None,
         }
     }
-    Ok(true)
+    Ok(verdict)
 }
 
 fn equal_maps<'a>(meter: &mut Meter<'a>, a: Map<'a>, b: Map<'a>, depth: usize) -> Result<bool, Fault<'a>> {

@@ -11,6 +11,7 @@ use crate::cel::go::{Float, Quoted};
 // Shared lists can make a small value print without end, so past these limits `…` stands for the rest.
 const MAX_DEPTH: usize = 64;
 const MAX_BYTES: usize = 16 << 20;
+const MAX_LISTED_BYTES: usize = 64;
 
 /// A value as Go's `%v` prints it: strings have no quotes.
 pub struct Plain<'a>(pub Val<'a>);
@@ -86,7 +87,14 @@ impl Display for Shown<'_, '_> {
             (Val::Double(value), false) => Float(value).fmt(f),
             (Val::String(text), true) => Quoted(text).fmt(f),
             (Val::String(text) | Val::Type(text), _) => f.write_str(text),
-            (Val::Bytes(bytes), _) => write!(f, "b\"{}\"", bytes.escape_ascii()),
+            (Val::Bytes(bytes), false) => {
+                let numbers: Vec<String> = bytes.iter().take(MAX_LISTED_BYTES).map(u8::to_string).collect();
+                write!(f, "[{}]", numbers.join(" "))
+            }
+            (Val::Opaque(Opaque::Ip(address)), false) => address.fmt(f),
+            (Val::Opaque(Opaque::Cidr(address, bits)), false) => write!(f, "{address}/{bits}"),
+            (Val::Opaque(Opaque::Quantity(quantity)), false) => quantity.fmt(f),
+            (Val::Bytes(bytes), true) => write!(f, "b\"{}\"", bytes.escape_ascii()),
             (Val::Duration(nanos), _) => write!(f, "duration(\"{}\")", Seconds(nanos)),
             (Val::Timestamp(time), _) => write!(f, "timestamp(\"{time}\")"),
             (Val::Optional(None), _) => f.write_str("optional.none()"),

@@ -153,6 +153,13 @@ pub fn take_bracketed<'p>(rest: &mut &'p str) -> Result<String, Flaw<'p>> {
     Ok(format!("{opening}{members}]"))
 }
 
+/// How many parts of a translated atom may hold most of Unicode. A class is folded before it is negated.
+pub fn wide_parts(atom: &str) -> usize {
+    let inside = atom.strip_prefix('[').unwrap_or_default();
+    let ends_high = inside.split(r"-\x{").skip(1).any(|end| end.find('}').is_some_and(|digits| digits > 4));
+    usize::from(ends_high) + [r"\p", "[^", "[:^"].iter().map(|part| inside.matches(part).count()).sum::<usize>()
+}
+
 /// None if it runs backwards. Ends that are surrogates move inwards.
 fn range(low: u32, high: u32) -> Option<String> {
     let inwards = |code, edge| if char::from_u32(code).is_some() { code } else { edge };

@@ -56,23 +56,26 @@ impl Search {
 /// A pattern that Go accepts. It is compiled when first used, which keeps loading policies quick.
 #[derive(Debug)]
 pub struct Pattern {
-    translated: String,
-    /// Roughly how many states it has, with repetitions written out.
-    size: usize,
+    translation: translate::Translation,
     compiled: OnceLock<Option<Regex>>,
 }
 
 impl Pattern {
     /// The error is in Go's words.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let (translated, size) =
+        let translation =
             translate::translate(text).map_err(|(flaw, part)| format!("error parsing regexp: {flaw}: `{part}`"))?;
-        Ok(Self { translated, size, compiled: OnceLock::new() })
+        Ok(Self { translation, compiled: OnceLock::new() })
+    }
+
+    /// The work of compiling it, with which its memory grows too.
+    pub fn effort(&self) -> usize {
+        self.translation.effort
     }
 
     fn regex(&self) -> Result<&Regex, Fault<'static>> {
         let compile =
-            || RegexBuilder::new(&self.translated).nest_limit(8192).size_limit(MAX_COMPILED_BYTES).build().ok();
+            || RegexBuilder::new(&self.translation.text).nest_limit(8192).size_limit(MAX_COMPILED_BYTES).build().ok();
         let compiled =
             self.compiled.get_or_init(|| stacker::maybe_grow(COMPILER_STACK_BYTES, COMPILER_STACK_BYTES, compile));
         compiled.as_ref().ok_or(Fault::Error(&"error parsing regexp: expression too large"))
@@ -80,8 +83,7 @@ impl Pattern {
 
     pub fn run<'a>(&self, meter: &mut Meter<'a>, args: &Args<'a>, search: Search) -> Outcome<'a> {
         let (text, regex) = (args.str(0)?, self.regex()?);
-        let work = |length: usize| length.saturating_mul(self.size) / 64;
-        meter.work(work(text.len()))?;
+        meter.work(text.len().saturating_mul(self.translation.size) / 16)?;
         match search {
             Search::Matches => Ok(Val::Bool(regex.is_match(text))),
             Search::Find => Ok(Val::String(regex.find(text).map_or("", |found| found.as_str()))),
@@ -120,11 +122,12 @@ fn search<'a>(meter: &mut Meter<'a>, args: &Args<'a>, search: Search) -> Outcome
     if let Some(pattern) = cached {
         return pattern.run(meter, args, search);
     }
-    meter.work(text.len().saturating_mul(64))?;
+    let unicode_classes = text.matches("\\p").chain(text.matches("\\P")).count();
+    meter.work(text.len().saturating_mul(64).saturating_add(unicode_classes * 4096))?;
     let prefix = if search == Search::Matches { "" } else { "Illegal regex: " };
     let pattern = Rc::new(Pattern::parse(text).map_err(|cause| meter.error(format_args!("{prefix}{cause}")))?);
-    meter.work(4096 + pattern.size.saturating_mul(256))?;
-    if pattern.size.max(text.len()) <= MAX_CACHED_SIZE {
+    meter.work(pattern.effort())?;
+    if pattern.translation.size.max(text.len()) <= MAX_CACHED_SIZE {
         RECENT.with_borrow_mut(|recent| {
             recent.truncate(CACHED_PATTERNS - 1);
             recent.insert(0, (text.to_owned(), Rc::clone(&pattern)));

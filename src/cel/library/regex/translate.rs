@@ -49,12 +49,23 @@ struct Translator<'p> {
     size: usize,
     /// The largest `repeats` among the finished atoms of the open group.
     repeats: usize,
+    /// How often the compiler will fold the case of a class that may span all of Unicode.
+    folds: usize,
 }
 
-/// The translation, and its size with repetitions written out.
-pub fn translate(pattern: &str) -> Result<(String, usize), Flaw<'_>> {
+#[derive(Debug)]
+pub struct Translation {
+    pub text: String,
+    /// Roughly how many states it has, with repetitions written out.
+    pub size: usize,
+    /// Roughly the work of compiling it, in the meter's units.
+    pub effort: usize,
+}
+
+pub fn translate(pattern: &str) -> Result<Translation, Flaw<'_>> {
     let (out, flags, groups) = (String::new(), Flags::default(), Vec::new());
-    let mut translator = Translator { pattern, rest: pattern, out, flags, groups, last: None, size: 0, repeats: 1 };
+    let mut translator =
+        Translator { pattern, rest: pattern, out, flags, groups, last: None, size: 0, repeats: 1, folds: 0 };
     // Where the previous token began, if it was a repetition.
     let mut repetition = None;
     while !translator.rest.is_empty() {
@@ -67,11 +78,12 @@ pub fn translate(pattern: &str) -> Result<(String, usize), Flaw<'_>> {
             return Err(("expression too large", pattern));
         }
     }
-    if translator.groups.is_empty() {
-        Ok((translator.out, translator.size))
-    } else {
-        Err(("missing closing )", pattern))
+    if !translator.groups.is_empty() {
+        return Err(("missing closing )", pattern));
     }
+    let Translator { out: text, size, folds, .. } = translator;
+    let per_state = if text.contains("\\p") { 1280 } else { 256 };
+    Ok(Translation { text, size, effort: 4096 + size * per_state + folds * (1 << 20) })
 }
 
 /// The part of `start` that has been read, given what is left.
@@ -120,6 +132,9 @@ impl<'p> Translator<'p> {
         let size = 1 + 16 * text.matches("\\p").chain(text.matches("\\P")).count();
         self.last = Some(Atom { start: self.out.len(), size, repeats: 1, is_repetition: false });
         self.size += size;
+        if self.flags.ignore_case {
+            self.folds += class::wide_parts(text);
+        }
         self.out.extend(if self.flags.ignore_case { ["(?i:", text, ")"] } else { ["", text, ""] });
     }
 
