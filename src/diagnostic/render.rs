@@ -22,9 +22,11 @@ impl Diagnostic {
             title = title.id(rule);
         }
         let mut group = Group::with_title(title);
+        let mut disguised = None;
         if let Some(location) = &self.location {
             let (line, column) = location.start();
             let quote = Quote::of(location);
+            disguised = quote.text.get(quote.marked.clone()).and_then(disguised_character);
             let snippet = Snippet::source(quote.text).line_start(line);
             let snippet = snippet.annotation(AnnotationKind::Primary.span(quote.marked));
             group = if quote.starts_its_line {
@@ -33,7 +35,7 @@ impl Diagnostic {
                 group.element(Origin::path(location.file()).line(line).char_column(column)).element(snippet)
             };
         }
-        for (level, text) in [(Level::NOTE, &self.note), (Level::HELP, &self.help)] {
+        for (level, text) in [(Level::NOTE, &self.note), (Level::NOTE, &disguised), (Level::HELP, &self.help)] {
             group = group.elements(text.as_deref().map(|text| level.message(without_controls(text))));
         }
         Renderer::styled().render(&[group])
@@ -52,7 +54,7 @@ impl<'a> Quote<'a> {
         let text = location.source.text();
         let start = text.floor_char_boundary(location.span.start);
         let end = text.floor_char_boundary(location.span.end.clamp(start, start + LONGEST_QUOTE));
-        let end = start + text.get(start..end).unwrap_or_default().trim_end().len();
+        let end = start + text.get(start..end).unwrap_or_default().trim_ascii_end().len();
         let (_, line_start) = location.source.line_at(start);
         let starts_its_line = start - line_start <= LONGEST_QUOTE;
         let from = if starts_its_line { line_start } else { text.floor_char_boundary(start - 40) };
@@ -60,6 +62,22 @@ impl<'a> Quote<'a> {
         let to = end + rest.find(['\r', '\n']).unwrap_or(rest.len());
         Self { text: text.get(from..to).unwrap_or_default(), marked: start - from..end - from, starts_its_line }
     }
+}
+
+/// Names a character that opens or closes the marked text, and that is easily taken for another or not seen at all.
+/// Word processors and web pages bring them in.
+fn disguised_character(marked: &str) -> Option<Box<str>> {
+    [marked.chars().next(), marked.chars().next_back()].into_iter().flatten().find_map(|character| {
+        let what = match character {
+            '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' | '\u{3000}' => "which is not an ordinary space",
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => "an invisible character",
+            '\u{2018}'..='\u{201e}' => "a curly quote",
+            '\u{2010}'..='\u{2015}' | '\u{2212}' => "which is not an ordinary hyphen",
+            '\u{ff01}'..='\u{ff5e}' => "a full-width character",
+            _ => return None,
+        };
+        Some(format!("this holds U+{:04X}, {what}", u32::from(character)).into())
+    })
 }
 
 /// Notes may quote the user, and the renderer passes their escape sequences through.
@@ -88,6 +106,18 @@ mod tests {
         let source = Source::new("p.json", "é".repeat(100_000));
         let text = plain(&Diagnostic::error("bad").at(source.at((160_000..160_004).into())));
         assert!(text.contains("p.json:1:80001") && text.len() < 2000, "{text}");
+    }
+
+    #[test]
+    fn names_a_character_that_passes_for_another() {
+        let note = |marked: &str| {
+            let text = plain(&Diagnostic::error("bad").at(Source::new("p", marked).at((0..marked.len()).into())));
+            text.split_once("this holds ").map(|(_, note)| note.to_owned())
+        };
+        assert_eq!(note("\u{a0}").unwrap(), "U+00A0, which is not an ordinary space");
+        assert_eq!(note("Fail\u{200b}").unwrap(), "U+200B, an invisible character");
+        assert_eq!(note("“Fail”").unwrap(), "U+201C, a curly quote");
+        assert_eq!(note("it’s café"), None);
     }
 
     #[test]

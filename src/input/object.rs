@@ -145,7 +145,6 @@ fn step<'n, 'p>(node: &'n Node, path: &'p str) -> Option<(&'n Node, Span, &'p st
 }
 
 #[cfg(test)]
-
 mod tests {
     use crate::input::from_text;
 

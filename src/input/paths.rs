@@ -10,8 +10,8 @@ use crate::diagnostic::Diagnostic;
 /// The files that the paths name, each once, in the order in which they are read.
 ///
 /// A folder gives its `.yaml`, `.yml` and `.json` files by name, recursively and following links. It skips `tests`
-/// folders and hidden entries, among them the `..data` copy in a mounted ConfigMap. A path that is named is never
-/// skipped.
+/// folders, kustomize's own file, and hidden entries, among them the `..data` copy in a mounted ConfigMap. A path that
+/// is named is never skipped.
 pub fn files(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, Vec<Diagnostic>> {
     all_or_errors(walk(paths, Tests::Skip))
 }
@@ -55,7 +55,7 @@ fn children(folder: &Path, tests: Tests) -> io::Result<Vec<PathBuf>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let (name, path) = (entry.file_name(), entry.path());
-        let is_manifest = has_manifest_name(&path);
+        let is_manifest = has_manifest_name(&path) && path.file_stem().is_some_and(|stem| stem != "kustomization");
         let wanted = !name.as_encoded_bytes().starts_with(b".")
             && match fs::metadata(&path) {
                 Ok(target) if target.is_dir() => tests == Tests::Enter || name != "tests",
@@ -69,7 +69,8 @@ fn children(folder: &Path, tests: Tests) -> io::Result<Vec<PathBuf>> {
     Ok(children)
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::os::unix::fs::symlink;
 
@@ -94,7 +95,7 @@ mod tests {
 
     #[test]
     fn lists_each_manifest_once_in_order() {
-        let names = ["b.yml", "a/c.JSON", "a/tests/t.yaml", ".git/x.yaml", "README.md"];
+        let names = ["b.yml", "a/c.JSON", "a/tests/t.yaml", ".git/x.yaml", "README.md", "kustomization.yaml"];
         let root = tree(&names, &[("a/cycle", ".."), ("copy.yaml", "b.yml"), ("loop", "loop")]);
         assert_eq!(listed(root.path(), &["", "b.yml"]), ["a/c.JSON", "b.yml"]);
         assert_eq!(listed(root.path(), &["README.md", "a/tests"]), ["README.md", "a/tests/t.yaml"]);
