@@ -14,12 +14,13 @@ spec:
   - name: not-windows
     expression: object.spec.?os.?name.orValue('linux') != 'windows'
   variables:
+  - name: earlierDebuggers
+    expression: oldObject.?spec.?ephemeralContainers.orValue([]).map(c, c.name)
   - name: added
     expression: |-
       oldObject == null
         ? object.spec.containers + object.spec.?initContainers.orValue([])
-        : object.spec.?ephemeralContainers.orValue([])
-            .filter(c, !oldObject.spec.?ephemeralContainers.orValue([]).exists(old, old.name == c.name))
+        : object.spec.?ephemeralContainers.orValue([]).filter(c, !(c.name in variables.earlierDebuggers))
   - name: unset
     expression: |-
       variables.added
