@@ -35,7 +35,7 @@ pub struct Submitted<'a> {
     pub remarks: Vec<Remark>,
     /// False for an AdmissionReview, whose objects are already as the API server made them.
     pub(super) is_manifest: bool,
-    pub(super) plugins: Option<ClusterDefaults<'a, 'a>>,
+    pub(super) plugins: Option<ClusterDefaults<'a>>,
 }
 
 /// Something that is wrong with a manifest.

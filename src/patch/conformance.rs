@@ -108,7 +108,9 @@ impl<'v> Checker<'v> {
             return self.check_items(list.items(), items, is_declared, |at| format!("[{at}]"));
         }
         let unidentified = |(at, &item)| Some((at, Identity::of(list, item).fault()?));
+        let step = |at| items.get(at).map(|&item| Identity::of(list, item).step()).unwrap_or_default();
         if let Some((at, fault)) = items.iter().enumerate().find_map(unidentified) {
+            self.check_items(list.items(), items.split_at(at).0, is_declared, step);
             return self.fault(&format!("element {at}: {fault}"));
         }
         if !self.is_live && items.len() > 1 {
@@ -118,7 +120,6 @@ impl<'v> Checker<'v> {
                 }
             }
         }
-        let step = |at| items.get(at).map(|&item| Identity::of(list, item).step()).unwrap_or_default();
         self.check_items(list.items(), items, is_declared, step);
     }
 

@@ -19,9 +19,8 @@ pub struct Files {
     catalog: Catalog,
     rbac: Rbac,
     namespaces: HashMap<String, Document>,
-    /// By namespace.
-    service_accounts: HashMap<String, Vec<Document>>,
-    priority_classes: Vec<Document>,
+    /// What the default plugins read: by namespace, and then by kind and name.
+    plugin_inputs: HashMap<String, BTreeMap<(String, String), Document>>,
     /// One entry for each kind that a policy takes params from.
     params: Vec<Params>,
 }
@@ -63,13 +62,9 @@ impl Files {
     }
 
     /// What a default cluster's admission plugins would read for a Pod in a namespace.
-    pub fn cluster_defaults<'a>(&'a self, arena: &'a Arena, namespace: &str) -> ClusterDefaults<'a, 'a> {
-        let latest_first =
-            |documents: &'a [Document]| Value::list(arena, documents.iter().rev().map(Document::value)).items();
-        ClusterDefaults {
-            service_accounts: self.service_accounts.get(namespace).map_or(&[], |accounts| latest_first(accounts)),
-            priority_classes: latest_first(&self.priority_classes),
-        }
+    pub fn cluster_defaults<'a>(&'a self, arena: &'a Arena, namespace: &str) -> ClusterDefaults<'a> {
+        let visible = ["", namespace].into_iter().filter_map(|namespace| self.plugin_inputs.get(namespace));
+        ClusterDefaults { objects: Value::list(arena, visible.flat_map(BTreeMap::values).map(Document::value)).items() }
     }
 
     fn add_schemas(&mut self, arena: &Arena, object: &Object) -> Result<(), String> {
@@ -108,13 +103,12 @@ impl Files {
         self.rbac.add(manifest);
         let own_namespace = if object.namespace().is_empty() { "default" } else { object.namespace() };
         let keep = |namespace| stored(&self.catalog, arena, manifest, namespace).map(Document::copy_of);
-        match (object.api_version(), object.kind()) {
-            ("v1", "Namespace") => drop(self.namespaces.insert(object.name().to_owned(), keep("")?)),
-            ("v1", "ServiceAccount") => {
-                self.service_accounts.entry(own_namespace.to_owned()).or_default().push(keep(own_namespace)?)
-            }
-            ("scheduling.k8s.io/v1", "PriorityClass") => self.priority_classes.push(keep("")?),
-            _ => {}
+        if (object.api_version(), object.kind()) == ("v1", "Namespace") {
+            self.namespaces.insert(object.name().to_owned(), keep("")?);
+        } else if let Some(is_namespaced) = ClusterDefaults::reads(object.api_version(), object.kind()) {
+            let namespace = if is_namespaced { own_namespace } else { "" };
+            let name = (object.kind().to_owned(), object.name().to_owned());
+            self.plugin_inputs.entry(namespace.to_owned()).or_default().insert(name, keep(namespace)?);
         }
         let group = |api_version| schema::split_api_version(api_version).0;
         for params in self.params.iter_mut().filter(|params| params.kind == object.kind()) {

@@ -38,6 +38,13 @@ impl Options {
         Self { native_mutation, ..self }
     }
 
+    /// Serves the alpha and beta resources too, but turns on no feature that adds fields to the others.
+    pub fn every_api(self) -> Self {
+        let gates =
+            "ClusterTrustBundle=true,CoordinatedLeaderElection=true,StorageVersionAPI=true,StorageVersionMigrator=true";
+        self.flag("--runtime-config=api/all=true").flag(format!("--feature-gates={gates}"))
+    }
+
     /// Keeps the ServiceAccount admission plugin. No controller runs, so the test must create `default` itself.
     pub fn service_account_admission(self) -> Self {
         Self { service_account_admission: true, ..self }

@@ -42,11 +42,10 @@ impl Recorder {
         let policy = json!({"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"], "rules": rules});
         std::fs::write(audit.path().join("policy"), policy.to_string()).map_err(|error| error.to_string())?;
         // Alpha and beta versions are off unless a case sends one.
-        let versions = cases.iter().map(|case| text(&case.request.object["apiVersion"]));
-        let unstable =
-            versions.filter(|version| version.contains(".k8s.io/v1beta") || version.contains(".k8s.io/v1alpha"));
-        let cluster = unstable
-            .fold(ControlPlane::options(), |options, version| options.flag(format!("--runtime-config={version}=true")))
+        let mut versions = cases.iter().map(|case| text(&case.request.object["apiVersion"]));
+        let is_unstable = versions.any(|it| it.contains(".k8s.io/v1beta") || it.contains(".k8s.io/v1alpha"));
+        let options = if is_unstable { ControlPlane::options().every_api() } else { ControlPlane::options() };
+        let cluster = options
             .native_mutation(true)
             .flag(format!("--disable-admission-plugins={DISABLED_PLUGINS}"))
             .flag(format!("--audit-policy-file={}", audit.path().join("policy").display()))

@@ -9,6 +9,7 @@ mod tests;
 mod typed;
 
 use super::Kind;
+use super::defaults::{self, Fields};
 use crate::value::{Arena, Value};
 
 /// How a policy changed an object. The API server decodes the two results by different rules.
@@ -68,7 +69,7 @@ impl Kind {
         changed: Value<'a>,
         edit: Edit,
     ) -> Result<Value<'a>, DecodeError> {
-        let changed = if self.kind == "Job" && !self.is_custom() { with_own_labels(arena, changed) } else { changed };
+        let changed = self.encoded_afresh(arena, changed);
         if changed.same(previous) {
             return Ok(previous);
         }
@@ -87,6 +88,20 @@ impl Kind {
             Edit::JsonPatch => error,
         })?;
         Ok(if keeps_type { normal } else { self.with_type(arena, normal) })
+    }
+
+    /// Every mutation has the whole object encoded and decoded, which shows in a few kinds even where it changed nothing.
+    fn encoded_afresh<'a>(&self, arena: &'a Arena, object: Value<'a>) -> Value<'a> {
+        let defaulted =
+            |path, rule: fn(&mut Fields<'_>)| Fields::edited(arena, object, |object| object.edit(path, rule));
+        match self.kind.as_str() {
+            _ if self.is_custom() || object.as_map().is_none() => object,
+            "Job" => with_own_labels(arena, object),
+            // An empty list or map held these defaults back, and has now vanished.
+            "HorizontalPodAutoscaler" => defaulted(&["spec", "behavior"], defaults::scaling_behavior),
+            "Node" => defaulted(&["status"], defaults::allocatable),
+            _ => object,
+        }
     }
 
     /// A patch may remove `apiVersion` and `kind`, but not name another type.

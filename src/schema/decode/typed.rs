@@ -31,7 +31,8 @@ pub fn normalize<'a>(
 ) -> Result<Value<'a>, DecodeError> {
     let mut walk = Walk { arena, edit, incoming: previous, unknown_fields: Vec::new() };
     let object = walk.value(schema, Some(previous), changed, &Path::ROOT)?;
-    let Some(first) = walk.unknown_fields.first() else { return Ok(object) };
+    // A merge has refused unknown fields already, except in a struct with no fields, where they are dropped.
+    let Some(first) = walk.unknown_fields.first().filter(|_| edit == Edit::JsonPatch) else { return Ok(object) };
     let complaints: Vec<_> = walk.unknown_fields.iter().map(|path| format!("unknown field {path:?}")).collect();
     Err(DecodeError::new(first, format_args!("strict decoding error: {}", complaints.join(", "))))
 }

@@ -16,7 +16,7 @@ pub fn rules(name: &str) -> &'static [Rule] {
         "EndpointPort" => &[Text("protocol", "TCP")],
         "Namespace" => &[Code(name_label)],
         "NamespaceStatus" => &[Text("phase", "Active")],
-        "NodeStatus" => &[Code(node_status)],
+        "NodeStatus" => &[Code(|status| round_resources(status, &["allocatable", "capacity"])), Code(allocatable)],
         "PersistentVolume" => &[Code(persistent_volume)],
         "PersistentVolumeStatus" => &[Text("phase", "Pending")],
         "PersistentVolumeSpec" => &[Code(|spec| round_resources(spec, &["capacity"]))],
@@ -69,8 +69,7 @@ pub fn name_label(namespace: &mut Fields<'_>) {
     });
 }
 
-fn node_status(status: &mut Fields<'_>) {
-    round_resources(status, &["allocatable", "capacity"]);
+pub fn allocatable(status: &mut Fields<'_>) {
     if status.given.at(&["allocatable"]).is_null() {
         status.fill_entries("allocatable", status.get("capacity"));
     }

@@ -11,8 +11,9 @@ mod pod;
 mod workloads;
 
 pub use cluster::storage_version;
-pub use core::{is_externally_accessible, name_label};
+pub use core::{allocatable, is_externally_accessible, name_label};
 pub use fields::Fields;
+pub use workloads::scaling_behavior;
 
 use crate::value::{Arena, Value, json};
 

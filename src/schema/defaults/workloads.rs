@@ -79,7 +79,7 @@ fn job(job: &mut Fields<'_>) {
     });
 }
 
-fn scaling_behavior(behavior: &mut Fields<'_>) {
+pub fn scaling_behavior(behavior: &mut Fields<'_>) {
     for (direction, policies) in [("scaleUp", SCALE_UP_POLICIES), ("scaleDown", SCALE_DOWN_POLICIES)] {
         let has_policies = !behavior.given.at(&[direction, "policies"]).is_null();
         behavior.edit_or_add(direction, |rules| {

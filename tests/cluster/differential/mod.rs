@@ -29,6 +29,9 @@ use universe::Universe;
 /// Compiling a policy costs the API server far more than a request does.
 const MANIFESTS_PER_POLICY: usize = 4;
 const POLICIES_PER_BATCH: usize = 100;
+const DEFAULT_CASES: usize = 400;
+/// No webhook sees these groups. `storage` covers the webhook configurations, which policies do see.
+const UNSEEN: [&str; 3] = ["admissionregistration.k8s.io", "authentication.k8s.io", "authorization.k8s.io"];
 
 /// A policy, its binding, the CRD of its kind if there is one, and the manifests that it matches.
 struct Group {
@@ -38,14 +41,11 @@ struct Group {
 
 /// Every resource is served, and no plugin but policies and webhooks changes an object.
 fn bare_cluster() -> ControlPlane {
-    let gates =
-        "ClusterTrustBundle=true,CoordinatedLeaderElection=true,StorageVersionAPI=true,StorageVersionMigrator=true";
     let plugins = "DefaultIngressClass,DefaultStorageClass,DefaultTolerationSeconds,LimitRanger,Priority,RuntimeClass,\
         StorageObjectInUseProtection,TaintNodesByCondition";
     ControlPlane::options()
         .native_mutation(true)
-        .flag("--runtime-config=api/all=true")
-        .flag(format!("--feature-gates={gates}"))
+        .every_api()
         .flag(format!("--disable-admission-plugins={plugins}"))
         .start()
 }
@@ -57,11 +57,12 @@ fn setting(name: &str, default: usize) -> usize {
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn generated_manifests_and_mutations_give_what_the_api_server_gives() {
-    let (seed, cases) = (setting("DIFFERENTIAL_SEED", 1), setting("DIFFERENTIAL_CASES", 400));
+    let (seed, cases) = (setting("DIFFERENTIAL_SEED", 1), setting("DIFFERENTIAL_CASES", DEFAULT_CASES));
     let is_exact = std::env::var_os("DIFFERENTIAL_EXACT").is_some();
     let mut random = Rng::with_seed(seed as u64);
     let cluster = bare_cluster();
-    let universe = Universe::discover(&cluster.admin(), custom::definitions(&mut random, 4 + cases / 500));
+    let mut universe = Universe::discover(&cluster.admin(), custom::definitions(&mut random, 4 + cases / 500));
+    universe.kinds.retain(|kind| !UNSEEN.contains(&kind.group.as_str()));
     let mut server = ApiServer::new(&cluster);
     let (mut tally, mut differences) = (BTreeMap::<_, usize>::new(), Vec::new());
 

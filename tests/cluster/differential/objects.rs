@@ -45,9 +45,50 @@ impl Generator<'_> {
         }
         manifest["metadata"]["name"] = name.into();
         manifest["metadata"]["namespace"] = scalars::pick(self.random, r#"["", "default"]"#);
-        manifest["apiVersion"] = format!("{}/{}", kind.group, kind.version).trim_start_matches('/').into();
+        manifest["apiVersion"] = kind.api_version().into();
         manifest["kind"] = kind.name.as_str().into();
         manifest
+    }
+
+    /// `object` with one field set anew, or removed.
+    pub fn variant(&mut self, kind: &Kind, object: &Value) -> Value {
+        let mut variant = object.clone();
+        self.vary(&kind.schema, "", &mut variant);
+        // These say where the request goes.
+        for path in [&["apiVersion"][..], &["kind"], &["metadata", "name"], &["metadata", "namespace"]] {
+            if path.iter().fold(&variant, |it, key| &it[key]) != path.iter().fold(object, |it, key| &it[key]) {
+                return object.clone();
+            }
+        }
+        variant
+    }
+
+    fn vary(&mut self, schema: &Value, field: &str, value: &mut Value) {
+        let (_, resolved) = self.universe.resolve(schema);
+        match value {
+            Value::Array(items) if !items.is_empty() && !self.one_in(6) => {
+                let index = self.random.usize(..items.len());
+                self.vary(&resolved["items"], field, &mut items[index]);
+            }
+            Value::Object(fields) if entries(&resolved["properties"]).next().is_some() => {
+                // Going into what is there reaches deep places, and keeps the object valid more often.
+                let goes_deeper = self.random.bool();
+                let holds_more = |name: &str| fields.get(name).is_some_and(|it| it.is_object() || it.is_array());
+                let all = || entries(&resolved["properties"]);
+                let deeper: Vec<_> = all().filter(|(name, _)| goes_deeper && holds_more(name)).collect();
+                let choices = if deeper.is_empty() { all().collect() } else { deeper };
+                let (name, child) = self.random.choice(choices).unwrap();
+                if self.one_in(10) {
+                    fields.remove(name);
+                } else {
+                    self.vary(child, name, fields.entry(name).or_insert(Value::Null));
+                }
+            }
+            _ => {
+                let depth = self.random.u8(1..=3);
+                *value = self.value(schema, Place { field, focus: None, depth, is_applied: false });
+            }
+        }
     }
 
     pub fn root(&mut self, kind: &Kind, focus: &[String], is_applied: bool) -> Value {

@@ -15,6 +15,27 @@ const RESOURCES: &str = r#"
 ---
 {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: 7, preemptionPolicy: Never}
 ---
+{apiVersion: v1, kind: Namespace, metadata: {name: limited}}
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: limited}}
+---
+apiVersion: v1
+kind: LimitRange
+metadata: {name: amounts, namespace: limited}
+spec: {limits: [{type: Container, max: {memory: 1Gi}, default: {cpu: 2}, defaultRequest: {cpu: 100m, ephemeral-storage: 1Gi}}]}
+---
+apiVersion: node.k8s.io/v1
+kind: RuntimeClass
+metadata: {name: sandbox}
+handler: sandbox
+overhead: {podFixed: {cpu: 250m}}
+scheduling:
+  nodeSelector: {runtime: sandbox}
+  tolerations:
+  - {key: sandbox, operator: Exists}
+  - {key: spot, value: "yes", effect: NoSchedule}
+  - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 600}
+---
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata: {name: sidecar}
@@ -45,12 +66,13 @@ fn the_default_plugins_add_what_a_cluster_adds() {
     let policies = cluster.folder().join("policies.yaml");
     std::fs::write(&policies, resources).unwrap();
     let suffix = Regex::new(r"kube-api-access-\w{5}").unwrap();
-    let spec = |pod: &Value| -> Value {
-        serde_json::from_str(&suffix.replace_all(&pod["spec"].to_string(), "token")).unwrap()
+    let added = |pod: &Value| -> Value {
+        let parts = json!({"annotations": pod["metadata"]["annotations"], "spec": pod["spec"]});
+        serde_json::from_str(&suffix.replace_all(&parts.to_string(), "token")).unwrap()
     };
 
     let own_mount = json!([{"name": "own", "mountPath": "/var/run/secrets/kubernetes.io/serviceaccount"}]);
-    for extra in [
+    let extras = [
         json!({}),
         json!({"hostname": "meshed"}),
         json!({"initContainers": [{"name": "init", "image": "i"}], "volumes": [{"name": "scratch"}]}),
@@ -60,14 +82,21 @@ fn the_default_plugins_add_what_a_cluster_adds() {
         json!({"serviceAccountName": "bot", "automountServiceAccountToken": true, "imagePullSecrets": [{"name": "own"}]}),
         json!({"tolerations": [{"operator": "Exists"}]}),
         json!({"tolerations": [{"key": "node.kubernetes.io/not-ready", "operator": "Exists", "effect": "NoExecute"}]}),
-    ] {
-        let mut pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"},
+        json!({"containers": [{"name": "app", "image": "a", "resources": {"limits": {"cpu": 1}}}]}),
+        json!({"runtimeClassName": "sandbox", "nodeSelector": {"zone": "a"}}),
+        json!({"runtimeClassName": "sandbox", "hostname": "meshed", "tolerations": [{"key": "sandbox", "value": "a"},
+            {"key": "spot", "operator": "Equal", "value": "yes"}, {"key": "spot", "value": "yes", "effect": "NoSchedule"}]}),
+    ];
+    for (namespace, extra) in extras.iter().flat_map(|extra| [("default", extra), ("limited", extra)]) {
+        // Only `default` has that service account.
+        let namespace = if extra.get("serviceAccountName").is_some() { "default" } else { namespace };
+        let mut pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web", "namespace": namespace},
             "spec": {"containers": [{"name": "app", "image": "a"}]}});
-        json_patch::merge(&mut pod["spec"], &extra);
+        json_patch::merge(&mut pod["spec"], extra);
         let wanted = eventually("the Pod is admitted", || admin.dry_run(&pod).result());
         let mut command = celadon();
         command.args(["apply", "--default-plugins", "--output=json", "-", "-p"]).arg(&policies);
         let got = serde_json::from_str(&run_with_input(&mut command, &pod.to_string()).success()).unwrap();
-        assert_eq!(first_difference(&spec(&wanted), &spec(&got)), None, "{extra}");
+        assert_eq!(first_difference(&added(&wanted), &added(&got)), None, "in {namespace}: {extra}");
     }
 }

@@ -1,18 +1,25 @@
-//! Preparation for storage, for a valid object of each kind: created, updated, and sent to its subresources.
+//! Preparation for storage, for a sample of each kind and random variants of it: created, updated, and sent to its
+//! subresources.
 //!
 //! Both sides run one validating policy that denies every dry run, and spells out the object as its reason.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use fastrand::Rng;
 use regex::Regex;
 use serde_json::{Value, json};
 
+use super::objects::Generator;
 use super::sentinel::{Sentinel, VALIDATING};
-use super::{bare_cluster, entries, text};
-use crate::control_plane::{Api, Reply, celadon, run_with_input};
+use super::universe::{Kind, Universe};
+use super::{DEFAULT_CASES, bare_cluster, entries, setting, text};
+use crate::control_plane::{Api, ControlPlane, Reply, celadon, run_with_input};
 
 const SAMPLES: &str = include_str!("../../../testdata/storage/samples.yaml");
 const POLICY: &str = include_str!("../../../testdata/storage/show-object.yaml");
+const CHANGES_PER_VARIANT: usize = 8;
+const TRIES_PER_VARIANT: usize = 12;
 
 /// Uids, times, allocated addresses and ports, and generated names.
 static MADE_UP: LazyLock<Regex> = LazyLock::new(|| {
@@ -26,54 +33,133 @@ static MADE_UP: LazyLock<Regex> = LazyLock::new(|| {
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn validating_policies_see_each_kind_as_the_api_server_prepares_it() {
+    let (seed, cases) = (setting("DIFFERENTIAL_SEED", 1), setting("DIFFERENTIAL_CASES", DEFAULT_CASES));
+    let mut random = Rng::with_seed(seed as u64);
     let cluster = bare_cluster();
     let admin = cluster.admin();
+    let universe = Universe::discover(&admin, Vec::new());
     let samples: Vec<Value> = serde_saphyr::from_str(SAMPLES).unwrap();
-    let objects = samples.iter().map(|sample| &sample["create"]);
-    let definitions = objects.filter(|object| object["kind"] == "CustomResourceDefinition");
-    let resources = definitions.fold(POLICY.to_owned(), |text, definition| format!("{text}---\n{definition}\n"));
-    let (policies, old_file) = (cluster.folder().join("policies.yaml"), cluster.folder().join("old.json"));
-    std::fs::write(&policies, resources).unwrap();
-    let mut sentinel = Sentinel::new(&cluster);
-    cluster.apply(POLICY);
-    sentinel.settle(VALIDATING);
+    let mut comparison = Comparison::new(&cluster, &samples);
+    let size = |sample: &Value| universe.kind_of(&sample["create"]).map_or(0, |kind| kind.places.len());
+    let total_size: usize = samples.iter().map(|sample| size(sample) * (1 + updates(sample).count())).sum();
 
-    let mut differences = Vec::new();
-    let mut compare = |object: &Value, reply: Reply, flags: &[&str]| {
-        let mut command = celadon();
-        command.args(["apply", "--dry-run", "--output=report", "-", "-p"]).arg(&policies).args(flags);
-        command.args(["--as=admin", "--as-uid=admin-uid", "--as-group=system:masters"]);
-        let outcome = run_with_input(&mut command, &object.to_string());
-        let report: Value =
-            serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| json!({"message": outcome.stderr}));
-        let wanted =
-            reply.body.pointer("/details/causes/0/message").filter(|cause| text(cause).starts_with(VALIDATING));
-        let [wanted, got] =
-            [wanted.unwrap_or(&reply.body["message"]), &report["message"]].map(|it| MADE_UP.replace_all(text(it), "_"));
-        if wanted != got {
-            differences.push(format!(
-                "{} {:?}\n  API server: {wanted}\n  celadon:    {got}",
-                object["kind"],
-                flags.last()
-            ));
-        }
-    };
     for sample in &samples {
         let manifest = &sample["create"];
-        compare(manifest, admin.dry_run(manifest), &[]);
+        let mut generator = Generator { universe: &universe, random: &mut random, is_custom: false };
+        let count = (cases * size(sample)).div_ceil(total_size);
+        let mut variants = |object: &Value, send: &dyn Fn(&Value) -> Reply| {
+            universe
+                .kind_of(object)
+                .map_or(Vec::new(), |kind| valid_variants(&mut generator, kind, object, count, send))
+        };
+        let create = |object: &Value| admin.dry_run(object);
+        let mut sent = variants(manifest, &create);
+        sent.push((manifest.clone(), create(manifest)));
+        comparison.compare(&sent, None);
         let Ok(created) = admin.create(manifest).result() else { continue };
-        let subresources = entries(&sample["subresources"]).map(|(name, _)| name.as_str());
-        for subresource in subresources.chain(sample.get("update").map(|_| "")) {
-            let (old, new, reply) = update(&admin, &created, sample, subresource);
-            std::fs::write(&old_file, old.to_string()).unwrap();
-            compare(&new, reply, &["--old", old_file.to_str().unwrap(), &format!("--subresource={subresource}")]);
+        for subresource in updates(sample) {
+            let path = format!("{}/{subresource}?dryRun=All", admin.object_path(&created));
+            let send = |object: &Value| admin.put(&path, object);
+            let (old, new, reply) = update(&admin, &created, sample, &send);
+            let mut sent = variants(&new, &send);
+            sent.push((new, reply));
+            comparison.compare(&sent, Some((&old, subresource)));
         }
     }
+    let Comparison { compared, differences, .. } = comparison;
+    eprintln!("seed {seed}: {compared} valid objects compared");
     assert!(differences.is_empty(), "{} differences:\n{}", differences.len(), differences.join("\n"));
+    assert!(compared > cases, "too few variants are valid");
+}
+
+/// The subresources that a sample is sent to; the resource itself is the empty one.
+fn updates(sample: &Value) -> impl Iterator<Item = &str> {
+    entries(&sample["subresources"]).map(|(name, _)| name.as_str()).chain(sample.get("update").map(|_| ""))
+}
+
+/// Changes an object one field at a time, and builds on the changes that the API's own validation lets through.
+fn valid_variants(
+    generator: &mut Generator<'_>,
+    kind: &Kind,
+    sample: &Value,
+    count: usize,
+    send: &dyn Fn(&Value) -> Reply,
+) -> Vec<(Value, Reply)> {
+    let mut found: Vec<(Value, Reply)> = Vec::new();
+    for _ in 0..count * TRIES_PER_VARIANT {
+        let base = found.last().filter(|_| !found.len().is_multiple_of(CHANGES_PER_VARIANT)).map_or(sample, |it| &it.0);
+        let variant = generator.variant(kind, base);
+        if variant != *base {
+            let reply = send(&variant);
+            // A message that is too long is replaced by one that shows nothing.
+            if said(&reply).contains("denied request: {") {
+                found.push((variant, reply));
+            }
+        }
+        if found.len() == count {
+            break;
+        }
+    }
+    found
+}
+
+fn said(reply: &Reply) -> &str {
+    let cause = reply.body.pointer("/details/causes/0/message").map(text);
+    cause.filter(|cause| cause.starts_with(VALIDATING)).unwrap_or(text(&reply.body["message"]))
+}
+
+struct Comparison {
+    policies: PathBuf,
+    old: PathBuf,
+    compared: usize,
+    differences: Vec<String>,
+}
+
+impl Comparison {
+    /// Gives the policy to both sides.
+    fn new(cluster: &ControlPlane, samples: &[Value]) -> Self {
+        let objects = samples.iter().map(|sample| &sample["create"]);
+        let definitions = objects.filter(|object| object["kind"] == "CustomResourceDefinition");
+        let resources = definitions.fold(POLICY.to_owned(), |text, definition| format!("{text}---\n{definition}\n"));
+        let policies = cluster.folder().join("policies.yaml");
+        std::fs::write(&policies, resources).unwrap();
+        let mut sentinel = Sentinel::new(cluster);
+        cluster.apply(POLICY);
+        sentinel.settle(VALIDATING);
+        Self { policies, old: cluster.folder().join("old.json"), compared: 0, differences: Vec::new() }
+    }
+
+    /// `update` is the stored object and the subresource.
+    fn compare(&mut self, sent: &[(Value, Reply)], update: Option<(&Value, &str)>) {
+        let mut command = celadon();
+        command.args(["apply", "--dry-run", "--output=report", "-", "-p"]).arg(&self.policies);
+        command.args(["--as=admin", "--as-uid=admin-uid", "--as-group=system:masters"]);
+        if let Some((old, subresource)) = update {
+            std::fs::write(&self.old, old.to_string()).unwrap();
+            command.arg("--old").arg(&self.old).arg(format!("--subresource={subresource}"));
+        }
+        let outcome = run_with_input(&mut command, &sent.iter().map(|it| format!("{}\n", it.0)).collect::<String>());
+        let reports: Vec<Value> = outcome.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let operation = update.map_or("created".to_owned(), |(_, subresource)| format!("updated /{subresource}"));
+        if reports.len() != sent.len() {
+            return self.differences.push(format!("{} {operation}: {}", sent[0].0["kind"], outcome.stderr));
+        }
+        self.compared += sent.len();
+        for ((object, reply), report) in sent.iter().zip(reports) {
+            let [wanted, got] = [said(reply), text(&report["message"])].map(|it| MADE_UP.replace_all(it, "_"));
+            if wanted != got {
+                let shared = wanted.chars().zip(got.chars()).take_while(|(a, b)| a == b).count();
+                let [wanted, got] =
+                    [wanted, got].map(|it| it.chars().skip(shared.saturating_sub(40)).collect::<String>());
+                let sides = format!("  API server: {wanted:.160}\n  celadon:    {got:.160}");
+                self.differences.push(format!("{} {operation}\n{sides}\n  sent: {object}", object["kind"]));
+            }
+        }
+    }
 }
 
 /// Sends every change that the sample lists, so that the reply shows which of them this subresource lets through.
-fn update(admin: &Api, created: &Value, sample: &Value, subresource: &str) -> (Value, Value, Reply) {
+fn update(admin: &Api, created: &Value, sample: &Value, send: &dyn Fn(&Value) -> Reply) -> (Value, Value, Reply) {
     loop {
         let old = admin.read(created).success();
         let mut new = old.clone();
@@ -83,7 +169,7 @@ fn update(admin: &Api, created: &Value, sample: &Value, subresource: &str) -> (V
         {
             json_patch::merge(&mut new, patch);
         }
-        let reply = admin.put(&format!("{}/{subresource}?dryRun=All", admin.object_path(created)), &new);
+        let reply = send(&new);
         // The API server's own controllers write the status of a few kinds.
         if reply.status != 409 {
             return (old, new, reply);

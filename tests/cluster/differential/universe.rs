@@ -8,9 +8,6 @@ use serde_json::{Value, json};
 use super::{entries, items, text};
 use crate::control_plane::Api;
 
-/// No webhook sees these groups. `storage` covers the webhook configurations, which policies do see.
-const UNSEEN: [&str; 3] = ["admissionregistration.k8s.io", "authentication.k8s.io", "authorization.k8s.io"];
-
 pub struct Universe {
     pub kinds: Vec<Kind>,
     types: BTreeMap<String, Value>,
@@ -27,6 +24,12 @@ pub struct Kind {
     pub places: Vec<Vec<String>>,
 }
 
+impl Kind {
+    pub fn api_version(&self) -> String {
+        format!("{}/{}", self.group, self.version).trim_start_matches('/').to_owned()
+    }
+}
+
 impl Universe {
     /// Reads the built-in kinds, and creates the CRDs.
     pub fn discover(admin: &Api, definitions: Vec<Value>) -> Self {
@@ -34,12 +37,8 @@ impl Universe {
         let index = admin.get("/openapi/v3").success();
         for (path, _) in entries(&index["paths"]).filter(|(path, _)| *path == "api/v1" || path.split('/').count() == 3)
         {
-            if !UNSEEN.iter().any(|group| path.contains(group)) {
-                universe.add_built_in(
-                    &admin.get(&format!("/openapi/v3/{path}")).success(),
-                    &admin.get(&format!("/{path}")).success(),
-                );
-            }
+            let [openapi, discovery] = ["/openapi/v3", ""].map(|root| admin.get(&format!("{root}/{path}")).success());
+            universe.add_built_in(&openapi, &discovery);
         }
         for definition in definitions {
             admin.create(&definition).success();
@@ -100,6 +99,10 @@ impl Universe {
             }
         }
         places
+    }
+
+    pub fn kind_of(&self, object: &Value) -> Option<&Kind> {
+        self.kinds.iter().find(|kind| object["kind"] == kind.name && object["apiVersion"] == kind.api_version())
     }
 
     /// The type's name, or nothing if it has none, and its schema.
