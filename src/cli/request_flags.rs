@@ -40,7 +40,7 @@ pub struct RequestFlags {
     dry_run: bool,
 
     /// First add what a default cluster's admission plugins add to a Pod: a service account, its token, a
-    /// priority and two tolerations
+    /// priority, two tolerations, and what a LimitRange or RuntimeClass among the policies asks for
     #[arg(long)]
     default_plugins: bool,
 

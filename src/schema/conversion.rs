@@ -18,15 +18,16 @@ const INIT_CONTAINER_ANNOTATIONS: [&str; 4] = [
     "pod.beta.kubernetes.io/init-containers",
 ];
 
-/// How `autoscaling/v1` carries the fields of later versions.
-const AUTOSCALER_ANNOTATIONS: [&str; 6] = [
-    "autoscaling.alpha.kubernetes.io/behavior",
-    "autoscaling.alpha.kubernetes.io/conditions",
-    "autoscaling.alpha.kubernetes.io/current-metrics",
+/// The annotations in which `autoscaling/v1` carries the spec of later versions.
+pub const AUTOSCALER_SPEC: [&str; 4] = [
     "autoscaling.alpha.kubernetes.io/metrics",
+    "autoscaling.alpha.kubernetes.io/behavior",
     "autoscaling.alpha.kubernetes.io/scale-down-tolerance",
     "autoscaling.alpha.kubernetes.io/scale-up-tolerance",
 ];
+/// Likewise for their status.
+pub const AUTOSCALER_STATUS: [&str; 2] =
+    ["autoscaling.alpha.kubernetes.io/current-metrics", "autoscaling.alpha.kubernetes.io/conditions"];
 
 impl Kind {
     /// The API server does this to a request's object, and after each pass of mutations, but not between them.
@@ -55,7 +56,10 @@ impl Kind {
                 "ResourceSlice" if self.version == "v1beta1" => object.edit(&["spec"], |spec| {
                     spec.edit_items("devices", |device| device.fill("basic", Value::EMPTY_MAP));
                 }),
-                "HorizontalPodAutoscaler" => drop_annotations(object, &AUTOSCALER_ANNOTATIONS),
+                "HorizontalPodAutoscaler" => {
+                    drop_annotations(object, &AUTOSCALER_SPEC);
+                    drop_annotations(object, &AUTOSCALER_STATUS);
+                }
                 "CustomResourceDefinition" => object.edit(&["spec", "conversion"], conversion_webhook),
                 _ => {}
             }
@@ -89,10 +93,15 @@ fn pod_template(template: &mut Fields<'_>) {
 }
 
 fn drop_annotations(object: &mut Fields<'_>, keys: &[&'static str]) {
-    let annotations = object.get("metadata").at(&["annotations"]);
-    if annotations.entries().iter().any(|(key, _)| keys.contains(key)) {
-        let kept = keys.iter().fold(annotations, |kept, key| kept.without(object.arena, &[key]));
-        object.edit(&["metadata"], |metadata| metadata.set_or_omit("annotations", kept));
+    copy_annotations(object, Value::Null, keys);
+}
+
+/// Gives some annotations the values that they have, or lack, in the object `source`.
+pub fn copy_annotations<'a>(object: &mut Fields<'a>, source: Value<'a>, keys: &[&'static str]) {
+    let (own, source) = (object.get("metadata").at(&["annotations"]), source.at(&["metadata", "annotations"]));
+    if own.entries().iter().chain(source.entries()).any(|(key, _)| keys.contains(key)) {
+        let copied = Fields::edited(object.arena, own, |own| own.copy_from(source, keys));
+        object.edit(&["metadata"], |metadata| metadata.set_or_omit("annotations", copied));
     }
 }
 
@@ -142,7 +151,7 @@ pub fn set_template_generation(daemon_set: &mut Fields<'_>, generation: i64) {
 
 /// `autoscaling/v1` is a view of the later version, whose metrics show in annotations.
 fn first_autoscaler(autoscaler: &mut Fields<'_>) {
-    let [_, _, current_metrics, other_metrics, ..] = AUTOSCALER_ANNOTATIONS;
+    let ([other_metrics, ..], [current_metrics, _]) = (AUTOSCALER_SPEC, AUTOSCALER_STATUS);
     if matches!(autoscaler.get("metadata").text_at(&["annotations", other_metrics]), "" | "[]") {
         autoscaler.edit(&["spec"], |spec| spec.fill("targetCPUUtilizationPercentage", 80));
     }

@@ -53,12 +53,38 @@
       volumes:
       - name: projected
         projected: {sources: [{clusterTrustBundle: {name: a, path: a}}, {podCertificate: {signerName: a/b, keyType: RSA3072}}]}
-      initContainers: [{name: init, image: app, restartPolicy: Always, resources: {limits: {cpu: 1}}}]
+      initContainers:
+      - {name: init, image: app, restartPolicy: Always, resources: {limits: {cpu: 1}}}
+      - {name: once, image: app, restartPolicy: Never}
       containers:
       - name: app
         image: app
         lifecycle: {stopSignal: SIGINT}
         restartPolicyRules: [{action: Restart}]
+- create:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: running}
+    spec:
+      containers:
+      - name: app
+        image: app
+        env: [{name: a, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
+        lifecycle: {preStop: {sleep: {seconds: 0}}}
+        securityContext: {procMount: Unmasked}
+        volumeMounts: [{name: a, mountPath: /a, readOnly: true, recursiveReadOnly: Enabled}]
+      hostUsers: false
+      resourceClaims: [{name: a, resourceClaimName: a}]
+      securityContext: {supplementalGroupsPolicy: Strict, seLinuxChangePolicy: Recursive}
+      volumes: [{name: a}]
+  subresources:
+    status:
+      status:
+        observedGeneration: 1
+        conditions: [{type: Ready, status: "True", observedGeneration: 1}]
+        hostIP: 1.1.1.1
+        containerStatuses:
+        - {name: app, image: app, stopSignal: SIGINT, resources: {}, user: {linux: {uid: 1, gid: 1}}, allocatedResourcesStatus: [{name: a}]}
 - create: {apiVersion: v1, kind: PodTemplate, metadata: {name: sample}, template: {spec: *gated}}
   update: {template: {spec: {hostname: other}}}
 
@@ -122,10 +148,10 @@
     spec: {scaleTargetRef: &target {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 3, behavior: {scaleUp: {tolerance: 0.1}}}
     status: {desiredReplicas: 2}
   update: &wider {spec: {maxReplicas: 4}}
-  subresources: &desired {status: {status: {desiredReplicas: 1}}}
+  subresources: {status: {status: {desiredReplicas: 1}}}
 - create: {apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: old}, spec: {scaleTargetRef: *target, maxReplicas: 3}}
   update: *wider
-  subresources: *desired
+  subresources: {status: {status: {desiredReplicas: 1, currentCPUUtilizationPercentage: 7}}}
 - create: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: sample}, spec: {minAvailable: 1}, status: {expectedPods: 1}}
   update: {spec: {minAvailable: 2}}
   subresources: {status: {status: {expectedPods: 2}}}
@@ -148,6 +174,12 @@
 - create: {apiVersion: v1, kind: Service, metadata: {name: headless}, spec: {clusterIP: None, selector: {app: a}}}
   update: {spec: {type: ExternalName, externalName: example.com}}
 - create: {apiVersion: v1, kind: Service, metadata: {name: external}, spec: {type: ExternalName, externalName: example.com}}
+- create:
+    apiVersion: v1
+    kind: Service
+    metadata: {name: rich}
+    spec: {externalIPs: [1.1.1.1], ipFamilyPolicy: PreferDualStack, sessionAffinity: ClientIP, trafficDistribution: PreferSameNode, ports: [{port: 80}]}
+  update: {spec: {externalIPs: null, ipFamilyPolicy: SingleStack}}
 - create: {apiVersion: v1, kind: Endpoints, metadata: {name: sample}, subsets: [{addresses: [{ip: 2.2.2.2}, {ip: 1.1.1.1}], ports: [{port: 80}]}]}
   update: {}
 - create:
@@ -261,7 +293,26 @@
     spec: &devices
       devices: {requests: [{name: a, exactly: {deviceClassName: a, tolerations: [{operator: Exists}], capacity: {requests: {a: 1}}}}]}
   update: {}
-  subresources: {status: {}}
+  subresources:
+    status:
+      status:
+        allocation:
+          allocationTimestamp: "1999-01-01T00:00:00Z"
+          devices:
+            results:
+            - {request: a, driver: a.b, pool: a, device: a, tolerations: [{operator: Exists}], consumedCapacity: {a: 1},
+              shareID: 00000000-0000-0000-0000-000000000002, bindingConditions: [A], bindingFailureConditions: [B]}
+        devices: [{driver: a.b, pool: a, device: a, shareID: 00000000-0000-0000-0000-000000000002}]
+- create:
+    apiVersion: resource.k8s.io/v1beta1
+    kind: ResourceClaim
+    metadata: {name: flat}
+    spec: {devices: {requests: [{name: a, deviceClassName: a}, {name: b, firstAvailable: [{name: a, deviceClassName: a}]}]}}
+- create:
+    apiVersion: resource.k8s.io/v1beta1
+    kind: ResourceSlice
+    metadata: {name: basic}
+    spec: {driver: a.b, allNodes: true, pool: {name: a, resourceSliceCount: 1}, devices: [{name: a, basic: {}}]}
 - create: {apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: sample}, spec: {spec: *devices}}
   update: {}
 - create:
@@ -311,11 +362,10 @@
 - create: {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: sample}, spec: {holderIdentity: a}}
   update: {spec: {holderIdentity: b}}
 - create:
-    apiVersion: coordination.k8s.io/v1beta1
-    kind: LeaseCandidate
-    metadata: {name: sample}
-    spec: {leaseName: a, binaryVersion: 1.0.0, emulationVersion: 1.0.0, strategy: OldestEmulationVersion}
-  update: {spec: {binaryVersion: 1.1.0}}
+    apiVersion: coordination.k8s.io/v1
+    kind: Lease
+    metadata: {name: coordinated}
+    spec: {strategy: OldestEmulationVersion, preferredHolder: a}
 - create:
     apiVersion: flowcontrol.apiserver.k8s.io/v1
     kind: FlowSchema

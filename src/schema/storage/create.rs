@@ -2,7 +2,7 @@
 
 use super::{NOW, Write, counts_generations, gates, pod, service};
 use crate::schema::Kind;
-use crate::schema::conversion::{set_template_generation, template_generation};
+use crate::schema::conversion::{AUTOSCALER_STATUS, copy_annotations, set_template_generation, template_generation};
 use crate::schema::defaults::{self, Fields};
 use crate::value::Value;
 
@@ -14,8 +14,8 @@ pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) {
     if counts_generations(kind) {
         object.edit(&["metadata"], |metadata| metadata.set("generation", 1));
     }
-    // A kubelet registers its Node with a status.
-    if kind.subresource("status").is_some() && (kind.is_custom() || kind.kind != "Node") {
+    // A kubelet registers its Node with a status, and nothing resets that of a ServiceCIDR.
+    if kind.subresource("status").is_some() && (kind.is_custom() || !matches!(&*kind.kind, "Node" | "ServiceCIDR")) {
         reset_status(kind, object);
     }
     if kind.is_custom() {
@@ -54,6 +54,7 @@ pub fn on_every_write<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) 
                 status.extend("storedVersions", version.filter(|version| !stored.contains(version)));
             });
         }
+        "HorizontalPodAutoscaler" => copy_annotations(object, old, &AUTOSCALER_STATUS),
         "PersistentVolumeClaim" => object.edit(&["spec"], |spec| data_sources(spec, old.at(&["spec"]))),
         "ServiceAccount" => object.edit_items("secrets", |reference| {
             let others: Vec<_> = reference.keys().filter(|key| *key != "name").collect();

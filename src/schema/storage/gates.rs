@@ -41,9 +41,25 @@ fn disabled(kind: &str) -> &'static [(&'static str, &'static [&'static str])] {
         "DeviceClass" => &[("spec", &["extendedResourceName"])],
         "EndpointSlice" => &[("endpoints.*", &["deprecatedTopology"])],
         "HorizontalPodAutoscaler" => &[("spec.behavior.*", &["tolerance"])],
+        "Lease" => &[("spec", &["preferredHolder", "strategy"])],
         "Node" => &[("spec", &["configSource"]), ("status", &["config"])],
-        "Pod" => &[("status", &["extendedResourceClaimStatus", "containerStatuses.*.allocatedResourcesStatus"])],
-        "ResourceClaim" => &[("spec.devices", IN_DEVICE_CLAIM)],
+        "Pod" => &[(
+            "status",
+            &[
+                "extendedResourceClaimStatus",
+                "containerStatuses.*.allocatedResourcesStatus",
+                "initContainerStatuses.*.allocatedResourcesStatus",
+                "ephemeralContainerStatuses.*.allocatedResourcesStatus",
+            ],
+        )],
+        "ResourceClaim" => &[
+            ("spec.devices", IN_DEVICE_CLAIM),
+            ("status", &["allocation.allocationTimestamp", "devices.*.shareID"]),
+            (
+                "status.allocation.devices.results.*",
+                &["bindingConditions", "bindingFailureConditions", "consumedCapacity", "shareID"],
+            ),
+        ],
         "ResourceClaimTemplate" => &[("spec.spec.devices", IN_DEVICE_CLAIM)],
         "ResourceSlice" => &[
             ("spec", &["perDeviceNodeSelection", "sharedCounters"]),
@@ -51,6 +67,7 @@ fn disabled(kind: &str) -> &'static [(&'static str, &'static [&'static str])] {
             ("spec.devices.*.basic", IN_DEVICE),
         ],
         "StatefulSet" => &[("spec.updateStrategy.rollingUpdate", &["maxUnavailable"])],
+        "VolumeAttachment" => &[("status", &["attachError.errorCode", "detachError.errorCode"])],
         _ => &[],
     }
 }
@@ -76,6 +93,16 @@ pub fn drop_disabled<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
         for list in ["containers", "initContainers", "ephemeralContainers"] {
             drop(&[template, &["spec", list, "*"]].concat(), IN_CONTAINER);
         }
+        let spec = [template, &["spec"]].concat();
+        if !old.at(&spec).at(&["initContainers"]).items().iter().any(|it| is_gated_policy(it.at(&["restartPolicy"]))) {
+            object.edit(&spec, |spec| {
+                spec.edit_items("initContainers", |container| {
+                    if is_gated_policy(container.get("restartPolicy")) {
+                        container.remove("restartPolicy");
+                    }
+                });
+            });
+        }
     }
     let foreign_source = ["spec", "dataSourceRef", "namespace"];
     if kind.kind == "PersistentVolumeClaim"
@@ -84,6 +111,11 @@ pub fn drop_disabled<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
     {
         object.edit(&["spec"], |spec| spec.remove("dataSourceRef"));
     }
+}
+
+/// An init container may have only the restart policy that makes it a sidecar.
+fn is_gated_policy(policy: Value<'_>) -> bool {
+    policy.as_str().is_some_and(|policy| policy != "Always")
 }
 
 fn has(value: Value<'_>, path: &[&str]) -> bool {

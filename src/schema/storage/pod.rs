@@ -10,9 +10,11 @@ const GATED: &str = r#"{"type": "PodScheduled", "status": "False", "reason": "Sc
 
 pub fn create(pod: &mut Fields<'_>) {
     let (arena, metadata, spec) = (pod.arena, pod.get("metadata"), pod.get("spec"));
+    // Of the status that was sent, only this survives.
+    let given_class = pod.given.at(&["status"]).get("qosClass");
     pod.edit(&["status"], |status| {
         status.set("phase", "Pending");
-        status.set("qosClass", qos_class(spec));
+        status.set("qosClass", given_class.unwrap_or_else(|| qos_class(spec).into()));
         if spec.get("schedulingGates").is_some() {
             status.extend(
                 "conditions",

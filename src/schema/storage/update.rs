@@ -2,7 +2,7 @@
 
 use super::{NOW, Write, counts_generations, create, gates, pod, service};
 use crate::schema::Kind;
-use crate::schema::conversion::{set_template_generation, template_generation};
+use crate::schema::conversion::{AUTOSCALER_SPEC, copy_annotations, set_template_generation, template_generation};
 use crate::schema::defaults::Fields;
 use crate::value::Value;
 
@@ -82,6 +82,8 @@ fn status<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
     let (old_metadata, old_status) = (old.at(&["metadata"]), old.at(&["status"]));
     match kind.kind.as_str() {
         "Deployment" => object.edit(&["metadata"], |metadata| metadata.copy_from(old_metadata, &["labels"])),
+        "DaemonSet" => set_template_generation(object, template_generation(old)),
+        "HorizontalPodAutoscaler" => copy_annotations(object, old, &AUTOSCALER_SPEC),
         "Pod" => pod::update_status(object, old),
         "CertificateSigningRequest" => object.edit(&["status"], |status| {
             // Only the approval subresource may approve or deny.
@@ -137,6 +139,8 @@ fn starts_generation(kind: &Kind, object: &Fields<'_>, old: Value<'_>) -> bool {
     match kind.kind.as_str() {
         _ if kind.is_custom() => keys.any(differs),
         "CSIDriver" => differs("spec"),
+        // Even a field that is then dropped counts.
+        "ResourceSlice" => object.given.get("spec") != old.get("spec"),
         "Deployment" => differs("spec") || metadata_differs("annotations"),
         "EndpointSlice" => keys.any(differs) || metadata_differs("labels"),
         _ => counts_generations(kind) && ["spec", "template", "webhooks"].into_iter().any(differs),

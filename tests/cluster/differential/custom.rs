@@ -13,13 +13,18 @@ const SCALARS: &str = r#"[
     {"type": "boolean", "default": false}, {"x-kubernetes-int-or-string": true},
     {"x-kubernetes-preserve-unknown-fields": true}, {"type": "object", "x-kubernetes-preserve-unknown-fields": true},
     {"type": "object"}, {"type": "array", "x-kubernetes-list-type": "set", "items": {"type": "string"}},
-    {"type": "array", "items": {"type": "integer"}, "default": [1]}]"#;
+    {"type": "array", "items": {"type": "integer"}, "default": [1]}, {"type": "object", "additionalProperties": true},
+    {"type": "array", "items": {"type": "string", "default": "d"}}, {"type": "array", "items": {"type": "number", "nullable": true}},
+    {"type": "array", "x-kubernetes-list-type": "set", "items": {"type": "integer"}, "nullable": true},
+    {"type": "array", "x-kubernetes-preserve-unknown-fields": true, "items": {"type": "object"}},
+    {"type": "object", "additionalProperties": {"type": "string", "default": "d"}, "default": {"a": "b"}}]"#;
 
 pub fn definitions(random: &mut Rng, count: usize) -> Vec<Value> {
     let definitions = (0..count).map(|index| {
         let (kind, plural) = (format!("Thing{index}"), format!("thing{index}s"));
-        let root =
+        let mut root =
             json!({"type": "object", "properties": {"spec": structure(random, 3), "status": structure(random, 1)}});
+        json_patch::merge(&mut root, &pick(random, r#"[{}, {}, {"x-kubernetes-preserve-unknown-fields": true}]"#));
         json!({
             "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
             "metadata": {"name": format!("{plural}.example.com")},

@@ -14,6 +14,8 @@ pub enum Verdict {
     Admitted(Value),
     Denied(u64, String),
     Undecodable(String),
+    /// The API server panicked, and dropped the connection.
+    Unanswered,
 }
 
 impl Verdict {
@@ -23,6 +25,7 @@ impl Verdict {
             Self::Admitted(_) => "admitted",
             Self::Denied(..) => "denied",
             Self::Undecodable(_) => "undecodable",
+            Self::Unanswered => "unanswered",
         }
     }
 
@@ -39,7 +42,7 @@ impl Verdict {
             (Self::Admitted(wanted), Self::Admitted(got)) => return first_difference(wanted, got),
             (Self::Denied(wanted, _), Self::Denied(got, _)) if wanted == got => !is_exact || self == celadon,
             (Self::Undecodable(wanted), Self::Undecodable(got)) => !is_exact || got.contains(wanted),
-            _ => false,
+            _ => *self == Self::Unanswered,
         };
         let [wanted, got] = [self, celadon].map(|verdict| format!("{verdict:?}"));
         (!agree && !self.is_fixed_upstream())
@@ -109,10 +112,14 @@ impl ApiServer {
 
     fn verdict(&self, manifest: &Value) -> Verdict {
         // Policies learn the schema of a new CRD some seconds after it is served.
-        let Reply { status, body, .. } = eventually("the kind's schema is known", || {
-            let reply = self.admin.dry_run(manifest);
-            if reply.status == 503 { Err(reply) } else { Ok(reply) }
+        let path = format!("{}?dryRun=All", self.admin.collection_path(manifest));
+        let reply = eventually("the kind's schema is known", || {
+            match self.admin.send("POST", &path, manifest.to_string().as_bytes()) {
+                Ok(reply) if reply.status == 503 => Err(reply),
+                other => Ok(other),
+            }
         });
+        let Ok(Reply { status, body, .. }) = reply else { return Verdict::Unanswered };
         let message = text(body.pointer("/details/causes/0/message").unwrap_or(&body["message"])).to_owned();
         match self.capture.take().pop() {
             Some(mut review) => Verdict::admitted(review["request"]["object"].take()),

@@ -21,7 +21,7 @@ use std::path::Path;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::control_plane::ControlPlane;
+use crate::control_plane::{ControlPlane, Options};
 use judges::{ApiServer, Verdict};
 use objects::Generator;
 use universe::Universe;
@@ -39,15 +39,11 @@ struct Group {
     manifests: Vec<Value>,
 }
 
-/// Every resource is served, and no plugin but policies and webhooks changes an object.
-fn bare_cluster() -> ControlPlane {
+/// No plugin but policies and webhooks changes an object.
+fn bare_cluster() -> Options {
     let plugins = "DefaultIngressClass,DefaultStorageClass,DefaultTolerationSeconds,LimitRanger,Priority,RuntimeClass,\
         StorageObjectInUseProtection,TaintNodesByCondition";
-    ControlPlane::options()
-        .native_mutation(true)
-        .every_api()
-        .flag(format!("--disable-admission-plugins={plugins}"))
-        .start()
+    ControlPlane::options().native_mutation(true).flag(format!("--disable-admission-plugins={plugins}"))
 }
 
 fn setting(name: &str, default: usize) -> usize {
@@ -60,7 +56,7 @@ fn generated_manifests_and_mutations_give_what_the_api_server_gives() {
     let (seed, cases) = (setting("DIFFERENTIAL_SEED", 1), setting("DIFFERENTIAL_CASES", DEFAULT_CASES));
     let is_exact = std::env::var_os("DIFFERENTIAL_EXACT").is_some();
     let mut random = Rng::with_seed(seed as u64);
-    let cluster = bare_cluster();
+    let cluster = bare_cluster().every_api().start();
     let mut universe = Universe::discover(&cluster.admin(), custom::definitions(&mut random, 4 + cases / 500));
     universe.kinds.retain(|kind| !UNSEEN.contains(&kind.group.as_str()));
     let mut server = ApiServer::new(&cluster);
@@ -77,6 +73,8 @@ fn generated_manifests_and_mutations_give_what_the_api_server_gives() {
             *tally.entry(wanted.name()).or_default() += 1;
             if let Some(difference) = wanted.difference(got, is_exact) {
                 differences.push(save(seed, group, manifest, &difference));
+            } else if *wanted == Verdict::Unanswered {
+                eprintln!("{}", save(seed, group, manifest, "the API server gives no answer"));
             } else if matches!(wanted, Verdict::Denied(..)) && wanted == got {
                 *tally.entry("denied in the same words").or_default() += 1;
             }

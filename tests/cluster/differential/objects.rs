@@ -55,12 +55,8 @@ impl Generator<'_> {
         let mut variant = object.clone();
         self.vary(&kind.schema, "", &mut variant);
         // These say where the request goes.
-        for path in [&["apiVersion"][..], &["kind"], &["metadata", "name"], &["metadata", "namespace"]] {
-            if path.iter().fold(&variant, |it, key| &it[key]) != path.iter().fold(object, |it, key| &it[key]) {
-                return object.clone();
-            }
-        }
-        variant
+        let address = ["/apiVersion", "/kind", "/metadata/name", "/metadata/generateName", "/metadata/namespace"];
+        if address.iter().all(|path| variant.pointer(path) == object.pointer(path)) { variant } else { object.clone() }
     }
 
     fn vary(&mut self, schema: &Value, field: &str, value: &mut Value) {
@@ -74,10 +70,12 @@ impl Generator<'_> {
                 // Going into what is there reaches deep places, and keeps the object valid more often.
                 let goes_deeper = self.random.bool();
                 let holds_more = |name: &str| fields.get(name).is_some_and(|it| it.is_object() || it.is_array());
-                let all = || entries(&resolved["properties"]);
+                // Metadata is alike in every kind, and nearly always valid, so it would take most of the turns.
+                let takes_metadata = self.one_in(4);
+                let all = || entries(&resolved["properties"]).filter(|(name, _)| takes_metadata || *name != "metadata");
                 let deeper: Vec<_> = all().filter(|(name, _)| goes_deeper && holds_more(name)).collect();
                 let choices = if deeper.is_empty() { all().collect() } else { deeper };
-                let (name, child) = self.random.choice(choices).unwrap();
+                let Some((name, child)) = self.random.choice(choices) else { return };
                 if self.one_in(10) {
                     fields.remove(name);
                 } else {
@@ -142,7 +140,7 @@ impl Generator<'_> {
     }
 
     fn list(&mut self, schema: &Value, place: Place<'_>) -> Value {
-        // A known difference: applied to a custom resource, an empty list shows as null, which no webhook may return.
+        // A known difference: applied to a custom resource, an empty list is valid in Go, but is encoded as null.
         let least =
             usize::from(place.focus.is_some_and(|rest| !rest.is_empty()) || (place.is_applied && self.is_custom));
         let keys: Vec<_> = items(&schema["x-kubernetes-list-map-keys"]).iter().map(text).collect();
