@@ -51,6 +51,7 @@
       hostnameOverride: other
       resources: {}
       volumes:
+      - {name: picture, image: {reference: a}}
       - name: projected
         projected: {sources: [{clusterTrustBundle: {name: a, path: a}}, {podCertificate: {signerName: a/b, keyType: RSA3072}}]}
       initContainers:
@@ -59,6 +60,7 @@
       containers:
       - name: app
         image: app
+        volumeMounts: [{name: picture, mountPath: /a}, {name: projected, mountPath: /b}]
         lifecycle: {stopSignal: SIGINT}
         restartPolicyRules: [{action: Restart}]
 - create:

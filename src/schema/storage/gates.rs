@@ -1,13 +1,16 @@
 //! Fields that are dropped before storage, because their feature gate is off by default in 1.34.
 
+use std::collections::HashSet;
+
 use crate::schema::Kind;
 use crate::schema::defaults::Fields;
 use crate::value::{Arena, Value};
 
+const CONTAINER_LISTS: [&str; 3] = ["containers", "initContainers", "ephemeralContainers"];
+
 /// A `*` stands for every item or value.
 const IN_POD_SPEC: &[&str] = &[
     "hostnameOverride",
-    "volumes.*.image",
     "volumes.*.projected.sources.*.clusterTrustBundle",
     "volumes.*.projected.sources.*.podCertificate",
     "containers.*.restartPolicy",
@@ -89,20 +92,15 @@ pub fn drop_disabled<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
         drop(&[prefix], paths);
     }
     if let Some(template) = kind.pod_template_path() {
-        drop(&[template, &["spec"]].concat(), IN_POD_SPEC);
-        for list in ["containers", "initContainers", "ephemeralContainers"] {
+        let spec = [template, &["spec"]].concat();
+        drop(&spec, IN_POD_SPEC);
+        for list in CONTAINER_LISTS {
             drop(&[template, &["spec", list, "*"]].concat(), IN_CONTAINER);
         }
-        let spec = [template, &["spec"]].concat();
-        if !old.at(&spec).at(&["initContainers"]).items().iter().any(|it| is_gated_policy(it.at(&["restartPolicy"]))) {
-            object.edit(&spec, |spec| {
-                spec.edit_items("initContainers", |container| {
-                    if is_gated_policy(container.get("restartPolicy")) {
-                        container.remove("restartPolicy");
-                    }
-                });
-            });
-        }
+        object.edit(&spec, |own| {
+            drop_restart_policies(own, old.at(&spec));
+            drop_image_volumes(own, old.at(&spec));
+        });
     }
     let foreign_source = ["spec", "dataSourceRef", "namespace"];
     if kind.kind == "PersistentVolumeClaim"
@@ -114,8 +112,33 @@ pub fn drop_disabled<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
 }
 
 /// An init container may have only the restart policy that makes it a sidecar.
-fn is_gated_policy(policy: Value<'_>) -> bool {
-    policy.as_str().is_some_and(|policy| policy != "Always")
+fn drop_restart_policies(spec: &mut Fields<'_>, old: Value<'_>) {
+    let is_gated = |policy: &str| !matches!(policy, "" | "Always");
+    if !old.at(&["initContainers"]).items().iter().any(|container| is_gated(container.text_at(&["restartPolicy"]))) {
+        spec.edit_items("initContainers", |container| {
+            if is_gated(container.text("restartPolicy")) {
+                container.remove("restartPolicy");
+            }
+        });
+    }
+}
+
+/// The whole volume goes, and its mounts with it.
+fn drop_image_volumes(spec: &mut Fields<'_>, old: Value<'_>) {
+    let (images, others): (Vec<_>, Vec<_>) =
+        spec.get("volumes").items().iter().copied().partition(|volume| volume.get("image").is_some());
+    if images.is_empty() || has(old, &["volumes", "*", "image"]) {
+        return;
+    }
+    let names: HashSet<_> = images.iter().map(|volume| volume.text_at(&["name"])).collect();
+    spec.set_or_omit("volumes", Value::list(spec.arena, others));
+    for list in CONTAINER_LISTS {
+        spec.edit_items(list, |container| {
+            let mounts = container.get("volumeMounts").items().iter().copied();
+            let kept = mounts.filter(|mount| !names.contains(mount.text_at(&["name"])));
+            container.set_or_omit("volumeMounts", Value::list(container.arena, kept));
+        });
+    }
 }
 
 fn has(value: Value<'_>, path: &[&str]) -> bool {
