@@ -252,9 +252,9 @@ impl<'a> Evaluation<'a, '_> {
         let inner = Frame { values: [value, Val::Null], owed: (target_cost + CALL).into(), outer: Some(frame) };
         let result = self.operand(&call.body, &inner)?;
         if call.kind == MacroKind::OptFlatMap {
-            return result;
+            return result?.resolved(&mut self.meter);
         }
         self.meter.charge(CALL)?;
-        Val::optional(&mut self.meter, Some(result?))
+        Val::optional(&mut self.meter, Some(result?))?.resolved(&mut self.meter)
     }
 }

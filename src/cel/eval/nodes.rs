@@ -49,11 +49,14 @@ impl<'a> Evaluation<'a, '_> {
                 let [condition, then, otherwise] = &**parts;
                 let holds = self.eval(condition, frame)?.as_bool().ok_or(NO_OVERLOAD)?;
                 self.take_branch(first_branch + usize::from(!holds));
-                self.eval(if holds { then } else { otherwise }, frame)
+                match if holds { then } else { otherwise } {
+                    arm @ (Node::Path(_) | Node::Conditional { .. }) => self.eval(arm, frame),
+                    arm => self.eval(arm, frame)?.resolved(&mut self.meter),
+                }
             }
             Node::Fallback { operands, unwraps } => match self.eval(&operands[0], frame)? {
                 Val::Optional(None) => self.eval(&operands[1], frame),
-                Val::Optional(Some(value)) if *unwraps => Ok(*value),
+                Val::Optional(Some(value)) if *unwraps => value.intact(),
                 other => Ok(other),
             },
             Node::Call(call) => self.call(call, frame),

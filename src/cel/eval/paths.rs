@@ -20,13 +20,13 @@ impl<'a> Evaluation<'a, '_> {
         if outcome.is_err_and(|fault| !fault.is_absorbable()) {
             return outcome;
         }
-        self.meter.charge(cost.max(0).unsigned_abs())?;
+        self.meter.charge(cost)?;
         outcome
     }
 
     /// Each step costs one, except an optional one that finds nothing. After `?`, all steps are optional.
     #[inline(always)]
-    fn follow(&mut self, path: &Path<'a>, frame: &Frame<'_, 'a>, cost: &mut i64) -> Outcome<'a> {
+    fn follow(&mut self, path: &Path<'a>, frame: &Frame<'_, 'a>, cost: &mut u64) -> Outcome<'a> {
         // In an arm of a conditional, the API server leaves `has(a.?b.c)` an optional, which is never `true`.
         let gives_bool = |optional: bool| path.tests_presence && !(optional && path.is_inlined);
         let absent = |optional| if gives_bool(optional) { Val::Bool(false) } else { Val::NONE };
@@ -48,10 +48,10 @@ impl<'a> Evaluation<'a, '_> {
             let found = match field {
                 Some(found) if found.is_some() || may_be_absent => found.map(Val::from),
                 _ => {
-                    self.step(value, &step.key, frame, may_be_absent).inspect_err(|_| *cost += i64::from(!optional))?
+                    self.step(value, &step.key, frame, may_be_absent).inspect_err(|_| *cost += u64::from(!optional))?
                 }
             };
-            *cost += i64::from(found.is_some() || !optional);
+            *cost += u64::from(found.is_some() || !optional);
             let Some(found) = found else { return Ok(absent(optional)) };
             value = found;
         }
@@ -63,14 +63,14 @@ impl<'a> Evaluation<'a, '_> {
     }
 
     #[inline(always)]
-    fn root(&mut self, root: &Root<'a>, mut frame: &Frame<'_, 'a>, cost: &mut i64) -> Outcome<'a> {
+    fn root(&mut self, root: &Root<'a>, mut frame: &Frame<'_, 'a>, cost: &mut u64) -> Outcome<'a> {
         match root {
             Root::Local { distance, second } => {
                 for _ in 0..*distance {
                     frame = frame.outer.unwrap_or(frame);
                 }
-                *cost += frame.owed.take().cast_signed();
-                Ok(frame.values[usize::from(*second)])
+                *cost += frame.owed.take();
+                frame.values[usize::from(*second)].resolved(&mut self.meter)
             }
             Root::Input(Input::Object) => Ok(self.inputs.object.into()),
             Root::Input(Input::OldObject) => Ok(self.inputs.old_object.into()),

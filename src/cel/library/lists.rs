@@ -88,7 +88,7 @@ pub const SORT_BY_KEYS: &[Overload] = for_ordered_types!(T => method(SORT_BY, &[
     .unguarded());
 
 fn pairs(args: &Args<'_>) -> u64 {
-    let size = |index| args.get(index).size().map_or(1, |size| size as u64);
+    let size = |index| if let Val::Optional(_) = args.get(index) { 1 } else { cost::size(args.get(index)) };
     size(0).saturating_mul(size(1)).min(u64::MAX / 4)
 }
 

@@ -13,7 +13,7 @@ pub const FUNCTIONS: &[Overload] = &[
     function("optional.none", &[], Optional(&A), |_, _| Ok(Val::NONE)),
     method("hasValue", &[Optional(&A)], Bool, |_, args| Ok(Val::Bool(matches!(args.get(0), Val::Optional(Some(_)))))),
     method("value", &[Optional(&A)], A, |_, args| match args.get(0) {
-        Val::Optional(Some(value)) => Ok(*value),
+        Val::Optional(Some(value)) => value.intact(),
         _ => Err(Fault::Error(&"optional.none() dereference")),
     }),
     method("or", &[Optional(&A), Optional(&A)], Optional(&A), built_in),

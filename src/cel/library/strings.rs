@@ -153,9 +153,10 @@ fn substring<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
 
 /// Two passes over the result; one unit if there is none.
 fn joining<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Priced<'a> {
-    let Ok(list) = args.list(0) else { return Ok(1) };
-    let separator = args.str(1).map_or(0, |text| text.chars().count() as u64);
-    let mut size = separator.saturating_mul(list.len().saturating_sub(1) as u64);
+    let (Ok(list), Ok(separator)) = (args.list(0), if args.len == 1 { Ok("") } else { args.str(1) }) else {
+        return Ok(1);
+    };
+    let mut size = (separator.chars().count() as u64).saturating_mul(list.len().saturating_sub(1) as u64);
     for item in list.iter() {
         meter.work(2 + item.scan_work())?;
         if item.as_str().is_none() {

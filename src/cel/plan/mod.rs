@@ -81,7 +81,7 @@ impl<'a> Planner<'_, 'a> {
             ExprKind::Has { operand, field } => {
                 let mut path = self.path_from(operand)?;
                 path.steps.push(Step { key: Node::Constant(Val::String(self.text(&field.text))), optional: false });
-                Node::Path(Box::new(Path { tests_presence: true, base_cost: path.base_cost - 1, ..path }))
+                Node::Path(Box::new(Path { tests_presence: true, base_cost: 0, ..path }))
             }
             ExprKind::Index { operand, index, optional } => self.index(operand, index, *optional)?,
             ExprKind::Call { target, args, .. } => self.call(expr, target.as_deref(), args)?,
@@ -165,7 +165,7 @@ impl<'a> Planner<'_, 'a> {
             steps: Vec::new(),
             tests_presence: false,
             is_inlined: false,
-            base_cost: i64::from(!is_conditional),
+            base_cost: u64::from(!is_conditional),
         })
     }
 

@@ -58,9 +58,9 @@ pub struct Path<'a> {
     pub tests_presence: bool,
     /// It is an index, or an arm of a conditional.
     pub is_inlined: bool,
-    /// The cost apart from the steps. It is one, less one for `has()`, and less one if the path is, or
+    /// The cost apart from the steps. It is one, but nothing for `has()`, or if the path is, or
     /// starts from, an arm of a conditional.
-    pub base_cost: i64,
+    pub base_cost: u64,
 }
 
 #[derive(Debug)]

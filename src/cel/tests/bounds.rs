@@ -37,7 +37,7 @@ fn growing_values_run_out_of_memory() {
 #[test]
 fn a_call_is_priced_before_it_runs() {
     assert_passes_limit("actual cost", "size(lists.range(9000000)) > 0");
-    assert_passes_limit("actual cost", &on_long_text("a", "lists.range(50000).map(i, '').join(x) != ''"));
+    assert_passes_limit("actual cost", &on_long_text("a", "lists.range(200).map(i, '').join(x) != ''"));
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn equal_at<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>, depth: usize) -> 
         (Val::Type(a), Val::Type(b)) => a == b,
         (Val::Optional(Some(a)), Val::Optional(Some(b))) => {
             let depth = meter.descend(depth)?;
-            return with_stack(|| equal_at(meter, *a, *b, depth));
+            return with_stack(|| equal_at(meter, a.intact()?, b.intact()?, depth));
         }
         (Val::Optional(None), Val::Optional(None)) => true,
         (Val::Opaque(a), Val::Opaque(b)) => {

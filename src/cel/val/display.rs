@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt::{self, Display, Formatter};
 
 use super::Val;
-use super::opaque::Opaque;
+use super::opaque::{Opaque, Semver, Url};
 use super::time::Seconds;
 use crate::cel::go::{Float, Quoted};
 
@@ -94,6 +94,10 @@ impl Display for Shown<'_, '_> {
             (Val::Opaque(Opaque::Ip(address)), false) => address.fmt(f),
             (Val::Opaque(Opaque::Cidr(address, bits)), false) => write!(f, "{address}/{bits}"),
             (Val::Opaque(Opaque::Quantity(quantity)), false) => quantity.fmt(f),
+            (Val::Opaque(opaque @ (Opaque::Semver(Semver { text, .. }) | Opaque::Url(Url { text, .. }))), false) => {
+                self.printed.set(self.printed.get() + 32 * opaque.scan_work());
+                f.write_str(text)
+            }
             (Val::Bytes(bytes), true) => write!(f, "b\"{}\"", bytes.escape_ascii()),
             (Val::Duration(nanos), _) => write!(f, "duration(\"{}\")", Seconds(nanos)),
             (Val::Timestamp(time), _) => write!(f, "timestamp(\"{time}\")"),
@@ -125,5 +129,6 @@ fn opaque_literal(opaque: &Opaque<'_>, f: &mut Formatter<'_>) -> fmt::Result {
             write!(f, "{}{{allowed: {allowed}, reason: {}}}", opaque.type_name(), Quoted(reason))
         }
         Opaque::Check(_) => f.write_str(opaque.type_name()),
+        Opaque::Lost(cause) => write!(f, "<error: {}>", Quoted(cause)),
     }
 }

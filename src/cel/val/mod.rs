@@ -4,6 +4,7 @@ mod collections;
 pub mod compare;
 mod display;
 pub mod opaque;
+mod resolved;
 pub mod time;
 
 pub use collections::{Key, List, Map};

@@ -32,6 +32,8 @@ pub enum Opaque<'a> {
         reason: &'a str,
         error: Option<&'a str>,
     },
+    /// The error that stands in an optional for a value that the API server drops from it.
+    Lost(&'a str),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +80,7 @@ impl Opaque<'_> {
             Self::Format(_) => FORMAT,
             Self::Check(check) => check.type_name,
             Self::Decision { .. } => DECISION,
+            Self::Lost(_) => "error",
         }
     }
 
@@ -91,6 +94,7 @@ impl Opaque<'_> {
             Self::Format(_) => "cel.Format",
             Self::Check(_) => "library.authorizerVal",
             Self::Decision { .. } => "library.decisionVal",
+            Self::Lost(_) => "*types.Err",
         }
     }
 
