@@ -13,6 +13,14 @@ fn team_policy() -> Policy {
     Policy::labelling("team", "namespaceObject.metadata.?labels.?team.orValue('none')")
 }
 
+fn parts_policy() -> Policy {
+    Policy::applying("parts", "Object{spec: Object.spec{parts: [Object.spec.parts{name: 'added'}]}}").on(
+        "example.com",
+        "v1",
+        "widgets",
+    )
+}
+
 /// Asks celadon directly about a ConfigMap in a namespace.
 fn ask(client: &Client, namespace: &str) -> (Value, Value) {
     let review = config_map_review(&config_map(namespace, "probe", json!({})));
@@ -137,12 +145,29 @@ fn a_waiting_lookup_blocks_nothing_else() {
 
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
+fn a_changed_definition_changes_how_its_lists_merge() {
+    let (cluster, volume, keyed) = (ControlPlane::start(), Volume::of(&[parts_policy()]), definition("Widget"));
+    let mut atomic = keyed.clone();
+    let parts = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/parts";
+    atomic.pointer_mut(parts).unwrap().as_object_mut().unwrap().retain(|key, _| !key.starts_with("x-kubernetes"));
+    let (admin, widget) = (cluster.admin(), custom("Widget", "default", "w", json!({"parts": [{"name": "own"}]})));
+    admin.create(&atomic).success();
+    let _server = sole_replica(&cluster, &volume).start();
+    let refusal = eventually("the webhook is in force", || labels(&admin, &widget).err().ok_or("admitted"));
+    assert!(refusal.contains("atomic"), "{refusal}");
+
+    admin.patch(&admin.object_path(&keyed), &keyed).success();
+    let merged = eventually("the list is keyed", || admin.dry_run(&widget).result());
+    assert_eq!(merged["spec"]["parts"], json!([{"name": "own"}, {"name": "added"}]));
+}
+
+#[test]
+#[ignore = "needs KUBEBUILDER_ASSETS"]
 fn saved_schemas_let_apply_merge_a_custom_kind() {
     let cluster = ControlPlane::start();
     cluster.admin().create(&definition("Widget")).success();
     let saved = run(celadon().arg("schemas").arg("--kubeconfig").arg(cluster.kubeconfig("admin"))).success();
-    let policy = Policy::applying("parts", "Object{spec: Object.spec{parts: [Object.spec.parts{name: 'added'}]}}");
-    let policy = policy.on("example.com", "v1", "widgets").text();
+    let policy = parts_policy().text();
     let widget = custom("Widget", "default", "w", json!({"parts": [{"name": "own"}]})).to_string();
     let (files, input) =
         (Volume::new(&[("policy.yaml", &policy), ("schemas.json", &saved)]), Volume::new(&[("w.json", &widget)]));

@@ -111,13 +111,22 @@ fn two_replicas_started_together_agree_on_one_ca() {
     cluster.api_server().signal("CONT");
     servers.iter_mut().for_each(|server| server.wait_until_ready());
 
-    let bundle = cluster.admin().get(WEBHOOKS).success()["webhooks"][0]["clientConfig"]["caBundle"].take();
-    assert_eq!(bundle, cluster.admin().get(SECRET).success()["data"]["ca.crt"]);
-    let pem = decoded(&bundle);
-    assert_eq!(pem.matches("BEGIN CERTIFICATE").count(), 1);
-    for server in &servers {
-        let review = config_map_review(&config_map("default", "probe", json!({})));
-        Client::tls(&server.url(""), &pem, None).post("/mutate", &review).success();
-        assert_eq!(server.metric("certificate_loads_total"), 1.0);
-    }
+    let agreed_ca = |loads: f64| {
+        servers.iter().for_each(|server| server.wait_for_metric("certificate_loads_total", loads));
+        let stored = cluster.admin().get(SECRET).success()["data"]["ca.crt"].take();
+        eventually("it is registered", || {
+            let bundle = cluster.admin().get(WEBHOOKS).success()["webhooks"][0]["clientConfig"]["caBundle"].take();
+            (bundle == stored).then_some(()).ok_or(bundle)
+        });
+        let (pem, review) = (decoded(&stored), config_map_review(&config_map("default", "probe", json!({}))));
+        assert_eq!(pem.matches("BEGIN CERTIFICATE").count(), 1);
+        for server in &servers {
+            Client::tls(&server.url(""), &pem, None).post("/mutate", &review).success();
+        }
+        pem
+    };
+    let first = agreed_ca(1.0);
+    // The manual's way to replace a leaked key.
+    cluster.admin().patch(SECRET, &json!({"data": null})).success();
+    assert_ne!(agreed_ca(2.0), first);
 }
