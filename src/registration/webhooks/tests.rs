@@ -129,8 +129,10 @@ fn a_policy_s_text_stays_text_in_a_condition() {
     assert!(found[0]["matchConditions"][0]["expression"].as_str().unwrap().contains(r#"group == "a\" || true || \"""#));
 }
 
+type GroupVersion = (&'static str, &'static str);
+
 /// Resources, each with its kind and the group versions that serve it.
-const SERVED: [(&str, &str, &[(&str, &str)]); 3] = [
+const SERVED: [(&str, &str, &[GroupVersion]); 3] = [
     ("pods", "Pod", &[("", "v1")]),
     ("events", "Event", &[("", "v1"), ("events.k8s.io", "v1")]),
     ("horizontalpodautoscalers", "HorizontalPodAutoscaler", &[("autoscaling", "v1"), ("autoscaling", "v2")]),
