@@ -7,11 +7,12 @@ use crate::chart;
 use crate::control_plane::Server;
 use crate::reviews::{access_review, small_review};
 use crate::shapes::{self, Shape};
+use crate::usage::peak_bytes;
 use crate::wire::{Connection, post_over_http2};
 
 const CLIENTS: usize = 24;
 const STREAMS: usize = 2;
-const FLOOD: Duration = Duration::from_secs(5);
+const TURNS: usize = 4;
 /// With the flood's own, nearly all that the server allows.
 const STALLED_CONNECTIONS: usize = 900;
 
@@ -32,9 +33,8 @@ pub fn run() {
 }
 
 fn flood(name: &str, server: &Server, shapes: &[Shape]) {
-    let end = Instant::now() + FLOOD * if shapes.len() > 1 { 4 } else { 1 };
     let client = |number: usize| {
-        let turns = shapes.iter().cycle().skip(number).take_while(|_| Instant::now() < end);
+        let turns = shapes.iter().cycle().skip(number).take(TURNS.max(shapes.len()));
         let post = |Shape { route, body, .. }: &Shape| match number % 4 {
             0 => post_over_http2(server, route, vec![body.clone(); STREAMS]).into_iter().map(|it| it.0).collect(),
             _ => vec![Connection::open(server).post(route, body).status],
@@ -44,7 +44,7 @@ fn flood(name: &str, server: &Server, shapes: &[Shape]) {
     let mut statuses = BTreeMap::<u16, usize>::new();
     let times = std::thread::scope(|scope| {
         let clients: Vec<_> = (0..CLIENTS).map(|number| scope.spawn(move || client(number))).collect();
-        let times = ordinary_requests(server, end);
+        let times = ordinary_requests(server, || clients.iter().any(|client| !client.is_finished()));
         for status in clients.into_iter().flat_map(|client| client.join().unwrap()) {
             *statuses.entry(status).or_default() += 1;
         }
@@ -56,14 +56,14 @@ fn flood(name: &str, server: &Server, shapes: &[Shape]) {
 }
 
 /// The sorted times of small admission reviews, access reviews and probes, all of which must succeed.
-fn ordinary_requests(server: &Server, end: Instant) -> Vec<Duration> {
+fn ordinary_requests(server: &Server, is_flooded: impl Fn() -> bool) -> Vec<Duration> {
     let (webhooks, probes, mut times) = (server.client(None), server.metrics(), Vec::new());
     let requests: [&dyn Fn() -> _; 3] = [
         &|| webhooks.post("/mutate", &small_review()),
         &|| webhooks.post("/authorize", &access_review("someone")),
         &|| probes.get("/livez"),
     ];
-    for request in requests.iter().cycle().take_while(|_| Instant::now() < end) {
+    for request in requests.iter().cycle().take_while(|_| is_flooded()) {
         let started = Instant::now();
         request().success();
         times.push(started.elapsed());
@@ -71,9 +71,4 @@ fn ordinary_requests(server: &Server, end: Instant) -> Vec<Duration> {
     }
     times.sort();
     times
-}
-
-fn peak_bytes(server: &Server) -> usize {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap();
-    status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse::<usize>().unwrap() << 10
 }

@@ -16,6 +16,7 @@ mod floods;
 mod refusals;
 mod scaling;
 mod shapes;
+mod usage;
 
 fn main() {
     let sections: [(&str, fn()); 3] = [("refusals", refusals::run), ("floods", floods::run), ("scaling", scaling::run)];

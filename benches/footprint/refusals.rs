@@ -1,10 +1,10 @@
 //! How soon each limit refuses, in a server that cannot have more than the chart's memory.
 
-use std::process::Command;
 use std::time::Instant;
 
-use crate::control_plane::{self, Server, eventually};
+use crate::control_plane::{Server, eventually};
 use crate::reviews::{review_of_size, review_with_extra, small_review};
+use crate::usage::cpu_time;
 use crate::wire::{Connection, Response, connect, is_closed_by_server};
 use crate::{chart, shapes};
 
@@ -14,23 +14,20 @@ const QUEUED: &str = r#"limit_in_use{limit="queued_reviews"}"#;
 
 pub fn run() {
     let policies = shapes::policies();
-    // Or else the allocator would map a gigabyte before the cap is set, and never ask for more.
-    let serve = chart::serve(&policies).env("MIMALLOC_ARENA_RESERVE", "32MiB");
+    let serve = chart::serve(&policies).memory_cap(chart::memory_limit());
     let mut server = serve.arg(format!("--max-connections={CONNECTIONS}")).start();
-    let cap = [format!("--pid={}", server.process.id()), format!("--data={}", chart::memory_limit())];
-    control_plane::run(Command::new("prlimit").args(cap)).success();
 
-    println!("| Request | Status | Median time |\n|---|---|---|");
+    println!("| Request | Status | Time | Server's CPU time |\n|---|---|---|---|");
     let post = |route, body: &[u8]| Connection::open(&server).post(route, body);
     let (too_deep, tiny_values) = (review_with_extra(&"[".repeat(100_000)), shapes::tiny_values());
-    time("A body that is too large", 413, "--max-body-bytes", || {
+    time(&server, "A body that is too large", 413, "--max-body-bytes", || {
         Connection::open(&server).announce("/mutate", chart::body_bytes() + 1).response()
     });
-    time("100,000 levels", 400, "512 levels", || post("/mutate", &too_deep));
-    time("The largest body, of tiny values", 413, "--max-review-memory", || post("/mutate", &tiny_values));
-    time("CEL that allocates", 413, "--max-review-memory", || post("/validate", &shapes::hungry()));
-    time("CEL that loops, with timeout=1s", 504, "timeout", || post("/validate?timeout=1s", &shapes::slow()));
-    time("A body that stalls, with timeout=1s", 408, "--read-timeout", || {
+    time(&server, "100,000 levels", 400, "512 levels", || post("/mutate", &too_deep));
+    time(&server, "The largest body, of tiny values", 413, "--max-review-memory", || post("/mutate", &tiny_values));
+    time(&server, "CEL that allocates", 413, "--max-review-memory", || post("/validate", &shapes::hungry()));
+    time(&server, "CEL that loops, with timeout=1s", 504, "timeout", || post("/validate?timeout=1s", &shapes::slow()));
+    time(&server, "A body that stalls, with timeout=1s", 408, "--read-timeout", || {
         Connection::open(&server).announce("/mutate?timeout=1s", 100).write(b"{").response()
     });
     full_buffers(&server);
@@ -41,18 +38,22 @@ pub fn run() {
 }
 
 /// Each time includes the connection's handshake, and the sending of the body.
-fn time(name: &str, status: u16, cause: &str, request: impl Fn() -> Response) {
-    report(name, &status.to_string(), || request().assert_refused(status, cause));
+fn time(server: &Server, name: &str, status: u16, cause: &str, request: impl Fn() -> Response) {
+    report(server, name, &status.to_string(), || request().assert_refused(status, cause));
 }
 
-fn report(name: &str, outcome: &str, attempt: impl Fn()) {
-    let mut times = [(); ROUNDS].map(|()| {
-        let started = Instant::now();
+fn report(server: &Server, name: &str, outcome: &str, attempt: impl Fn()) {
+    let rounds = [(); ROUNDS].map(|()| {
+        let (before, started) = (cpu_time(server), Instant::now());
         attempt();
-        started.elapsed()
+        [started.elapsed(), cpu_time(server).saturating_sub(before)]
     });
-    times.sort();
-    println!("| {name} | {outcome} | {:.1?} |", times[ROUNDS / 2]);
+    let [time, cpu] = [0, 1].map(|column| {
+        let mut times = rounds.map(|round| round[column]);
+        times.sort();
+        times[ROUNDS / 2]
+    });
+    println!("| {name} | {outcome} | {time:.1?} | {cpu:.1?} |");
 }
 
 /// Connections whose requests stay open until they are dropped.
@@ -69,14 +70,14 @@ fn full_buffers(server: &Server) {
     let _held = hold(server, chart::buffered_bytes() / chart::body_bytes(), "/mutate", chart::body_bytes(), b"{");
     server.wait_for_metric(r#"limit_in_use{limit="buffered_bytes"}"#, chart::buffered_bytes() as f64);
     let body = review_of_size(100_000);
-    time("Full buffers", 503, "--max-buffered-bytes", || Connection::open(server).post("/mutate", &body));
+    time(server, "Full buffers", 503, "--max-buffered-bytes", || Connection::open(server).post("/mutate", &body));
 }
 
 fn too_many_connections(server: &Server) {
     let open = r#"limit_in_use{limit="connections"}"#;
     server.wait_for_metric(open, 0.0);
     let held = hold(server, CONNECTIONS, "/mutate", 100, b"{");
-    report("One connection too many", "closed", || assert!(is_closed_by_server(connect(server.port))));
+    report(server, "One connection too many", "closed", || assert!(is_closed_by_server(connect(server.port))));
     drop(held);
     server.wait_for_metric(open, 0.0);
 }
@@ -89,5 +90,5 @@ fn full_queue(server: &Server) {
     });
     let refused = r#"request_errors_total{reason="queue_full",route="validate"}"#;
     eventually("it overflows", || (server.metric(refused) > 0.0).then_some(()).ok_or("not yet"));
-    time("A full queue", 503, "--max-expensive-reviews", || Connection::open(server).post("/validate", &slow));
+    time(server, "A full queue", 503, "--max-expensive-reviews", || Connection::open(server).post("/validate", &slow));
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::control_plane::{Serve, Server, Volume, workload, workload_json};
+use crate::control_plane::{Serve, Volume, workload, workload_json};
+use crate::usage::cpu_time;
 use crate::wire::Connection;
 
 const ROUNDS: usize = 7;
@@ -48,12 +49,6 @@ fn cost(policies: &str, review: &Value) -> Duration {
     });
     rounds.sort();
     rounds[ROUNDS / 2]
-}
-
-fn cpu_time(server: &Server) -> Duration {
-    let threads = std::fs::read_dir(format!("/proc/{}/task", server.process.id())).unwrap();
-    let statistics = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok());
-    Duration::from_nanos(statistics.map(|line| line.split(' ').next().unwrap().parse::<u64>().unwrap()).sum())
 }
 
 /// The workload's review, at `size` times its length by added annotations, and with its containers repeated.

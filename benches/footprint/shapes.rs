@@ -10,6 +10,7 @@ use crate::reviews::{RESTRICT, expensive_policies, list_of_zeros, review_of_size
 const ENVELOPE: usize = 1000;
 /// What the server reckons for each value before it parses a body.
 const BYTES_PER_NODE: usize = 96;
+const LARGEST_MUTATION: usize = 16 << 20;
 
 pub struct Shape {
     pub name: &'static str,
@@ -56,8 +57,9 @@ pub fn all() -> Vec<Shape> {
         let padding = "x".repeat(room - extra.len());
         review_with_extra(&format!(r#"{{"a":{extra},"b":"{padding}"}}"#))
     };
-    let with_data = |key: &str, bytes: usize| {
-        config_map_review(&config_map("default", "big", json!({key: "x".repeat(bytes)}))).to_string().into_bytes()
+    let with_data = |key: &str, bytes: usize, padding: usize| {
+        let data = json!({key: "x".repeat(bytes - ENVELOPE), "padding": "x".repeat(padding)});
+        config_map_review(&config_map("default", "big", data)).to_string().into_bytes()
     };
     let keys: Vec<_> = (0..most_nodes / 2).map(|key| format!(r#""{}":0"#, key * 7919 % 1_000_003)).collect();
     let towers = vec!["[".repeat(500) + &"]".repeat(500); most_nodes / 501];
@@ -65,9 +67,13 @@ pub fn all() -> Vec<Shape> {
     let shapes = [
         ("One string", "/mutate", review_of_size(chart::body_bytes())),
         ("One string with escapes", "/mutate", review_with_extra(&escapes)),
-        ("A string that the patch copies", "/mutate", with_data("copied", room)),
-        ("The same, at 4 MiB", "/mutate", with_data("copied", (4 << 20) - ENVELOPE)),
-        ("A string that an error quotes", "/validate", with_data("key", room)),
+        (
+            "16 MiB of it copied into the patch",
+            "/mutate",
+            with_data("copied", LARGEST_MUTATION, room - LARGEST_MUTATION),
+        ),
+        ("4 MiB, all copied into the patch", "/mutate", with_data("copied", 4 << 20, 0)),
+        ("A string that an error quotes", "/validate", with_data("key", room, 0)),
         ("Only tiny values", "/mutate", tiny_values()),
         ("The most list items allowed", "/mutate", padded(list_of_zeros(most_nodes))),
         ("The most keys allowed", "/mutate", padded(format!("{{{}}}", keys.join(",")))),

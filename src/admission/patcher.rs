@@ -2,6 +2,7 @@
 
 use super::context::{Context, Fault};
 use super::evaluate::Run;
+use crate::diagnostic::Abridged;
 use crate::patch::{self, Configuration, Operation, PatchError};
 use crate::policy::{Mutation, PatchType, Reason};
 use crate::schema::{Edit, Kind, Schema};
@@ -21,7 +22,7 @@ impl From<Fault> for MutationError {
 
 impl From<PatchError> for Fault {
     fn from(error: PatchError) -> Self {
-        Self::Failed(error.to_string())
+        Self::Failed(Abridged(error).to_string())
     }
 }
 
@@ -49,7 +50,7 @@ impl<'a> Patcher<'a> {
                     self.merge(kind, before, configuration).map_err(|fault| fault.prefixed("error applying patch"))?;
                 let normal = kind
                     .map_or(Ok(merged), |kind| kind.normalize(context.arena, before, merged, Edit::ApplyConfiguration));
-                normal.map_err(|error| Fault::Failed(error.to_string()))?
+                normal.map_err(|error| Fault::Failed(Abridged(error).to_string()))?
             }
         };
         Ok(context.object_out_of(run.view, after))
@@ -65,7 +66,9 @@ impl<'a> Patcher<'a> {
         let patched = patch::apply_operations(arena, object, operations)
             .map_err(|error| Fault::from(error).prefixed("JSON Patch"))?;
         let normal = match kind {
-            Some(kind) => kind.normalize(arena, object, patched, Edit::JsonPatch).map_err(|error| error.to_string()),
+            Some(kind) => {
+                kind.normalize(arena, object, patched, Edit::JsonPatch).map_err(|error| Abridged(error).to_string())
+            }
             None if patched.as_map().is_some() => Ok(patched),
             None => Err("the patched document is not an object".to_owned()),
         };

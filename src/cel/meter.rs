@@ -6,6 +6,7 @@
 use std::fmt::{self, Write};
 use std::time::Instant;
 
+use crate::diagnostic::Abridged;
 use crate::value::Arena;
 
 /// The cost that one expression, or one variable, may reach.
@@ -191,7 +192,7 @@ impl<'a> Meter<'a> {
 
     #[cold]
     pub fn error(&mut self, message: impl fmt::Display) -> Fault<'a> {
-        self.print(message).and_then(|text| self.keep(text)).map_or_else(|fault| fault, Fault::Error)
+        self.print(Abridged(message)).and_then(|text| self.keep(text)).map_or_else(|fault| fault, Fault::Error)
     }
 
     #[cold]

@@ -1,10 +1,12 @@
 //! Errors and warnings that point at a file, a line and a column.
 
+mod abridged;
 mod render;
 mod source;
 
 use std::fmt;
 
+pub use abridged::Abridged;
 pub use source::{Location, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

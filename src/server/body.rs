@@ -114,7 +114,7 @@ impl BodyReader {
                 let capacity = declared.unwrap_or(needed.saturating_mul(2)).clamp(needed, self.max_bytes);
                 drop(reservation.take());
                 reservation = Some(self.reserve(capacity)?);
-                buffer.reserve_exact(capacity - buffer.len());
+                buffer.try_reserve_exact(capacity - buffer.len()).map_err(|_| Refusal::BuffersFull)?;
             }
             buffer.extend_from_slice(&piece);
         }

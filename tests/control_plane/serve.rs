@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -15,6 +16,7 @@ pub struct Serve {
     environment: Vec<(OsString, OsString)>,
     without_certificate: bool,
     port: Option<u16>,
+    memory_cap: Option<usize>,
 }
 
 impl Serve {
@@ -47,6 +49,11 @@ impl Serve {
         Self { port: Some(port), ..self }
     }
 
+    /// Limits the bytes that the server may map for writing, touched or not. It needs `prlimit`.
+    pub fn memory_cap(self, bytes: usize) -> Self {
+        Self { memory_cap: Some(bytes), ..self }
+    }
+
     /// Starts the server and waits until it is ready.
     pub fn start(self) -> Server {
         let mut server = self.spawn();
@@ -73,7 +80,12 @@ impl Serve {
     }
 
     fn process(&self) -> Process {
-        Process::spawn(celadon().arg("serve").args(&self.arguments).envs(self.environment.iter().cloned()))
+        let mut command = celadon();
+        if let Some(bytes) = self.memory_cap {
+            command = Command::new("prlimit");
+            command.arg(format!("--data={bytes}")).arg(celadon().get_program());
+        }
+        Process::spawn(command.arg("serve").args(&self.arguments).envs(self.environment.iter().cloned()))
     }
 }
 

@@ -129,3 +129,18 @@ fn an_access_review_is_held_to_the_limits_too() {
     let response = Connection::open(&server).post("/authorize", review.to_string().as_bytes());
     response.assert_refused(413, "--max-review-memory");
 }
+
+#[test]
+fn an_error_quotes_only_the_beginning_of_a_large_value() {
+    let removal = json!({"expression": "[JSONPatch{op: 'remove', path: '/data/' + object.data.text}]"});
+    let volume = Volume::of(&[
+        Policy::validating("look-up", "object.data[object.data.text] == ''"),
+        Policy::labelling("remove", "1").with("mutations", json!([{"patchType": "JSONPatch", "jsonPatch": removal}])),
+    ]);
+    let server = Serve::policies(volume.path()).start();
+    for route in ["/mutate", "/validate"] {
+        let answer = Connection::open(&server).post(route, &review_of_size(1 << 20)).body;
+        let message = answer["response"]["status"]["message"].as_str().unwrap();
+        assert!(message.len() < 5000 && message.ends_with("xxx…"), "{message:.300}");
+    }
+}
