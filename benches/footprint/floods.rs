@@ -19,9 +19,8 @@ const STALLED_CONNECTIONS: usize = 900;
 pub fn run() {
     let (policies, shapes) = (shapes::policies(), shapes::all());
     println!("| Flood | Answers by status | Peak memory | Ordinary requests: median, slowest |\n|---|---|---|---|");
-    for shape in &shapes {
-        flood(shape.name, &chart::serve(&policies).start(), std::slice::from_ref(shape));
-    }
+    let alone = |shape: &Shape| flood(shape.name, &chart::serve(&policies).start(), std::slice::from_ref(shape));
+    let highest = shapes.iter().map(alone).max().unwrap();
     let server = chart::serve(&policies).arg("--read-timeout=10m").start();
     let stall = |_| {
         let mut connection = Connection::open(&server);
@@ -29,10 +28,12 @@ pub fn run() {
         connection
     };
     let _stalled: Vec<_> = (0..STALLED_CONNECTIONS).map(stall).collect();
-    flood("All at once, beside 900 stalled connections", &server, &shapes);
+    let together = flood("All at once, beside 900 stalled connections", &server, &shapes);
+    assert!(highest.max(together) < chart::memory_limit());
 }
 
-fn flood(name: &str, server: &Server, shapes: &[Shape]) {
+/// Gives the server's peak memory.
+fn flood(name: &str, server: &Server, shapes: &[Shape]) -> usize {
     let client = |number: usize| {
         let turns = shapes.iter().cycle().skip(number).take(TURNS.max(shapes.len()));
         let post = |Shape { route, body, .. }: &Shape| match number % 4 {
@@ -52,7 +53,7 @@ fn flood(name: &str, server: &Server, shapes: &[Shape]) {
     });
     let (peak, median, slowest) = (peak_bytes(server), times[times.len() / 2], times[times.len() - 1]);
     println!("| {name} | {statuses:?} | {} MiB | {median:.1?}, {slowest:.0?} |", peak >> 20);
-    assert!(peak < chart::memory_limit());
+    peak
 }
 
 /// The sorted times of small admission reviews, access reviews and probes, all of which must succeed.

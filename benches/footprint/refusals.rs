@@ -1,22 +1,26 @@
 //! How soon each limit refuses, in a server that cannot have more than the chart's memory.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use crate::control_plane::{Server, eventually};
+use crate::control_plane::{Serve, Server, Volume, eventually};
 use crate::reviews::{review_of_size, review_with_extra, small_review};
 use crate::usage::cpu_time;
 use crate::wire::{Connection, Response, connect, is_closed_by_server};
 use crate::{chart, shapes};
 
 const ROUNDS: usize = 5;
-const CONNECTIONS: usize = 400;
-const QUEUED: &str = r#"limit_in_use{limit="queued_reviews"}"#;
+const CONNECTIONS: usize = 10;
+/// How many reviews may wait for a turn.
+const QUEUE: f64 = 256.0;
+
+/// The cap counts address space, so the allocator must return what is freed, and not keep it mapped.
+fn capped(policies: &Volume) -> Serve {
+    chart::serve(policies).memory_cap(chart::memory_limit()).env("MIMALLOC_DISALLOW_ARENA_ALLOC", "1")
+}
 
 pub fn run() {
     let policies = shapes::policies();
-    let serve = chart::serve(&policies).memory_cap(chart::memory_limit());
-    let mut server = serve.arg(format!("--max-connections={CONNECTIONS}")).start();
-
+    let mut server = capped(&policies).start();
     println!("| Request | Status | Time | Server's CPU time |\n|---|---|---|---|");
     let post = |route, body: &[u8]| Connection::open(&server).post(route, body);
     let (too_deep, tiny_values) = (review_with_extra(&"[".repeat(100_000)), shapes::tiny_values());
@@ -31,23 +35,26 @@ pub fn run() {
         Connection::open(&server).announce("/mutate?timeout=1s", 100).write(b"{").response()
     });
     full_buffers(&server);
-    too_many_connections(&server);
     full_queue(&server);
+    too_many_connections(&policies);
     assert_eq!(post("/mutate", small_review().to_string().as_bytes()).status, 200);
     server.process.assert_running();
 }
 
 /// Each time includes the connection's handshake, and the sending of the body.
 fn time(server: &Server, name: &str, status: u16, cause: &str, request: impl Fn() -> Response) {
-    report(server, name, &status.to_string(), || request().assert_refused(status, cause));
+    let rounds = [(); ROUNDS].map(|()| measure(server, || request().assert_refused(status, cause)).0);
+    report(name, &status.to_string(), rounds);
 }
 
-fn report(server: &Server, name: &str, outcome: &str, attempt: impl Fn()) {
-    let rounds = [(); ROUNDS].map(|()| {
-        let (before, started) = (cpu_time(server), Instant::now());
-        attempt();
-        [started.elapsed(), cpu_time(server).saturating_sub(before)]
-    });
+/// The time that passes, and the server's CPU time.
+fn measure<T>(server: &Server, attempt: impl FnOnce() -> T) -> ([Duration; 2], T) {
+    let (before, started) = (cpu_time(server), Instant::now());
+    let result = attempt();
+    ([started.elapsed(), cpu_time(server).saturating_sub(before)], result)
+}
+
+fn report(name: &str, outcome: &str, rounds: [[Duration; 2]; ROUNDS]) {
     let [time, cpu] = [0, 1].map(|column| {
         let mut times = rounds.map(|round| round[column]);
         times.sort();
@@ -73,22 +80,21 @@ fn full_buffers(server: &Server) {
     time(server, "Full buffers", 503, "--max-buffered-bytes", || Connection::open(server).post("/mutate", &body));
 }
 
-fn too_many_connections(server: &Server) {
-    let open = r#"limit_in_use{limit="connections"}"#;
-    server.wait_for_metric(open, 0.0);
-    let held = hold(server, CONNECTIONS, "/mutate", 100, b"{");
-    report(server, "One connection too many", "closed", || assert!(is_closed_by_server(connect(server.port))));
-    drop(held);
-    server.wait_for_metric(open, 0.0);
+fn too_many_connections(policies: &Volume) {
+    let server = capped(policies).arg(format!("--max-connections={CONNECTIONS}")).start();
+    let _held = hold(&server, CONNECTIONS, "/mutate", 100, b"{");
+    let rounds = [(); ROUNDS].map(|()| measure(&server, || assert!(is_closed_by_server(connect(server.port)))).0);
+    report("One connection too many", "closed", rounds);
 }
 
+/// The queue moves, so it is topped up before each try, and a review that still finds a place does not count.
 fn full_queue(server: &Server) {
     let (slow, mut held) = (shapes::slow(), Vec::new());
-    eventually("the queue is full", || {
-        held.extend(hold(server, 20, "/validate?timeout=30s", slow.len(), &slow));
-        (server.metric(QUEUED) >= 256.0 && held.len() >= 300).then_some(()).ok_or("it has room")
-    });
-    let refused = r#"request_errors_total{reason="queue_full",route="validate"}"#;
-    eventually("it overflows", || (server.metric(refused) > 0.0).then_some(()).ok_or("not yet"));
-    time(server, "A full queue", 503, "--max-expensive-reviews", || Connection::open(server).post("/validate", &slow));
+    let mut attempt = || {
+        let room = QUEUE + 10.0 - server.metric(r#"limit_in_use{limit="queued_reviews"}"#);
+        held.extend(hold(server, room as usize, "/validate?timeout=30s", slow.len(), &slow));
+        let (times, response) = measure(server, || Connection::open(server).post("/validate?timeout=1s", &slow));
+        response.body["message"].to_string().contains("--max-expensive-reviews").then_some(times).ok_or(response.body)
+    };
+    report("A full queue", "503", [(); ROUNDS].map(|()| eventually("the queue is full", &mut attempt)));
 }
