@@ -11,6 +11,7 @@ mod cli;
 mod cluster;
 mod diagnostic;
 mod input;
+mod lint;
 mod offline;
 mod patch;
 mod policy;

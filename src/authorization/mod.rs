@@ -17,7 +17,7 @@ mod values;
 pub use decide::{Decision, Effect};
 pub use endpoint::Endpoint;
 pub use load::claims;
-pub use policy::{AllowList, Mode, SELECTOR_VERBS, SelectorPolicy, Subject, SubjectKind};
+pub use policy::{AllowList, HEALTH_PATHS, Mode, SELECTOR_VERBS, SelectorPolicy, Subject, SubjectKind};
 pub use review::Unanswered;
 pub use rule::Rule;
 pub use set::PolicySet;

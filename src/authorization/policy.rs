@@ -11,6 +11,9 @@ use crate::yaml::Text;
 /// The verbs whose selectors the API server both enforces and passes to an authorizer.
 pub const SELECTOR_VERBS: [&str; 3] = ["list", "watch", "deletecollection"];
 
+/// What kubelets and load balancers probe, anonymously.
+pub const HEALTH_PATHS: [&str; 3] = ["/healthz", "/livez", "/readyz"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     /// Allows requests that carry the selector.

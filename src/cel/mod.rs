@@ -21,7 +21,7 @@ mod types;
 mod val;
 
 pub use check::environment::{Environment, Input};
-pub use check::{Checked, Uses, check};
+pub use check::{is_function, result_of};
 pub use eval::{Access, Evaluation, Failure, Inputs, Origin, Trace};
 pub use issue::{CompileError, Issue, IssueKind};
 pub use library::authorizer::{Authorizer, Decision};
@@ -35,6 +35,6 @@ pub use val::Val;
 
 /// Runs one level of a deep recursion, on a new stack if little is left of this one.
 #[inline]
-fn with_stack<R>(run: impl FnOnce() -> R) -> R {
+pub fn with_stack<R>(run: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(512 << 10, 4 << 20, run)
 }

@@ -5,6 +5,7 @@ mod can_i;
 mod cluster_flags;
 mod completions;
 mod eval;
+mod lint;
 mod manifests;
 mod old_objects;
 mod outcome;
@@ -37,6 +38,8 @@ enum Command {
     Apply(apply::Apply),
     /// Serve the admission and authorization webhooks
     Serve(serve::Serve),
+    /// Find the mistakes in policies, without running them
+    Lint(lint::Lint),
     /// Run policy tests, and measure their coverage
     Test(test::Test),
     /// Print a cluster's schemas, as a file that --policies and lint accept
@@ -58,6 +61,7 @@ impl Command {
             Self::Apply(command) => command.run(),
             Self::Serve(command) => command.run(),
             Self::Schemas(command) => command.run(),
+            Self::Lint(command) => command.run(),
             Self::Test(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::CanI(command) => command.run(),

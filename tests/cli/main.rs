@@ -11,6 +11,7 @@ mod apply;
 mod authorization;
 mod eval;
 mod later_releases;
+mod lint;
 mod policy_tests;
 mod saved_files;
 mod serve;

@@ -1,10 +1,49 @@
 //! Finds the overloads that a call or an operator may mean.
 
+use super::unify::Unifier;
 use super::{Checker, FunctionUse, Meaning, undeclared};
 use crate::cel::issue::IssueKind;
-use crate::cel::library::{self, Library};
+use crate::cel::library::{self, Library, Overload};
 use crate::cel::syntax::ast::{Expr, Name};
 use crate::cel::types::Type;
+
+/// Whether any library has a function of this name, such as `size` or `optional.of`.
+pub fn is_function(name: &str) -> bool {
+    library::overloads(name).next().is_some()
+}
+
+/// The type of a call with these argument types, the receiver's first if it is a method. None if no overload fits.
+pub fn result_of(function: &str, is_method: bool, args: &[Type]) -> Option<Type> {
+    let mut unifier = Unifier::default();
+    resolve(&mut unifier, function, is_method, args).map(|resolved| unifier.finish(&resolved.result))
+}
+
+struct Resolved {
+    result: Type,
+    overloads: Vec<&'static Overload>,
+    /// The first release that has one of the overloads.
+    since: u8,
+}
+
+fn resolve(unifier: &mut Unifier, function: &str, is_method: bool, args: &[Type]) -> Option<Resolved> {
+    let mut result: Option<Type> = None;
+    let mut overloads = Vec::new();
+    let mut since = u8::MAX;
+    for (library, overload) in library::overloads(function) {
+        if overload.is_method != is_method || overload.params.len() != args.len() {
+            continue;
+        }
+        let parameters = [unifier.fresh(), unifier.fresh()];
+        if !unifier.fit_all(args.iter().zip(overload.params.iter().map(|it| it.instantiate(&parameters)))) {
+            continue;
+        }
+        let found = unifier.resolve(&overload.result.instantiate(&parameters));
+        result = Some(if result.is_none_or(|earlier| earlier == found) { found } else { Type::Dyn });
+        since = since.min(library.since);
+        overloads.push(overload);
+    }
+    Some(Resolved { result: result?, overloads, since })
+}
 
 impl<'c> Checker<'c> {
     pub(super) fn operator(&mut self, expr: &Expr, function: &str, operands: &[&'c Expr]) -> Type {
@@ -38,23 +77,9 @@ impl<'c> Checker<'c> {
 
     /// The result of a call with these argument types, the receiver's first if it is a method.
     pub(super) fn resolve(&mut self, expr: &Expr, function: &str, is_method: bool, args: &[Type]) -> Type {
-        let mut result: Option<Type> = None;
-        let mut overloads = Vec::new();
-        let mut since = u8::MAX;
-        for (library, overload) in library::overloads(function) {
-            if overload.is_method != is_method || overload.params.len() != args.len() {
-                continue;
-            }
-            let parameters = [self.unifier.fresh(), self.unifier.fresh()];
-            if !self.unifier.fit_all(args.iter().zip(overload.params.iter().map(|it| it.instantiate(&parameters)))) {
-                continue;
-            }
-            let found = self.unifier.resolve(&overload.result.instantiate(&parameters));
-            result = Some(if result.is_none_or(|earlier| earlier == found) { found } else { Type::Dyn });
-            since = since.min(library.since);
-            overloads.push(overload);
-        }
-        let Some(result) = result else { return self.no_overload(expr, function, is_method, args) };
+        let Some(Resolved { result, overloads, since }) = resolve(&mut self.unifier, function, is_method, args) else {
+            return self.no_overload(expr, function, is_method, args);
+        };
         self.note_use(expr, function, since);
         self.mean(expr, Meaning::Function { overloads, namespaced: function.contains('.') });
         result

@@ -11,7 +11,7 @@ pub const REQUEST: &str = "kubernetes.AdmissionRequest";
 pub const NAMESPACE: &str = "kubernetes.Namespace";
 
 /// A name that an expression can read, apart from those its macros bind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Input {
     Object,
     OldObject,

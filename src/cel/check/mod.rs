@@ -10,6 +10,7 @@ mod unify;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+pub use calls::{is_function, result_of};
 use environment::{Environment, Input, VARIABLES};
 use unify::Unifier;
 

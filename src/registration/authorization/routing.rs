@@ -7,9 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::conditions;
 use crate::access::{Attributes, Target, User, has_or_wildcard};
-use crate::authorization::{Mode, PolicySet, Rule, Subject, SubjectKind};
-
-pub const HEALTH_PATHS: [&str; 3] = ["/healthz", "/livez", "/readyz"];
+use crate::authorization::{HEALTH_PATHS, Mode, PolicySet, Rule, Subject, SubjectKind};
 
 /// The API server may try every route on every request, so there are few.
 const MAX_ROUTES: usize = 16;

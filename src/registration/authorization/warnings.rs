@@ -1,8 +1,8 @@
 //! What an administrator should know before the API server depends on celadon.
 
-use super::routing::{HEALTH_PATHS, Routing};
+use super::routing::Routing;
 use crate::access::User;
-use crate::authorization::{AllowList, PolicySet, SelectorPolicy, Subject, SubjectKind};
+use crate::authorization::{AllowList, HEALTH_PATHS, PolicySet, SelectorPolicy, Subject, SubjectKind};
 use crate::diagnostic::Diagnostic;
 use crate::value::Arena;
 

@@ -1,0 +1,263 @@
+//! Functions and operators: the few whose results matter are followed, and all are checked against their arguments.
+
+use smallvec::smallvec;
+
+use super::logic::Cond;
+use super::machine::{Cause, Machine};
+use super::select::is_fixed;
+use super::term::{Case, Site, Term, TermId, Value};
+use crate::cel::ast::{Expr, ExprKind, Name};
+use crate::cel::{self, Type};
+
+/// With more combinations of arguments than this, their cases are not told apart.
+const MAX_COMBINATIONS: usize = 64;
+
+/// Such as `a string`, for messages.
+pub fn article(found: &Type) -> String {
+    match found {
+        Type::Null => "null".to_owned(),
+        Type::Int => "an int".to_owned(),
+        Type::Bytes => "bytes".to_owned(),
+        Type::Optional(_) => "an optional".to_owned(),
+        Type::List(_) | Type::Map(..) => format!("a {}", found.name()),
+        _ => format!("a {}", found.to_string().trim_start_matches("kubernetes.")),
+    }
+}
+
+impl Machine<'_> {
+    pub fn call(&mut self, target: Option<&Expr>, function: &Name, args: &[Expr], site: Site) -> Value {
+        let namespace = target.and_then(|target| match &target.kind {
+            ExprKind::Ident(name) if self.is_global(target, name) => Some(name),
+            _ => None,
+        });
+        let qualified = namespace.map(|name| format!("{name}.{}", function.text)).filter(|name| cel::is_function(name));
+        let target = target.filter(|_| qualified.is_none());
+        let name = qualified.as_deref().unwrap_or(&function.text);
+        if let (Some(target), "or" | "orValue", [fallback]) = (target, name, args) {
+            let optional = self.eval(target);
+            let (held, is_empty) = self.unwrap_optional(&optional);
+            let kept = if name == "or" { self.given(self.logic.not(is_empty), &optional) } else { held };
+            return kept.into_iter().chain(self.eval_when(is_empty, fallback)).collect();
+        }
+        let values: Vec<_> = target.into_iter().chain(args).map(|arg| self.eval(arg)).collect();
+        self.apply(name, target.is_some(), &values, site)
+    }
+
+    /// Calls a function on each combination of its arguments' cases.
+    pub fn apply(&mut self, function: &str, is_method: bool, args: &[Value], site: Site) -> Value {
+        let count = args.iter().fold(1_usize, |count, arg| count.saturating_mul(arg.len()));
+        let mut combinations = vec![(Cond::ALWAYS, Value::new())];
+        for arg in args {
+            let cases = if count > MAX_COMBINATIONS && arg.len() > 1 { self.blur(arg) } else { arg.clone() };
+            let extended = combinations.iter().flat_map(|(when, chosen)| {
+                self.given(*when, &cases)
+                    .into_iter()
+                    .map(move |case| (case.when, chosen.iter().copied().chain([case]).collect()))
+            });
+            combinations = extended.collect();
+        }
+        let mut result = Value::new();
+        for (when, chosen) in combinations {
+            let mark = self.hazards.len();
+            let value = self.apply_to(function, is_method, &chosen, site);
+            self.guard_since(mark, when);
+            result.extend(self.given(when, &value));
+        }
+        result
+    }
+
+    fn apply_to(&mut self, function: &str, is_method: bool, args: &[Case], site: Site) -> Value {
+        let terms: Vec<_> = args.iter().map(|arg| arg.term).collect();
+        if !self.logic.spend(terms.iter().map(|term| self.term(*term).weight()).sum()) {
+            return Value::new();
+        }
+        let types: Vec<_> = terms.iter().map(|term| self.type_of(*term)).collect();
+        let of_type = match (function, args) {
+            ("dyn", _) => return args.into(),
+            ("_==_" | "_!=_", _) => Some(Type::Bool),
+            // At run time, any value may be looked for in any list or map.
+            ("@in", _) => matches!(types.last(), Some(Type::List(_) | Type::Map(..) | Type::Dyn)).then_some(Type::Bool),
+            _ => cel::result_of(function, is_method, &types),
+        };
+        let Some(of_type) = of_type else {
+            let shown: Vec<_> = types.iter().map(article).collect();
+            let message =
+                format!("`{}` cannot be applied to {}", function.trim_matches(['_', '@']), shown.join(" and "));
+            let null = args.iter().find(|arg| matches!(*self.term(arg.term), Term::NullData(_)));
+            if let Some(culprit) = null.or(args.first()) {
+                self.misuse(&Case { when: Cond::ALWAYS, ..*culprit }, message, site);
+            }
+            return Value::new();
+        };
+        // Equality takes any types, so that it was called says nothing of them.
+        if !matches!(function, "_==_" | "_!=_") {
+            self.sound.insert(site);
+        }
+        if of_type == Type::Bool {
+            let places: Vec<_> = terms.iter().filter_map(|term| self.place_of(*term)).collect();
+            self.tested.extend(places);
+        }
+        if let Some(holds) = self.predicate(function, args) {
+            return self.only(Term::Bool(holds), site);
+        }
+        if let Some(value) = self.follow(function, args, site) {
+            return value;
+        }
+        match of_type {
+            Type::Bool => {
+                let holds = self.unknown_fact(function, &terms);
+                self.only(Term::Bool(holds), site)
+            }
+            Type::Optional(inner) => {
+                let (is_held, held) =
+                    (self.unknown_fact(function, &terms), self.computed(function, &terms, (*inner).clone()));
+                self.optional(&[Case { when: is_held, term: held, site }], site)
+            }
+            _ => smallvec![Case { when: Cond::ALWAYS, term: self.computed(function, &terms, of_type), site }],
+        }
+    }
+
+    /// Raises the failure of using a case as what it is not.
+    pub fn misuse(&mut self, case: &Case, message: String, site: Site) {
+        match *self.term(case.term) {
+            Term::NullData(place) => self.raise(case.site, Cause::Null(place), case.when),
+            _ => self.raise(site, Cause::Mismatch(message), case.when),
+        }
+    }
+
+    /// An optional that holds the value when one of its cases does, and is empty otherwise.
+    pub fn optional(&mut self, value: &[Case], site: Site) -> Value {
+        let is_empty = self.logic.not(self.logic.any(value.iter().map(|case| case.when)));
+        let none = Case { when: is_empty, term: self.intern(Term::Optional(None)), site };
+        value
+            .iter()
+            .map(|case| Case { term: self.intern(Term::Optional(Some(case.term))), ..*case })
+            .chain([none])
+            .collect()
+    }
+
+    fn predicate(&mut self, function: &str, args: &[Case]) -> Option<Cond> {
+        let (holds, is_negated) = match (function, args) {
+            ("hasValue", [optional]) => (matches!(*self.term(optional.term), Term::Optional(None)).into(), true),
+            ("_==_" | "_!=_", [a, b]) => (self.equals(a.term, b.term), function == "_!=_"),
+            ("_<_" | "_>=_", [a, b]) => (self.is_less(a.term, b.term)?, function == "_>=_"),
+            ("_>_" | "_<=_", [a, b]) => (self.is_less(b.term, a.term)?, function == "_<=_"),
+            ("@in", [item, container]) => (self.contains(*container, *item), false),
+            (_, [text, part]) => {
+                let (text, part) = (self.text_of(text.term)?, self.text_of(part.term)?);
+                let holds = match function {
+                    "startsWith" => text.starts_with(&*part),
+                    "endsWith" => text.ends_with(&*part),
+                    "contains" => text.contains(&*part),
+                    // A pattern tells kinds apart too. Such patterns mean the same in every dialect.
+                    "matches" if part.len() <= 200 && self.logic.spend(2_000) => {
+                        regex::RegexBuilder::new(&part).size_limit(1 << 16).build().ok()?.is_match(&text)
+                    }
+                    _ => return None,
+                };
+                (holds.into(), false)
+            }
+            _ => return None,
+        };
+        Some(if is_negated { self.logic.not(holds) } else { holds })
+    }
+
+    /// The result, where more is known of it than its type.
+    fn follow(&mut self, function: &str, args: &[Case], site: Site) -> Option<Value> {
+        let first = args.first().map(|arg| self.term(arg.term));
+        let is_list = |arg: &Case| matches!(self.type_of(arg.term), Type::List(_));
+        let term = match (function, args, first.as_deref()) {
+            ("optional.none", ..) => Term::Optional(None),
+            ("optional.of", [value], _) => Term::Optional(Some(value.term)),
+            ("value", [optional], _) => {
+                let (held, is_empty) = self.unwrap_optional(&[Case { when: Cond::ALWAYS, ..*optional }]);
+                self.raise(site, Cause::Empty, is_empty);
+                return Some(held);
+            }
+            ("type", [value], _) => {
+                Term::TypeName(Some(self.type_of(value.term)).filter(|it| *it != Type::Dyn)?.name().into())
+            }
+            ("size", _, Some(Term::List(members))) if is_fixed(members) => Term::Int(members.len() as i64),
+            ("size", _, Some(Term::String(text))) => Term::Int(text.chars().count() as i64),
+            ("size", [value], _) => {
+                self.tested.extend(self.place_of(value.term));
+                Term::Size(value.term)
+            }
+            ("_+_", [a, b], _) if is_list(a) || is_list(b) => Term::List(
+                [a, b].into_iter().flat_map(|list| self.members(*list, false)).map(|(_, member)| member).collect(),
+            ),
+            ("distinct" | "reverse" | "sort" | "slice", [list, ..], _) if is_list(list) => {
+                self.reordered(function, *list)
+            }
+            ("flatten", [list], _) => self.flattened(*list),
+            ("first" | "last", [list], _) => {
+                let index = self.intern(Term::Int(0));
+                let found = self.find(list.term, index, site, site);
+                return Some(self.optional(&found.value, site));
+            }
+            _ => {
+                return self.follow_text(function, args).map(|term| smallvec![Case { when: Cond::ALWAYS, term, site }]);
+            }
+        };
+        Some(self.only(term, site))
+    }
+
+    /// Strings are followed as far as the paths of patches need.
+    fn follow_text(&mut self, function: &str, args: &[Case]) -> Option<TermId> {
+        let is_text = |arg: &Case| self.type_of(arg.term) == Type::String;
+        let constants: Option<Vec<_>> = args.iter().map(|arg| self.text_of(arg.term)).collect();
+        let text = match (function, args, constants.as_deref()) {
+            ("_+_", [a, b], _) if is_text(a) || is_text(b) => return Some(self.join(&[a.term, b.term])),
+            ("string", [text], _) if is_text(text) => return Some(text.term),
+            ("string", [value], _) => return self.printed(value.term),
+            ("format", [template, values], _) => return self.formatted(template.term, values.term),
+            ("lowerAscii", _, Some([text])) => text.to_ascii_lowercase(),
+            ("upperAscii", _, Some([text])) => text.to_ascii_uppercase(),
+            ("replace", _, Some([text, from, to])) if to.len() <= 16 => text.replace(&**from, to),
+            ("jsonpatch.escapeKey", _, Some([key])) => key.replace('~', "~0").replace('/', "~1"),
+            _ => return None,
+        };
+        Some(self.string(&text))
+    }
+
+    fn printed(&mut self, value: TermId) -> Option<TermId> {
+        if let Term::Int(number) = *self.term(value) { Some(self.string(&number.to_string())) } else { None }
+    }
+
+    fn formatted(&mut self, template: TermId, values: TermId) -> Option<TermId> {
+        let (template, values) = (self.text_of(template)?, self.term(values));
+        let Term::List(members) = &*values else { return None };
+        let mut pieces = template.split('%');
+        let mut parts = vec![self.string(pieces.next()?)];
+        let mut members = Some(members).filter(|members| is_fixed(members))?.iter();
+        for piece in pieces {
+            let value = members.next()?.case.term;
+            parts.extend([self.printed(value).unwrap_or(value), self.string(piece.strip_prefix(['s', 'd'])?)]);
+        }
+        Some(self.join(&parts))
+    }
+
+    pub fn join(&mut self, terms: &[TermId]) -> TermId {
+        let mut parts: Vec<TermId> = Vec::new();
+        for part in terms.iter().flat_map(|term| self.parts(*term)).collect::<Vec<_>>() {
+            match (parts.last().and_then(|last| self.text_of(*last)), self.text_of(part)) {
+                (_, Some(text)) if text.is_empty() => {}
+                (Some(before), Some(text)) => {
+                    parts.pop();
+                    parts.push(self.string(&format!("{before}{text}")));
+                }
+                _ => parts.push(part),
+            }
+        }
+        match parts.as_slice() {
+            [] => self.string(""),
+            [only] if self.type_of(*only) == Type::String => *only,
+            _ => self.intern(Term::Joined(parts)),
+        }
+    }
+
+    /// The pieces that a string was joined from.
+    pub fn parts(&self, term: TermId) -> Vec<TermId> {
+        if let Term::Joined(parts) = &*self.term(term) { parts.clone() } else { vec![term] }
+    }
+}

@@ -1,0 +1,158 @@
+//! Reads fields, keys and indexes.
+
+use smallvec::smallvec;
+
+use super::logic::Cond;
+use super::machine::{Cause, Machine, Verdict};
+use super::place::{Place, Step};
+use super::term::{Case, Member, Site, Term, TermId, Value};
+use crate::cel::Type;
+use crate::cel::ast::{Expr, Name};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Plain,
+    /// With `?`.
+    Optional,
+    /// With `has`.
+    Test,
+}
+
+/// What is under a key: the cases when there is something, and otherwise the reason.
+pub struct Found {
+    pub value: Value,
+    /// None if a miss is not worth a warning.
+    pub miss: Option<Cause>,
+}
+
+impl Machine<'_> {
+    pub fn field_name(&mut self, name: &Name) -> Value {
+        self.only(Term::String(name.text.as_str().into()), self.site(&name.range))
+    }
+
+    pub fn select(&mut self, operand: &Expr, field: &Name, access: Access, site: Site) -> Value {
+        let (owner, key) = (self.eval(operand), self.field_name(field));
+        self.access(&owner, &key, access, self.site(&field.range), site)
+    }
+
+    pub fn access(&mut self, owners: &[Case], keys: &[Case], access: Access, key_site: Site, site: Site) -> Value {
+        let mut result = Value::new();
+        for (owner, key) in owners.iter().flat_map(|owner| keys.iter().map(move |key| (owner, key))) {
+            let when = self.logic.and(owner.when, key.when);
+            if !when.is_possible() {
+                continue;
+            }
+            // After one `?`, all the steps are optional.
+            let (inner, access) = match *self.term(owner.term) {
+                Term::Optional(inner) => (inner, if access == Access::Test { access } else { Access::Optional }),
+                _ => (Some(owner.term), access),
+            };
+            let found = match inner {
+                Some(inner) => self.find(inner, key.term, key_site, site),
+                None => Found { value: Value::new(), miss: None },
+            };
+            let is_there = self.logic.any(found.value.iter().map(|case| case.when));
+            let (is_missing, value) = (self.logic.unless(when, is_there), self.given(when, &found.value));
+            match access {
+                Access::Test => result.push(Case { when, term: self.intern(Term::Bool(is_there)), site }),
+                Access::Optional => {
+                    for case in value {
+                        result.push(Case { term: self.intern(Term::Optional(Some(case.term))), ..case });
+                    }
+                    result.push(Case { when: is_missing, term: self.intern(Term::Optional(None)), site });
+                }
+                Access::Plain => {
+                    result.extend(value);
+                    if let Some(cause) = found.miss {
+                        let site = if matches!(cause, Cause::Null(_)) { owner.site } else { key_site };
+                        self.raise(site, cause, is_missing);
+                    }
+                }
+            }
+        }
+        result
+    }
+
+    pub fn find(&mut self, owner: TermId, key: TermId, key_site: Site, site: Site) -> Found {
+        match &*self.term(owner) {
+            Term::Data(place) => self.find_in_data(*place, key, key_site, site),
+            Term::NullData(place) => Found { value: Value::new(), miss: Some(Cause::Null(*place)) },
+            Term::List(members) => Found { value: self.find_in_list(owner, members, key), miss: None },
+            Term::Record { name, entries } => {
+                let mut value = Value::new();
+                self.logic.spend(entries.len());
+                for (own, member) in entries {
+                    let is_it = self.equals(own.term, key);
+                    value.extend(self.given(is_it, &[member.case]));
+                }
+                let more = self.logic.any(entries.iter().map(|(_, member)| member.more));
+                if more.is_possible() {
+                    let rest = self.logic.unless(more, self.logic.any(value.iter().map(|case| case.when)));
+                    let other = self.find_in_unknown(owner, key, site);
+                    value.extend(self.given(rest, &other));
+                }
+                Found { value, miss: (name.is_none() && !more.is_possible()).then_some(Cause::Empty) }
+            }
+            Term::Null => Found { value: Value::new(), miss: Some(Cause::Empty) },
+            _ => Found { value: self.find_in_unknown(owner, key, site), miss: None },
+        }
+    }
+
+    fn find_in_data(&mut self, owner: Place, key: TermId, key_site: Site, site: Site) -> Found {
+        let place = self.child_at(owner, key);
+        self.note_read(place, key_site);
+        self.is_declared(place, key_site, Verdict::OnlyIfNowhereSound);
+        // An index that is computed is taken to be in range.
+        let when = if *self.step(place) == Step::Sample { Cond::ALWAYS } else { self.is_present(place) };
+        let term = self.fixed_text(place).map_or(Term::Data(place), |text| Term::String(text.into()));
+        let mut value: Value = smallvec![Case { when, term: self.intern(term), site }];
+        if self.is_null_when_absent(place) {
+            value.push(Case { when: self.logic.not(when), term: self.intern(Term::NullData(place)), site });
+        }
+        Found { value, miss: (when != Cond::ALWAYS && !self.is_trusted(place)).then_some(Cause::Absent(place)) }
+    }
+
+    fn find_in_list(&mut self, list: TermId, members: &[Member], index: TermId) -> Value {
+        self.logic.spend(members.len());
+        if let (Term::Int(index), true) = (&*self.term(index), is_fixed(members)) {
+            return usize::try_from(*index).ok().and_then(|at| members.get(at)).map(|it| it.case).into_iter().collect();
+        }
+        let mut value = Value::new();
+        let mut is_open = Cond::ALWAYS;
+        for (position, member) in self.representatives(list, members).iter().enumerate() {
+            let position = self.intern(Term::Int(position as i64));
+            let is_picked = self.unknown_fact("picks", &[list, index, position]);
+            let when = self.logic.and(self.logic.and(is_open, is_picked), member.case.when);
+            is_open = self.logic.unless(is_open, when);
+            value.push(Case { when, ..member.case });
+        }
+        value
+    }
+
+    fn find_in_unknown(&mut self, owner: TermId, key: TermId, site: Site) -> Value {
+        let of_type = match self.type_of(owner) {
+            Type::List(item) | Type::Map(_, item) => (*item).clone(),
+            _ => Type::Dyn,
+        };
+        let when = self.unknown_fact("has", &[owner, key]);
+        smallvec![Case { when, term: self.computed("[]", &[owner, key], of_type), site }]
+    }
+
+    /// What the optionals among the cases hold, and when they hold nothing. Other values pass as they are.
+    pub fn unwrap_optional(&self, value: &[Case]) -> (Value, Cond) {
+        let (mut held, mut is_empty) = (Value::new(), Cond::NEVER);
+        for case in value {
+            match *self.term(case.term) {
+                Term::Optional(None) => is_empty = self.logic.or(is_empty, case.when),
+                Term::Optional(Some(term)) => held.push(Case { term, ..*case }),
+                _ => held.push(*case),
+            }
+        }
+        (held, is_empty)
+    }
+}
+
+/// Whether a list has just these items, whatever the request.
+pub fn is_fixed(members: &[Member]) -> bool {
+    members.iter().all(|member| member.case.when == Cond::ALWAYS && !member.more.is_possible())
+}

@@ -1,0 +1,371 @@
+//! Holds the values that a mutation writes against the schema, and keeps track of what is there afterwards.
+
+use super::calls::article;
+use super::fault::Problem;
+use super::logic::Cond;
+use super::machine::{Machine, Verdict};
+use super::place::{Place, Step};
+use super::term::{Case, Member, Site, Term, TermId};
+use super::with_stack;
+use crate::cel::Type;
+use crate::quantity::Quantity;
+use crate::schema::{ListType, Presence, Scalar, Schema, Shape};
+
+/// How deep to look for something atomic in a value that is copied from an input.
+const ATOMIC_SEARCH_DEPTH: usize = 4;
+
+/// Where a value is going, and by which way.
+#[derive(Clone, Copy)]
+pub struct Target<'n> {
+    pub place: Place,
+    pub is_applied: bool,
+    /// The name that an `Object.…{}` must have here, if any must.
+    pub type_name: Option<&'n str>,
+    /// What to point at when the place itself is the trouble.
+    pub site: Site,
+    /// Whether to look for what is atomic. The API server does not below the values of a map.
+    pub may_be_atomic: bool,
+    pub nesting: Nesting,
+}
+
+/// The literals around a value. Older API servers can convert only some combinations.
+#[derive(Clone, Copy, Default)]
+pub struct Nesting {
+    is_in_object: bool,
+    /// The innermost, if it is no object.
+    is_in_list: bool,
+    is_in_map: bool,
+}
+
+impl Target<'_> {
+    /// The whole object, for an apply configuration.
+    pub fn applied(place: Place, site: Site) -> Self {
+        Self { is_applied: true, type_name: Some("Object"), may_be_atomic: true, ..Self::patched(place, site) }
+    }
+
+    pub fn patched(place: Place, site: Site) -> Self {
+        Self { place, is_applied: false, type_name: None, site, may_be_atomic: false, nesting: Nesting::default() }
+    }
+}
+
+impl Machine<'_> {
+    pub fn write(&mut self, target: Target<'_>, case: Case) {
+        if !case.when.is_possible() || !self.logic.spend(1) {
+            return;
+        }
+        let term = self.term(case.term);
+        match &*term {
+            Term::Optional(Some(inner)) => return with_stack(|| self.write(target, Case { term: *inner, ..case })),
+            Term::Optional(None) => return,
+            Term::Null | Term::NullData(_) if !target.is_applied => {
+                return self.remove(target.place, case.when, target.site);
+            }
+            Term::Record { name: Some((name, site)), .. } => self.check_type_name(name, target.type_name, *site),
+            _ => {}
+        }
+        if !self.check_fit(target, case) {
+            return;
+        }
+        let target = Target { may_be_atomic: target.may_be_atomic && self.check_atomic(target, case), ..target };
+        if self.place_of(case.term) == Some(target.place) {
+            return;
+        }
+        self.check_nesting(target.nesting, &term, case.site);
+        let is_literal = matches!(*term, Term::List(_) | Term::Record { .. });
+        if is_literal && self.vanishes_if_empty(target.place) {
+            let was_there = self.is_present(target.place);
+            let is_hollow = if target.is_applied { self.logic.unless(case.when, was_there) } else { case.when };
+            let earlier = self.hollow.get(&target.place).copied().unwrap_or(Cond::NEVER);
+            self.hollow.insert(target.place, self.logic.or(earlier, is_hollow));
+        }
+        self.add(target.place, case.when);
+        with_stack(|| match &*term {
+            Term::Record { name, entries } => {
+                self.write_entries(target, name.as_ref().map(|it| &*it.0), entries, case.when)
+            }
+            Term::List(members) => members.iter().for_each(|member| self.write_item(target, member, case.when)),
+            _ => self.write_whole(target, case),
+        });
+    }
+
+    fn write_entries(&mut self, target: Target<'_>, name: Option<&str>, entries: &[(Case, Member)], when: Cond) {
+        let is_root = self.parent(target.place).is_none();
+        let nesting = Nesting {
+            is_in_object: target.nesting.is_in_object || name.is_some(),
+            is_in_list: false,
+            is_in_map: name.is_none(),
+        };
+        let is_map =
+            self.layout(target.place).schema().and_then(Schema::as_object).is_none_or(|it| it.values().is_some());
+        for (key, member) in entries {
+            let (when, field) = (self.logic.and(when, member.case.when), self.text_of(key.term));
+            // The API server overwrites these two with the object's own.
+            if !when.is_possible() || (is_root && matches!(field.as_deref(), Some("apiVersion" | "kind"))) {
+                continue;
+            }
+            let place = self.child_at(target.place, key.term);
+            if self.is_declared(place, key.site, unknown_field_verdict(when)) {
+                // Lists and maps add nothing to the name of what they hold.
+                let own_name = name.zip(field).map(|(name, field)| format!("{name}.{field}"));
+                let type_name = own_name.as_deref().or(target.type_name);
+                let may_be_atomic = target.may_be_atomic && !is_map;
+                self.write(
+                    Target { place, type_name, site: key.site, may_be_atomic, nesting, ..target },
+                    Case { when, ..member.case },
+                );
+            }
+        }
+    }
+
+    fn write_item(&mut self, target: Target<'_>, member: &Member, when: Cond) {
+        let case = Case { when: self.logic.and(when, member.case.when), ..member.case };
+        let identity = self.identity(target, case);
+        // An item that is named by an existing one's key is that one.
+        let existing = self
+            .place_of(identity)
+            .and_then(|key| self.lineage(key).take(2).find(|&item| self.parent(item) == Some(target.place)));
+        let place = existing.unwrap_or_else(|| self.child(target.place, Step::Added(identity)));
+        let nesting = Nesting { is_in_list: true, is_in_map: false, ..target.nesting };
+        self.write(Target { place, site: case.site, nesting, ..target }, case);
+        self.add(place, case.when);
+    }
+
+    /// The merge key of an item, or else the item itself.
+    fn identity(&mut self, target: Target<'_>, item: Case) -> TermId {
+        let (Shape::List(list), Term::Record { entries, .. }) =
+            (self.layout(target.place).shape(), &*self.term(item.term))
+        else {
+            return item.term;
+        };
+        let Some(key) = list.keys().first().filter(|_| list.list_type() == ListType::Map) else { return item.term };
+        let found = entries.iter().find(|(own, _)| self.text_of(own.term).is_none_or(|name| *name == **key));
+        // Built-in keys default to zero, with which the item is new, and invalid.
+        let default = list.items().as_object().and_then(|item| item.field(key)?.schema().default());
+        let has_default = default.is_some_and(|value| value.as_str() != Some("") && value.as_int() != Some(0));
+        if found.is_none() && !has_default && target.is_applied && item.when.is_possible() {
+            let message = format!("an item of `{}` needs its merge key", self.path(target.place));
+            self.mismatch(item.site, message, Some(format!("set `{key}`, which says which item is meant")));
+        }
+        found.map_or(item.term, |(_, member)| member.case.term)
+    }
+
+    /// Writes a value whose parts are not written out.
+    fn write_whole(&mut self, target: Target<'_>, case: Case) {
+        let Target { place, site, .. } = target;
+        self.note_write(place, site, Some(case.term));
+        let extends_itself = self.parts(case.term).iter().any(|part| self.place_of(*part) == Some(place));
+        if extends_itself && !self.tested.contains(&place) {
+            self.appends.push((place, site));
+        }
+        if let Some(source) = self.place_of(case.term) {
+            self.check_copied_fields(source, place, case);
+        }
+        let has_members = |shape| match shape {
+            Shape::Object(object) => object.values().is_some(),
+            other => matches!(other, Shape::List(_)),
+        };
+        let is_typed = |place| has_members(self.layout(place).shape());
+        if is_typed(place) && self.place_of(case.term).is_none_or(is_typed) {
+            let sample = self.child(place, Step::Sample);
+            for (_, member) in self.members(case, false) {
+                self.check_fit(Target { place: sample, ..target }, member.case);
+            }
+        }
+    }
+
+    /// A struct that is copied brings its required fields along.
+    fn check_copied_fields(&mut self, source: Place, place: Place, case: Case) {
+        let fields = self.layout(source).schema().and_then(Schema::as_object).into_iter().flat_map(|it| it.fields());
+        for field in fields.filter(|field| field.is_required()) {
+            let copy = self.field(place, field.name());
+            self.is_declared(copy, case.site, Verdict::Certain);
+        }
+    }
+
+    fn mismatch(&mut self, site: Site, message: String, help: Option<String>) {
+        self.observe(site, Problem::Mismatch { message, help }, Verdict::Certain);
+    }
+
+    fn check_nesting(&mut self, Nesting { is_in_object, is_in_list, is_in_map }: Nesting, term: &Term, site: Site) {
+        const AS_OBJECT: &str = "write the maps around and in it as `Object.…{}`";
+        let (what, instead) = match term {
+            Term::Record { name: Some(_), .. } if !is_in_object && (is_in_list || is_in_map) => {
+                ("an `Object.…{}` inside a patch's list or map", "write it as a map literal")
+            }
+            Term::Record { name: None, .. } if is_in_object && (is_in_list || is_in_map) => {
+                ("a map literal inside a list or map of an `Object`", AS_OBJECT)
+            }
+            Term::List(_) if is_in_object && is_in_map => ("a list inside a map literal of an `Object`", AS_OBJECT),
+            _ => return,
+        };
+        self.observe(site, Problem::NestedLiteral { what, instead }, Verdict::Certain);
+    }
+
+    fn check_type_name(&mut self, name: &str, expected: Option<&str>, site: Site) {
+        if let Some(expected) = expected.filter(|expected| *expected != name) {
+            let help = format!("write `{expected}`: the name follows the path of fields from `Object`");
+            self.mismatch(site, format!("`{name}` is not the name of the type that belongs here"), Some(help));
+        }
+    }
+
+    /// Whether a value is of the type that its place takes, leaving its parts aside.
+    fn check_fit(&mut self, target: Target<'_>, case: Case) -> bool {
+        let (term, shape) = (self.term(case.term), self.layout(target.place).shape());
+        let found = if matches!(*term, Term::Record { .. }) {
+            Type::map(Type::Dyn, Type::Dyn)
+        } else {
+            self.type_of(case.term)
+        };
+        // A JSON Patch writes these as JSON's numbers and strings, where an apply configuration refuses them.
+        let written = match &found {
+            Type::Uint if !target.is_applied => &Type::Int,
+            Type::Bytes | Type::Duration | Type::Timestamp if !target.is_applied => &Type::String,
+            other => other,
+        };
+        let fits = match (shape, written, &*term) {
+            (_, Type::Dyn, _) | (_, _, Term::NullData(_)) => true,
+            (Shape::Scalar(Scalar::Quantity), _, Term::String(text)) => Quantity::parse(text.trim()).is_ok(),
+            (Shape::Scalar(Scalar::Int32 | Scalar::Int64 | Scalar::IntOrString), _, Term::Double { is_whole, .. }) => {
+                *is_whole
+            }
+            (Shape::Scalar(scalar), Type::Int | Type::Double, _) => {
+                matches!(scalar, Scalar::Int32 | Scalar::Int64 | Scalar::Float | Scalar::IntOrString | Scalar::Quantity)
+            }
+            (Shape::Scalar(scalar), Type::String, _) => {
+                !matches!(scalar, Scalar::Bool | Scalar::Int32 | Scalar::Int64 | Scalar::Float)
+            }
+            (Shape::Scalar(Scalar::Bool), Type::Bool, _)
+            | (Shape::List(_), Type::List(_), _)
+            | (Shape::Object(_), Type::Map(..), _) => true,
+            (Shape::Any, ..) => {
+                matches!(written, Type::Bool | Type::Int | Type::Double | Type::String | Type::List(_) | Type::Map(..))
+            }
+            _ => false,
+        };
+        if !fits {
+            let shown = match &*term {
+                Term::String(text) => format!("the string {:?}", &text[..text.floor_char_boundary(60)]),
+                _ => article(&found),
+            };
+            let message = format!("`{}` takes {}, not {shown}", self.path(target.place), wanted(shape));
+            self.mismatch(case.site, message, conversion(shape, &found).map(str::to_owned));
+        }
+        fits
+    }
+
+    /// Whether to go on looking below.
+    fn check_atomic(&mut self, target: Target<'_>, case: Case) -> bool {
+        let Some(schema) = self.layout(target.place).schema() else { return false };
+        let is_atomic = match (schema.shape(), self.type_of(case.term)) {
+            (Shape::Any, Type::List(_)) => true,
+            (Shape::Any, found) => {
+                schema.is_atomic()
+                    && (matches!(found, Type::Map(..)) || matches!(*self.term(case.term), Term::Record { .. }))
+            }
+            (Shape::Scalar(_), _) => false,
+            _ => schema.is_atomic(),
+        };
+        if is_atomic {
+            self.observe(target.site, Problem::Atomic(self.path(target.place)), Verdict::Certain);
+        } else if self.place_of(case.term).is_some()
+            && let Some(inner) = self.atomic_below(target.place, ATOMIC_SEARCH_DEPTH)
+        {
+            self.observe(case.site, Problem::Atomic(self.path(inner)), Verdict::Possible);
+        }
+        !is_atomic
+    }
+
+    fn atomic_below(&mut self, place: Place, depth: usize) -> Option<Place> {
+        let steps: Vec<_> = match self.layout(place).shape() {
+            Shape::List(_) => vec![Step::Sample],
+            Shape::Object(object) => object.fields().map(|field| Step::Field(field.name().into())).collect(),
+            _ => return None,
+        };
+        let children: Vec<_> = steps.into_iter().map(|step| self.child(place, step)).collect();
+        let atomic =
+            children.iter().find(|child| self.layout(**child).schema().is_some_and(Schema::is_atomic)).copied();
+        let depth = depth.checked_sub(1).filter(|_| self.logic.spend(children.len()));
+        atomic.or_else(|| children.into_iter().find_map(|child| self.atomic_below(child, depth?)))
+    }
+
+    fn vanishes_if_empty(&self, place: Place) -> bool {
+        self.declaration(place).is_some_and(|field| field.presence() == Presence::OmitZero)
+    }
+
+    /// From now on the place is there when `when` held, and so its parent is not empty.
+    pub fn add(&mut self, place: Place, when: Cond) {
+        let before = self.is_present(place);
+        self.presence.insert(place, self.logic.or(before, when));
+        if let Some(is_hollow) = self.parent(place).and_then(|parent| self.hollow.get_mut(&parent)) {
+            *is_hollow = self.logic.unless(*is_hollow, when);
+        }
+    }
+
+    pub fn remove(&mut self, place: Place, when: Cond, site: Site) {
+        self.note_write(place, site, None);
+        // The items of a list move up, and other keys are not known to be the same.
+        if matches!(self.step(place), Step::Field(_) | Step::Keyed(_)) {
+            self.withdraw(place, when);
+        }
+    }
+
+    fn withdraw(&mut self, place: Place, when: Cond) {
+        let before = self.is_present(place);
+        self.presence.insert(place, self.logic.unless(before, when));
+        if before == Cond::ALWAYS && self.is_filled_in(place) {
+            self.refilled.push(place);
+        }
+    }
+
+    /// After each mutation, the API server drops the maps and lists that are empty, and fills in the defaults again.
+    pub fn normalize(&mut self) {
+        for (place, when) in std::mem::take(&mut self.hollow).into_iter().filter(|(_, when)| when.is_possible()) {
+            self.withdraw(place, when);
+            self.vanished.insert(place);
+        }
+        self.presence.extend(self.refilled.drain(..).map(|place| (place, Cond::ALWAYS)));
+    }
+
+    pub fn note_write(&mut self, place: Place, site: Site, value: Option<TermId>) {
+        // Policies' writes are compared in pairs.
+        if self.logic.spend(100) {
+            self.writes.push((place, site, value));
+        }
+    }
+}
+
+/// A write that only some objects get may be meant for another of the matched kinds.
+pub fn unknown_field_verdict(when: Cond) -> Verdict {
+    if when == Cond::ALWAYS { Verdict::Certain } else { Verdict::CertainIfNowhereSound }
+}
+
+fn wanted(shape: Shape<'_>) -> &'static str {
+    match shape {
+        Shape::Any => "a JSON value",
+        Shape::List(_) => "a list",
+        Shape::Object(object) if object.values().is_some() => "a map",
+        Shape::Object(_) => "an object",
+        Shape::Scalar(Scalar::Bool) => "a bool",
+        Shape::Scalar(Scalar::Int32 | Scalar::Int64) => "an int",
+        Shape::Scalar(Scalar::Float) => "a number",
+        Shape::Scalar(Scalar::IntOrString) => "an int or a string",
+        Shape::Scalar(Scalar::Quantity) => "an amount such as '128Mi'",
+        Shape::Scalar(Scalar::Bytes) => "a string in base64",
+        Shape::Scalar(_) => "a string",
+    }
+}
+
+fn conversion(shape: Shape<'_>, found: &Type) -> Option<&'static str> {
+    Some(match (shape, found) {
+        (_, Type::Null) => "an apply configuration cannot remove anything: use a JSONPatch with `op: 'remove'`",
+        (Shape::Scalar(Scalar::Quantity), _) => "write the amount as a string, such as '500m' or '1Gi'",
+        (Shape::Scalar(Scalar::Int32 | Scalar::Int64), Type::String | Type::Uint | Type::Double) => {
+            "convert it with `int(…)`"
+        }
+        (Shape::Scalar(Scalar::String), Type::Int | Type::Uint | Type::Double | Type::Bool) => {
+            "quote it, or convert it with `string(…)`"
+        }
+        (Shape::List(_), _) => "put it in a list, or add one item with a JSONPatch whose path ends in `/-`",
+        _ => return None,
+    })
+}

@@ -1,0 +1,67 @@
+//! Finds the mistakes in policies without running them.
+//!
+//! [`flow`] works out what each admission policy's expressions do to the kinds that it matches. Each file of
+//! [`rules`] turns that, or the policies themselves, into findings, and holds its own entry in the reference.
+
+mod flow;
+mod output;
+mod reference;
+mod release;
+mod requests;
+mod rule;
+mod rules;
+mod subject;
+mod suppression;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+
+pub use output::{Format, summary};
+pub use reference::explain;
+pub use release::Release;
+pub use rule::Rule;
+pub use rules::RULES;
+use subject::Subject;
+use suppression::Allowances;
+
+use crate::bundle::Bundle;
+use crate::diagnostic::Diagnostic;
+use crate::input::Object;
+
+#[derive(Default)]
+pub struct Options {
+    /// The release that the policies are for. Without one, any since 1.32 will do.
+    pub release: Option<Release>,
+    pub allowed: Vec<&'static Rule>,
+}
+
+pub struct Report {
+    /// In order of file and line. Each has a rule, a location, a note and a help.
+    pub findings: Vec<Diagnostic>,
+    pub policies: usize,
+}
+
+/// Lints what [`stream_unchecked`](crate::input::stream_unchecked) gave. It fails only on files that cannot be read.
+pub fn run(
+    input: impl IntoIterator<Item = Result<Object, Diagnostic>>,
+    options: &Options,
+) -> Result<Report, Vec<Diagnostic>> {
+    let input: Vec<_> = input.into_iter().collect();
+    let objects: Vec<&Object> = input.iter().flatten().collect();
+    let (bundle, errors) = Bundle::with_errors(input.iter().cloned());
+    let (refusals, unreadable): (Vec<_>, Vec<_>) = errors.into_iter().partition(|error| error.location.is_some());
+    if !unreadable.is_empty() {
+        return Err(unreadable);
+    }
+    let subject = Subject::new(&bundle, &objects, objects.len() == input.len(), options.release);
+    let (allowances, misspelt) = Allowances::read(&objects, &options.allowed);
+    let found = RULES.iter().flat_map(|rule| (rule.check)(&subject)).filter(|finding| !allowances.cover(finding));
+    let mut findings: Vec<_> = refusals.into_iter().chain(misspelt).chain(found).map(rules::complete).collect();
+    findings.sort_by_cached_key(|finding| finding.location.as_ref().map(|at| (at.file().to_owned(), at.start())));
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert((finding.rule, finding.to_string())));
+    Ok(Report { findings, policies: bundle.admission.policies().len() + bundle.authorization.len() })
+}

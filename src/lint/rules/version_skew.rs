@@ -1,0 +1,145 @@
+//! What the targeted release of Kubernetes lacks.
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::lint::flow::Problem;
+use crate::lint::{Release, Rule, Subject};
+use crate::policy::Phase;
+use crate::yaml::Text;
+
+pub static RULE: Rule = Rule {
+    name: "version-skew",
+    level: Severity::Error,
+    what: "An API version, function or behaviour that `--kube-version` lacks or has removed. Without that flag, \
+        only what no release since 1.32 has.",
+    why: "celadon runs this, but that API server would refuse the policy or fail on it",
+    fix: "use what the release has, or raise `--kube-version`",
+    example: "
+apiVersion: admissionregistration.k8s.io/v1alpha1
+kind: ValidatingAdmissionPolicy
+metadata: {name: no-exec}
+spec:
+  matchConstraints:
+    resourceRules:
+    - {apiGroups: [''], apiVersions: [v1], operations: [CONNECT], resources: [pods/exec]}
+  validations:
+  - expression: 'false'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: no-exec}
+spec:
+  policyName: no-exec
+  validationActions: [Deny]",
+    corrected: "
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: no-exec}
+spec:
+  matchConstraints:
+    resourceRules:
+    - {apiGroups: [''], apiVersions: [v1], operations: [CONNECT], resources: [pods/exec]}
+  validations:
+  - expression: 'false'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: no-exec}
+spec:
+  policyName: no-exec
+  validationActions: [Deny]",
+    check,
+};
+
+const OLDEST_ASSUMED: Release = Release(32);
+const NESTED_LITERALS_SINCE: Release = Release(37);
+
+/// Each API version, with the first release that serves it and the first that no longer does.
+const SERVED: [(Phase, &str, u8, Option<u8>); 6] = [
+    (Phase::Validating, "v1", 30, None),
+    (Phase::Validating, "v1beta1", 28, Some(34)),
+    (Phase::Validating, "v1alpha1", 26, Some(32)),
+    (Phase::Mutating, "v1", 36, None),
+    (Phase::Mutating, "v1beta1", 34, None),
+    (Phase::Mutating, "v1alpha1", 32, None),
+];
+
+fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
+    let policies = subject.policies().iter().map(|it| (it.phase, it.phase.policy_kind(), &it.api_version));
+    let bindings = subject.bindings().map(|it| (it.phase, it.phase.binding_kind(), &it.api_version));
+    let mut findings: Vec<_> = policies
+        .chain(bindings)
+        .filter_map(|(phase, kind, version)| api_version(phase, kind, version, subject.release))
+        .collect();
+    let Some(release) = subject.release else { return findings };
+    for (text, program) in subject.policies().iter().flat_map(|policy| policy.expressions()) {
+        for used in program.uses().functions.iter().filter(|used| Release(used.since) > release) {
+            let message = format!("`{}` needs Kubernetes {}, not {release}", used.name, Release(used.since));
+            findings.push(RULE.at(text.locate(used.range.clone()), message));
+        }
+    }
+    findings.extend(subject.describe_faults(|fault| {
+        let Problem::NestedLiteral { what, instead } = fault.problem else { return None };
+        let message = format!("{what} needs Kubernetes {NESTED_LITERALS_SINCE}, not {release}");
+        (release < NESTED_LITERALS_SINCE).then(|| RULE.of_fault(fault, message).with_help(instead))
+    }));
+    findings
+}
+
+fn api_version(phase: Phase, kind: &str, written: &Text, release: Option<Release>) -> Option<Diagnostic> {
+    let versions = || SERVED.into_iter().filter(|entry| entry.0 == phase);
+    let (_, version, first, removed) = versions().find(|entry| written.rsplit('/').next() == Some(entry.1))?;
+    let target = release.unwrap_or(OLDEST_ASSUMED);
+    let message = match removed.map(Release) {
+        Some(removed) if removed <= target => format!("{kind} {version} was removed in Kubernetes {removed}"),
+        _ if release? < Release(first) => format!("{kind} {version} needs Kubernetes {}, not {target}", Release(first)),
+        _ => return None,
+    };
+    let served = versions().find(|entry| Release(entry.2) <= target && entry.3.is_none_or(|end| target < Release(end)));
+    let help = served.map(|entry| format!("Kubernetes {target} has {}", entry.1).into());
+    Some(Diagnostic { help, ..RULE.at(written.location.clone(), message) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lint::testing::{findings_with, marked, policy};
+
+    use crate::lint::Options;
+
+    fn skewed(yaml: &str, release: Option<u8>) -> Vec<String> {
+        let all = findings_with(yaml, &Options { release: release.map(Release), ..Options::default() });
+        all.iter().filter(|finding| finding.rule == Some(RULE.name)).map(|finding| marked(finding).to_owned()).collect()
+    }
+
+    #[test]
+    fn api_versions_come_and_go() {
+        let beta = policy("check true").replace("k8s.io/v1\n", "k8s.io/v1beta1\n");
+        assert_eq!([None, Some(33), Some(34)].map(|release| skewed(&beta, release).len()), [0, 0, 2]);
+        let mutating = policy("apply Object{}");
+        assert_eq!([None, Some(35), Some(36)].map(|release| skewed(&mutating, release).len()), [0, 2, 0]);
+    }
+
+    #[test]
+    fn older_releases_cannot_convert_some_nested_literals() {
+        let adding = |value| format!("patch [JSONPatch{{op: 'add', path: '/spec/dnsConfig', value: {value}}}]");
+        for (clauses, fails) in [
+            ("apply Object{spec: Object.spec{containers: [{'name': 'a'}]}}".to_owned(), true),
+            ("apply Object{metadata: {'finalizers': ['a/b']}}".to_owned(), true),
+            ("apply Object{metadata: Object.metadata{labels: {'a': 'b'}}}".to_owned(), false),
+            (adding("{'options': [Object.a{name: 'a'}]}"), true),
+            (adding("Object.a{options: [{'name': 'a'}]}"), true),
+            (adding("Object.a{options: [Object.a.options{name: 'a'}]}"), false),
+            (adding("{'options': [{'name': 'a'}]}"), false),
+        ] {
+            let counts = [Some(36), Some(37), None].map(|release| skewed(&policy(&clauses), release).len());
+            assert_eq!(counts, [fails.into(), 0, 0], "{clauses}");
+        }
+    }
+
+    #[test]
+    fn functions_need_their_release() {
+        let yaml = policy("check [1].all(i, x, isSemver('1.0.0')) && [2, 1].sort() == [1, 2]");
+        assert_eq!([Some(32), Some(33), Some(35), None].map(|release| skewed(&yaml, release).len()), [3, 2, 0, 0]);
+        assert_eq!(skewed(&yaml, Some(34)), ["[2, 1].sort()"]);
+    }
+}

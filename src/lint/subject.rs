@@ -1,0 +1,66 @@
+//! All that the rules look at.
+
+use std::sync::Arc;
+
+use super::Release;
+use super::flow::{Analyser, Analysis, Fault};
+use crate::bundle::Bundle;
+use crate::diagnostic::{Diagnostic, Location};
+use crate::input::Object;
+use crate::policy::{Binding, Policy};
+use crate::schema::Catalog;
+use crate::world::World;
+use crate::yaml::Node;
+
+pub struct Subject<'s> {
+    pub bundle: &'s Bundle,
+    pub objects: &'s [&'s Object],
+    /// False if a document could not be parsed, so that whatever seems to be missing may be in there.
+    pub is_whole: bool,
+    pub release: Option<Release>,
+    /// One for each admission policy, in the same order.
+    pub analyses: Vec<Analysis<'s>>,
+}
+
+impl<'s> Subject<'s> {
+    pub fn new(bundle: &'s Bundle, objects: &'s [&'s Object], is_whole: bool, release: Option<Release>) -> Self {
+        let analyser = Analyser::new(bundle.files.catalog(), objects);
+        let analyses = bundle.admission.policies().iter().map(|policy| analyser.analyse(policy)).collect();
+        Self { bundle, objects, is_whole, release, analyses }
+    }
+
+    pub fn catalog(&self) -> &'s Catalog {
+        self.bundle.files.catalog()
+    }
+
+    pub fn policies(&self) -> &'s [Policy] {
+        self.bundle.admission.policies()
+    }
+
+    /// Every binding, with or without its policy.
+    pub fn bindings(&self) -> impl Iterator<Item = &'s Binding> {
+        self.policies().iter().flat_map(|policy| &policy.bindings).chain(self.bundle.admission.dangling_bindings())
+    }
+
+    /// Where a string was written in the list under `key` of the map at `owner`; failing that, `owner` itself.
+    pub fn locate_item(&self, owner: &Location, key: &str, item: &str) -> Location {
+        let holds = |node: &&Node| node.span.range().contains(&owner.span.start);
+        let roots = self.objects.iter().filter(|object| Arc::ptr_eq(&object.source, &owner.source));
+        let inward = std::iter::successors(roots.map(|object| &object.node).find(holds), |node| {
+            node.items().iter().chain(node.pairs().iter().map(|pair| &pair.value)).find(holds)
+        });
+        let found =
+            inward.filter_map(|node| node.get(key)).flat_map(Node::items).find(|node| node.as_str() == Some(item));
+        found.map_or_else(|| owner.clone(), |node| owner.source.at(node.span))
+    }
+
+    /// What the YAML reader noticed, each under its rule.
+    pub fn yaml_notes(&self) -> impl Iterator<Item = Diagnostic> {
+        self.objects.iter().flat_map(|object| object.notes.iter().map(|note| note.diagnostic(&object.source)))
+    }
+
+    /// The findings that `describe` makes of the faults in all the expressions.
+    pub fn describe_faults(&self, describe: impl Fn(&Fault<'s>) -> Option<Diagnostic>) -> Vec<Diagnostic> {
+        self.analyses.iter().flat_map(|analysis| &analysis.faults).filter_map(describe).collect()
+    }
+}
