@@ -95,7 +95,7 @@ impl<'a> Mutator<'a> {
             self.object = restored.map_err(|message| Halt::Denied(Denial::error(Reason::InternalError, message)))?;
             let name = context.request.kind;
             if let Ok(Some(kind)) = context.engine.world.kind(name.group, name.version, name.kind) {
-                self.object = kind.round_trip(context.arena, self.object);
+                self.object = kind.round_trip_over(context.arena, before, self.object);
             }
         }
         self.reinvocable.sort_unstable();

@@ -29,6 +29,9 @@ pub const AUTOSCALER_SPEC: [&str; 4] = [
 pub const AUTOSCALER_STATUS: [&str; 2] =
     ["autoscaling.alpha.kubernetes.io/current-metrics", "autoscaling.alpha.kubernetes.io/conditions"];
 
+const TARGET_CPU: &str = "targetCPUUtilizationPercentage";
+const CURRENT_CPU: &str = "currentCPUUtilizationPercentage";
+
 impl Kind {
     /// The API server does this to a request's object, and after each pass of mutations, but not between them.
     pub fn round_trip<'a>(&self, arena: &'a Arena, object: Value<'a>) -> Value<'a> {
@@ -64,6 +67,25 @@ impl Kind {
                 _ => {}
             }
         })
+    }
+
+    /// The round trip after a pass of mutations, which converts into the object that the pass began with.
+    pub fn round_trip_over<'a>(&self, arena: &'a Arena, before: Value<'a>, mutated: Value<'a>) -> Value<'a> {
+        if (self.kind.as_str(), self.api_version.as_str()) != ("HorizontalPodAutoscaler", "autoscaling/v1") {
+            return self.round_trip(arena, mutated);
+        }
+        // This conversion overwrites metrics only if it has some, so a mutation cannot remove them.
+        let mutated = Fields::edited(arena, mutated, |autoscaler| {
+            if let Some(percent) = before.at(&["spec"]).get(TARGET_CPU) {
+                autoscaler.edit(&["spec"], |spec| spec.fill(TARGET_CPU, percent));
+            }
+            let [current_metrics, _] = AUTOSCALER_STATUS;
+            let noted = autoscaler.get("metadata").at(&["annotations", current_metrics]);
+            if noted.is_null() && autoscaler.get("status").get(CURRENT_CPU).is_none() {
+                copy_annotations(autoscaler, before, &[current_metrics]);
+            }
+        });
+        self.round_trip(arena, mutated)
     }
 
     /// The path to what has a Pod's `metadata` and `spec`.
@@ -153,17 +175,17 @@ pub fn set_template_generation(daemon_set: &mut Fields<'_>, generation: i64) {
 fn first_autoscaler(autoscaler: &mut Fields<'_>) {
     let ([other_metrics, ..], [current_metrics, _]) = (AUTOSCALER_SPEC, AUTOSCALER_STATUS);
     if matches!(autoscaler.get("metadata").text_at(&["annotations", other_metrics]), "" | "[]") {
-        autoscaler.edit(&["spec"], |spec| spec.fill("targetCPUUtilizationPercentage", 80));
+        autoscaler.edit(&["spec"], |spec| spec.fill(TARGET_CPU, 80));
     }
-    let (arena, percent) = (autoscaler.arena, "currentCPUUtilizationPercentage");
+    let arena = autoscaler.arena;
     let noted = json::parse(arena, autoscaler.get("metadata").text_at(&["annotations", current_metrics]).as_bytes());
     if let Ok(Value::List(metrics)) = noted {
         // The annotation wins, even one that an earlier conversion made.
         let resources = metrics.iter().map(|metric| metric.at(&["resource"]));
         let mut cpu = resources.filter(|resource| resource.text_at(&["name"]) == "cpu").rev();
         let utilization = cpu.find_map(|resource| resource.get("currentAverageUtilization"));
-        autoscaler.edit(&["status"], |status| status.set_or_omit(percent, utilization.unwrap_or_default()));
-    } else if let Some(percent) = autoscaler.get("status").get(percent) {
+        autoscaler.edit(&["status"], |status| status.set_or_omit(CURRENT_CPU, utilization.unwrap_or_default()));
+    } else if let Some(percent) = autoscaler.get("status").get(CURRENT_CPU) {
         let resource = format!(r#"{{"name":"cpu","currentAverageUtilization":{percent},"currentAverageValue":"0"}}"#);
         let metrics = Value::string(arena, &format!(r#"[{{"type":"Resource","resource":{resource}}}]"#));
         autoscaler.edit(&["metadata"], |metadata| {

@@ -103,7 +103,7 @@ impl<'r> Reader<'r> {
         }
         let values = match schema.at(&["additionalProperties"]) {
             Value::Null | Value::Bool(false) => None,
-            Value::Bool(true) => Some(Target::Inline(Node::new(Body::Any)).into()),
+            Value::Bool(true) => Some(Target::Inline(Node { nullable: true, ..Node::new(Body::Any) }).into()),
             values => Some(self.link(values).map_err(|error| error.within("additionalProperties"))?),
         };
         let is_filled = |field: &FieldNode| {

@@ -33,7 +33,9 @@ impl Verdict {
     fn is_fixed_upstream(&self) -> bool {
         let Self::Denied(_, message) = self else { return false };
         let has_equal_keys = message.contains("original object") && message.contains("duplicate entries");
-        let has_nested_literal = message.contains("patch object") && message.contains("expected list, got &{[");
+        let mistakes_literal =
+            ["expected list, got &{[", "expected map, got &{map["].iter().any(|it| message.contains(it));
+        let has_nested_literal = message.contains("patch object") && mistakes_literal;
         has_equal_keys || has_nested_literal
     }
 

@@ -140,9 +140,7 @@ impl Generator<'_> {
     }
 
     fn list(&mut self, schema: &Value, place: Place<'_>) -> Value {
-        // A known difference: applied to a custom resource, an empty list is valid in Go, but is encoded as null.
-        let least =
-            usize::from(place.focus.is_some_and(|rest| !rest.is_empty()) || (place.is_applied && self.is_custom));
+        let least = usize::from(place.focus.is_some_and(|rest| !rest.is_empty()));
         let keys: Vec<_> = items(&schema["x-kubernetes-list-map-keys"]).iter().map(text).collect();
         let is_associative = matches!(text(&schema["x-kubernetes-list-type"]), "map" | "set");
         let (mut list, mut identities) = (Vec::new(), Vec::new());
@@ -159,6 +157,7 @@ impl Generator<'_> {
                 list.push(item);
             }
         }
-        list.into()
+        // A known difference: applied to a custom resource, an empty list is valid in Go, but is encoded as null.
+        if list.is_empty() && place.is_applied && self.is_custom { self.list(schema, place) } else { list.into() }
     }
 }

@@ -35,6 +35,8 @@ pub fn value(random: &mut Rng, field: &str, type_name: &str, schema: &Value) -> 
         (_, _, "date-time") => TIMES,
         (_, _, "byte") => r#"["", "aGk=", "aGl=", "aGVs\nbG8h"]"#,
         (_, "boolean", _) => "[true, false]",
+        // A dry run takes a port outside the range, and numbers the next one from it.
+        (_, "integer", _) if field.ends_with("odePort") => "[0, 30080, 30081]",
         (_, "integer", _) => "[0, 0, 1, 2, 80, -1]",
         (_, "number", _) => "[0, 1, 0.5, -2.25]",
         (_, "string", _) => texts(field),
