@@ -77,6 +77,7 @@ pub struct Field<'d> {
     node: Option<&'d Node>,
     /// The value if it is a scalar, else its key, else the nearest ancestor's.
     span: Span,
+    /// Such as `spec.mutations[0].patchType`.
     path: String,
 }
 
@@ -87,11 +88,6 @@ impl<'d> Field<'d> {
 
     pub fn is_present(&self) -> bool {
         self.node.is_some()
-    }
-
-    /// Such as `spec.mutations[0].patchType`.
-    pub fn path(&self) -> &str {
-        &self.path
     }
 
     pub fn location(&self) -> Location {
@@ -141,10 +137,6 @@ impl<'d> Field<'d> {
 
     pub fn bool(&self) -> Option<bool> {
         if let NodeKind::Bool(value) = self.node?.kind { Some(value) } else { self.mismatch("true or false") }
-    }
-
-    pub fn int(&self) -> Option<i64> {
-        if let NodeKind::Int(value) = self.node?.kind { Some(value) } else { self.mismatch("an integer") }
     }
 
     /// The value that the field's string names.

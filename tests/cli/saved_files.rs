@@ -13,11 +13,12 @@ const FILES: [(&str, &str); 5] = [
     ("tests/pod.expected.yaml", "inject-sidecar/tests/pod.expected.yaml"),
 ];
 
-/// Each command, and a part of what it prints.
-const COMMANDS: [(&str, &str); 3] = [
-    ("apply -p . tests/pod.yaml", "name: proxy"),
-    ("test .", " 0 failed"),
-    ("can-i -p . --as dev --as-group team-a list pods -l team=a", "yes"),
+/// Each command, a part of what it prints, and its statuses if a file cannot be read.
+const COMMANDS: [(&str, &str, &[i32]); 4] = [
+    ("apply -p . tests/pod.yaml", "name: proxy", &[2]),
+    ("test .", " 0 failed", &[2]),
+    ("can-i -p . --as dev --as-group team-a list pods -l team=a", "yes", &[2]),
+    ("lint --strict .", "2 policies", &[1, 2]),
 ];
 
 type Save = fn(&str) -> Vec<u8>;
@@ -30,7 +31,7 @@ fn results(save: Save) -> [(Option<i32>, String); COMMANDS.len()] {
         let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("policies").join(original)).unwrap();
         fs::write(folder.path().join(name), save(&text)).unwrap();
     }
-    COMMANDS.map(|(command, _)| {
+    COMMANDS.map(|(command, ..)| {
         let outcome = run(celadon().current_dir(&folder).args(command.split(' ')));
         (outcome.code, outcome.stdout + &outcome.stderr)
     })
@@ -44,7 +45,7 @@ fn as_json(text: &str) -> String {
 #[test]
 fn the_usual_other_ways_give_the_same_result() {
     let want = results(|text| text.into());
-    for ((code, printed), (command, part)) in want.iter().zip(COMMANDS) {
+    for ((code, printed), (command, part, _)) in want.iter().zip(COMMANDS) {
         assert!(*code == Some(0) && printed.contains(part), "{command}: {printed}");
     }
     let ways: [(&str, Save); 12] = [
@@ -81,8 +82,8 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         ("control character U+001B", |text| format!("\x1b[32m{text}").into()),
     ];
     for (cause, save) in ways {
-        for ((code, printed), (command, _)) in results(save).iter().zip(COMMANDS) {
-            assert!(*code == Some(2) && printed.contains(cause), "{command}, {cause}: {printed}");
+        for ((code, printed), (command, _, statuses)) in results(save).iter().zip(COMMANDS) {
+            assert!(statuses.contains(&code.unwrap()) && printed.contains(cause), "{command}, {cause}: {printed}");
         }
     }
 }
