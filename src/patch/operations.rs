@@ -356,7 +356,10 @@ mod tests {
             let (arena, mut patch) = (Arena::new(), Vec::new());
             let [before, after] = [before, after].map(|json| Value::map(&arena, [("root", from_serde(&arena, &json))]));
             write_diff(&mut patch, before, after);
-            prop_assert_eq!(apply(&arena, before, operations(json::parse(&arena, &patch).unwrap())), Ok(after));
+            let patch = json::parse(&arena, &patch).unwrap();
+            // The API server's dialect refuses such a path.
+            prop_assume!(operations(patch).into_iter().all(|operation| !operation.path.contains('\u{1}')));
+            prop_assert_eq!(apply(&arena, before, operations(patch)), Ok(after));
         }
     }
 }
