@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::{Engine, Event, Interrupted, Request, Step};
 use crate::policy::Policy;
+use crate::schema::Kind;
 use crate::value::{Arena, Value};
 use crate::world::LookupError;
 
@@ -59,6 +60,7 @@ pub struct Context<'a> {
     pub wants_detail: bool,
     steps: Cell<u32>,
     namespace: Cell<Option<Value<'a>>>,
+    kind: Cell<Option<&'a Kind>>,
     /// CEL's `request`, for policies that see the objects in the version they came in.
     pub plain_request: Cell<Option<Value<'a>>>,
 }
@@ -73,6 +75,7 @@ impl<'a> Context<'a> {
             wants_detail,
             steps: Cell::new(0),
             namespace: Cell::new(None),
+            kind: Cell::new(None),
             plain_request: Cell::new(None),
         }
     }
@@ -98,6 +101,15 @@ impl<'a> Context<'a> {
             self.tell(policy, Event::Failed { step, message });
         }
         fault.into_message()
+    }
+
+    /// The schema of the request's objects, if it is known.
+    pub fn kind(&self) -> Result<Option<&'a Kind>, LookupError> {
+        if self.kind.get().is_none() {
+            let name = self.request.kind;
+            self.kind.set(self.engine.world.kind(name.group, name.version, name.kind)?);
+        }
+        Ok(self.kind.get())
     }
 
     /// The request's namespace as it is stored.

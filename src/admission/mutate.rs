@@ -93,8 +93,7 @@ impl<'a> Mutator<'a> {
         if !self.object.same(before) {
             let restored = self.patcher.restore_type(self.object);
             self.object = restored.map_err(|message| Halt::Denied(Denial::error(Reason::InternalError, message)))?;
-            let name = context.request.kind;
-            if let Ok(Some(kind)) = context.engine.world.kind(name.group, name.version, name.kind) {
+            if let Ok(Some(kind)) = context.kind() {
                 self.object = kind.round_trip_over(context.arena, before, self.object);
             }
         }

@@ -1,7 +1,6 @@
 //! The AdmissionReview that answers a webhook call.
 
 use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 
 use super::decision::{Decision, Denial};
 use super::request::Review;
@@ -31,7 +30,7 @@ impl<'a> Review<'a> {
         }
         if is_patched {
             out.extend_from_slice(br#","patchType":"JSONPatch","patch":""#);
-            out.extend_from_slice(BASE64_STANDARD.encode(&patch).as_bytes());
+            write_base64(&mut out, &patch);
             out.push(b'"');
         }
         if !decision.warnings.is_empty() {
@@ -44,6 +43,17 @@ impl<'a> Review<'a> {
         out.extend_from_slice(b"}}");
         out
     }
+}
+
+fn write_base64(out: &mut Vec<u8>, bytes: &[u8]) {
+    #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+    let engine = base64::engine::Simd::standard(base64::engine::general_purpose::PAD);
+    #[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon"))))]
+    let engine = base64::prelude::BASE64_STANDARD;
+    let start = out.len();
+    out.resize(start + bytes.len().div_ceil(3) * 4, 0);
+    // That is exactly the room that it needs.
+    let _ = engine.encode_slice(bytes, &mut out[start..]);
 }
 
 fn write_denial(out: &mut Vec<u8>, denial: &Denial) {

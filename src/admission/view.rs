@@ -64,7 +64,7 @@ impl<'a> Context<'a> {
     pub fn kind_in(&self, view: View<'a>) -> Result<Option<&'a Kind>, Fault> {
         let name = self.request.kind;
         match view.relabelled {
-            None => Ok(self.engine.world.kind(name.group, name.version, name.kind)?),
+            None => Ok(self.kind()?),
             Some(ListedVersion { unserved: Some(kind), .. }) => Ok(Some(kind)),
             Some(listed) => Ok(self.engine.world.kind(name.group, &listed.name, name.kind)?),
         }

@@ -45,16 +45,15 @@ fn merge<'a>(arena: &'a Arena, schema: Schema<'a>, live: Value<'a>, applied: Val
 fn merge_maps<'a>(arena: &'a Arena, object: Option<Object<'a>>, live: Map<'a>, applied: Map<'a>) -> Map<'a> {
     let mut merged = ArenaVec::with_capacity_in(live.len() + applied.len(), arena);
     let mut is_changed = false;
-    let mut rest = live.entries();
+    let mut rest = live;
     for (key, value) in applied.iter() {
-        let (before, after) = rest.split_at(rest.partition_point(|entry| Map::order(entry.0, key).is_lt()));
-        merged.extend_from_slice_copy(before);
+        let (before, found, after) = rest.split_at_key(key);
+        merged.extend_from_slice_copy(before.entries());
         rest = after;
-        if let Some((&(key, old), after)) = rest.split_first().filter(|(entry, _)| entry.0 == key) {
+        if let Some((key, old)) = found {
             let new = merge(arena, object.and_then(|object| object.child(key)).unwrap_or_else(Schema::any), old, value);
             is_changed |= !new.same(old);
             merged.push((key, new));
-            rest = after;
         } else {
             is_changed = true;
             merged.push((key, value));
@@ -63,7 +62,7 @@ fn merge_maps<'a>(arena: &'a Arena, object: Option<Object<'a>>, live: Map<'a>, a
     if !is_changed {
         return live;
     }
-    merged.extend_from_slice_copy(rest);
+    merged.extend_from_slice_copy(rest.entries());
     Map::from_sorted(merged.into_bump_slice())
 }
 

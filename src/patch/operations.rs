@@ -4,11 +4,11 @@
 //! end, whatever precedes a path's first `/` is ignored, and a failed `test` cancels the patch silently.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::allowance::{Allowance, Excess};
 use super::{PatchError, pointer};
-use crate::value::{Arena, Draft, Value};
+use crate::value::{Arena, Draft, DraftMap, Value};
 
 /// The API server's limit on what the `copy` operations of one patch may add.
 const MAX_COPIED_BYTES: usize = 3 << 20;
@@ -132,7 +132,7 @@ impl<'a> Patcher<'a> {
             return Ok(());
         }
         match self.slot(path).ok_or_else(|| missing("replace", "doc is missing path", path))? {
-            Slot::Key(entries, key) => drop(entries.insert(key, Draft::Shared(value))),
+            Slot::Key(entries, key) => entries.insert(key, Draft::Shared(value)),
             slot => {
                 *slot.get().ok().flatten().ok_or_else(|| missing("replace", "doc is missing key", path))? =
                     Draft::Shared(value)
@@ -211,7 +211,7 @@ fn same_json(a: Value<'_>, b: Value<'_>) -> bool {
 
 /// A container and a key into it, which may or may not be taken.
 enum Slot<'d, 'a> {
-    Key(&'d mut BTreeMap<&'a str, Draft<'a>>, &'a str),
+    Key(&'d mut DraftMap<'a>, &'a str),
     Index(&'d mut Vec<Draft<'a>>, &'a str),
 }
 
@@ -246,7 +246,7 @@ impl<'d, 'a> Slot<'d, 'a> {
 
     fn insert(self, value: Draft<'a>) -> Result<(), String> {
         match self {
-            Self::Key(entries, key) => drop(entries.insert(key, value)),
+            Self::Key(entries, key) => entries.insert(key, value),
             Self::Index(items, "-") => items.push(value),
             Self::Index(items, key) => {
                 number(key).map_err(|cause| format!("value was not a proper array index: '{key}': {cause}"))?;

@@ -156,7 +156,10 @@ impl Rule {
 
     /// Each resource with its subresource, which is empty if there is none.
     pub fn resource_patterns(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.resources.iter().map(|pattern| pattern.split_once('/').unwrap_or((pattern, "")))
+        self.resources.iter().map(|pattern| match pattern.bytes().position(|byte| byte == b'/') {
+            Some(slash) => (&pattern[..slash], &pattern[slash + 1..]),
+            None => (pattern.as_str(), ""),
+        })
     }
 }
 

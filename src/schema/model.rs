@@ -164,8 +164,12 @@ impl<'s> Object<'s> {
 
     #[inline]
     pub fn field(self, name: &str) -> Option<Field<'s>> {
-        let index = self.node.fields.binary_search_by(|field| Map::order(&field.name, name)).ok()?;
-        self.node.fields.get(index).map(|node| Field { types: self.types, node })
+        let ObjectNode { fields, positions, .. } = self.node;
+        let node = match positions {
+            Some(positions) => fields.get(*positions.get(name)?),
+            None => fields.iter().find(|field| Map::is_same_key(&field.name, name)),
+        };
+        node.map(|node| Field { types: self.types, node })
     }
 
     /// The schema of a map's values.

@@ -111,6 +111,7 @@ impl<'r> Reader<'r> {
         };
         Ok(ObjectNode {
             filled: fields.iter().enumerate().filter(|(_, field)| is_filled(field)).map(|(index, _)| index).collect(),
+            positions: ObjectNode::positions_of(&fields),
             merges_unknown: self.below_preserve_unknown || fields.is_empty(),
             rules: if fields.is_empty() { &[] } else { defaults::rules(self.owner) },
             fields,

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
+
 use super::defaults::Rule;
 use super::{ListType, Presence, Scalar, builtin};
 use crate::value::Document;
@@ -65,12 +67,24 @@ pub enum Body {
 pub struct ObjectNode {
     /// Sorted by name.
     pub fields: Vec<FieldNode>,
+    /// The fields' indices by name, if there are too many to scan.
+    pub positions: Option<Box<HashMap<Box<str>, usize>>>,
     /// The indices of the fields that get a value when they are absent.
     pub filled: Vec<usize>,
     pub rules: &'static [Rule],
     pub values: Option<Link>,
     pub embedded_resource: bool,
     pub merges_unknown: bool,
+}
+
+/// Up to this many fields, a scan beats hashing.
+const SCANNED_FIELDS: usize = 12;
+
+impl ObjectNode {
+    pub fn positions_of(fields: &[FieldNode]) -> Option<Box<HashMap<Box<str>, usize>>> {
+        (fields.len() > SCANNED_FIELDS)
+            .then(|| Box::new(fields.iter().map(|field| field.name.clone()).zip(0..).collect()))
+    }
 }
 
 pub struct FieldNode {

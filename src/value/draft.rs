@@ -3,15 +3,23 @@
 //! Editing a [`Value`] copies the nodes on the edit's path, every time. A draft copies each node once.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
-use super::{Arena, Map, Value};
+use super::{Arena, ArenaVec, Map, Value};
 
 #[derive(Clone, Debug)]
 pub enum Draft<'a> {
     /// A subtree that no edit has entered.
     Shared(Value<'a>),
     List(Vec<Draft<'a>>),
-    Map(BTreeMap<&'a str, Draft<'a>>),
+    Map(DraftMap<'a>),
+}
+
+#[derive(Clone, Debug)]
+pub struct DraftMap<'a> {
+    original: Map<'a>,
+    /// Only the keys that an edit has entered. `None` is a removal.
+    edits: BTreeMap<&'a str, Option<Draft<'a>>>,
 }
 
 impl<'a> Draft<'a> {
@@ -24,21 +32,52 @@ impl<'a> Draft<'a> {
     }
 
     /// The entries, if this is a map.
-    pub fn as_map_mut(&mut self) -> Option<&mut BTreeMap<&'a str, Self>> {
-        if let Self::Shared(Value::Map(map)) = *self {
-            *self = Self::Map(map.iter().map(|(key, value)| (key, Self::Shared(value))).collect());
+    pub fn as_map_mut(&mut self) -> Option<&mut DraftMap<'a>> {
+        if let Self::Shared(Value::Map(original)) = *self {
+            *self = Self::Map(DraftMap { original, edits: BTreeMap::new() });
         }
-        if let Self::Map(entries) = self { Some(entries) } else { None }
+        if let Self::Map(map) = self { Some(map) } else { None }
     }
 
     pub fn freeze(&self, arena: &'a Arena) -> Value<'a> {
         match self {
             Self::Shared(value) => *value,
             Self::List(items) => Value::List(arena.alloc_slice_fill_iter(items.iter().map(|item| item.freeze(arena)))),
-            Self::Map(entries) => {
-                let entries = entries.iter().map(|(&key, value)| (key, value.freeze(arena)));
-                Value::Map(Map::from_sorted(arena.alloc_slice_fill_iter(entries)))
-            }
+            Self::Map(map) => Value::Map(map.freeze(arena)),
         }
+    }
+}
+
+impl<'a> DraftMap<'a> {
+    pub fn get_mut(&mut self, key: &'a str) -> Option<&mut Draft<'a>> {
+        self.slot(key).as_mut()
+    }
+
+    pub fn insert(&mut self, key: &'a str, value: Draft<'a>) {
+        self.edits.insert(key, Some(value));
+    }
+
+    pub fn remove(&mut self, key: &'a str) -> Option<Draft<'a>> {
+        self.slot(key).take()
+    }
+
+    fn slot(&mut self, key: &'a str) -> &mut Option<Draft<'a>> {
+        match self.edits.entry(key) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(self.original.get(key).map(Draft::Shared)),
+        }
+    }
+
+    fn freeze(&self, arena: &'a Arena) -> Map<'a> {
+        let mut entries = ArenaVec::with_capacity_in(self.original.len() + self.edits.len(), arena);
+        let mut rest = self.original;
+        for (&key, edit) in &self.edits {
+            let (before, found, after) = rest.split_at_key(key);
+            entries.extend_from_slice_copy(before.entries());
+            entries.extend(edit.as_ref().map(|draft| (found.map_or(key, |entry| entry.0), draft.freeze(arena))));
+            rest = after;
+        }
+        entries.extend_from_slice_copy(rest.entries());
+        Map::from_sorted(entries.into_bump_slice())
     }
 }

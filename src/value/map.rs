@@ -26,11 +26,16 @@ impl<'a> Map<'a> {
     }
 
     /// Sorts entries in place. Of equal keys the last wins.
+    #[inline]
     pub fn from_unsorted(entries: &'a mut [Entry<'a>]) -> Self {
-        if entries.is_sorted_by(|a, b| Self::order(a.0, b.0).is_lt()) {
+        if entries.is_sorted_by(|a, b| Self::order(a.0, b.0).is_lt()) { Self(entries) } else { Self::sorting(entries) }
+    }
+
+    fn sorting(entries: &'a mut [Entry<'a>]) -> Self {
+        entries.sort_by(|a, b| Self::order(a.0, b.0));
+        if entries.array_windows().all(|[a, b]| !Self::is_same_key(a.0, b.0)) {
             return Self(entries);
         }
-        entries.sort_by(|a, b| Self::order(a.0, b.0));
         let mut kept = 0;
         for index in 0..entries.len() {
             if entries.get(index + 1).is_none_or(|next| next.0 != entries[index].0) {
@@ -42,9 +47,29 @@ impl<'a> Map<'a> {
     }
 
     /// The order of keys: that of `str`, but the first bytes usually settle it without a call.
-    #[inline]
+    #[inline(always)]
     pub fn order(a: &str, b: &str) -> Ordering {
-        a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
+        let (a, b) = (a.as_bytes(), b.as_bytes());
+        let heads = match (a.first_chunk(), b.first_chunk()) {
+            (Some(a), Some(b)) => u32::from_be_bytes(*a).cmp(&u32::from_be_bytes(*b)),
+            _ => a.first().cmp(&b.first()),
+        };
+        heads.then_with(|| a.cmp(b))
+    }
+
+    /// Equality of keys, without a call for those of the usual lengths.
+    #[inline(always)]
+    pub fn is_same_key(a: &str, b: &str) -> bool {
+        fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+            a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+        }
+        let (a, b) = (a.as_bytes(), b.as_bytes());
+        a.len() == b.len()
+            && match a.len() {
+                4..8 => same_ends::<4>(a, b),
+                8..=16 => same_ends::<8>(a, b),
+                _ => a == b,
+            }
     }
 
     #[inline]
@@ -72,6 +97,16 @@ impl<'a> Map<'a> {
         lookup(self.0, key)
     }
 
+    /// The entries before `key`, its own, and those after it.
+    #[inline]
+    pub fn split_at_key(self, key: &str) -> (Self, Option<Entry<'a>>, Self) {
+        let (before, rest) = self.0.split_at(self.0.partition_point(|entry| Self::order(entry.0, key).is_lt()));
+        match rest.split_first() {
+            Some((&entry, after)) if Self::is_same_key(entry.0, key) => (Self(before), Some(entry), Self(after)),
+            _ => (Self(before), None, Self(rest)),
+        }
+    }
+
     /// A copy with `key` set; itself if that changes nothing.
     pub fn with(self, arena: &'a Arena, key: &'a str, value: Value<'a>) -> Self {
         let mut builder = self.edit(arena);
@@ -81,6 +116,9 @@ impl<'a> Map<'a> {
 
     /// A copy without `key`; itself if that changes nothing.
     pub fn without(self, arena: &'a Arena, key: &str) -> Self {
+        if self.get(key).is_none() {
+            return self;
+        }
         let mut builder = self.edit(arena);
         builder.remove(key);
         builder.finish()
@@ -113,9 +151,7 @@ impl<'a> Map<'a> {
 #[inline]
 fn lookup<'a>(entries: &[Entry<'a>], key: &str) -> Option<Value<'a>> {
     if entries.len() <= SCANNED {
-        let first = key.as_bytes().first();
-        let is_key = |name: &str| name.len() == key.len() && name.as_bytes().first() == first && name == key;
-        return entries.iter().find(|entry| is_key(entry.0)).map(|entry| entry.1);
+        return entries.iter().find(|entry| Map::is_same_key(entry.0, key)).map(|entry| entry.1);
     }
     entries.get(position(entries, key).ok()?).map(|entry| entry.1)
 }
@@ -206,6 +242,12 @@ mod tests {
                 }
             }
             prop_assert!(builder.finish().iter().map(|(key, value)| (key, value.as_int().unwrap())).eq(model));
+        }
+
+        #[test]
+        fn keys_compare_as_text_does(head in "[ab]{0,10}", middles in ["[abé]?", "[abé]?"], tail in "[ab]{0,10}") {
+            let [a, b] = middles.map(|middle| format!("{head}{middle}{tail}"));
+            prop_assert_eq!((Map::order(&a, &b), Map::is_same_key(&a, &b)), (a.cmp(&b), a == b));
         }
 
         #[test]

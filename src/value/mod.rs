@@ -14,7 +14,7 @@ pub mod selector;
 use std::fmt;
 
 pub use document::Document;
-pub use draft::Draft;
+pub use draft::{Draft, DraftMap};
 pub use map::{Entry, Map, MapBuilder};
 
 pub type Arena = bumpalo::Bump;

@@ -2,7 +2,9 @@
 //!
 //! A node is copied only once one of its children changes.
 
-use crate::value::{Arena, ArenaVec, Map, Value};
+use std::cmp::Ordering;
+
+use crate::value::{Arena, ArenaVec, Entry, Map, Value};
 
 /// Lists up to this long are searched for an item that moved. In longer ones it is just visited again.
 const SEARCHED: usize = 32;
@@ -15,17 +17,40 @@ pub fn entries<'a, E>(
     map: Map<'a>,
     mut rewrite: impl FnMut(&'a str, Option<Value<'a>>, Value<'a>) -> Result<Option<Value<'a>>, E>,
 ) -> Result<Map<'a>, E> {
-    let previous = previous.and_then(Value::as_map).unwrap_or_default();
-    let present = map.zip(previous).filter_map(|(key, value, before)| Some((key, value?, before)));
+    let mut previous = previous.map_or(&[][..], Value::entries);
     let mut copy: Option<ArenaVec<'a, _>> = None;
-    for (index, (key, value, before)) in present.enumerate() {
-        let kept =
-            if before.is_some_and(|before| before.same(value)) { Some(value) } else { rewrite(key, before, value)? };
-        if copy.is_some() || !kept.is_some_and(|kept| kept.same(value)) {
-            copy.get_or_insert_with(|| head(arena, map.entries(), index)).extend(kept.map(|kept| (key, kept)));
+    for (index, &(key, value)) in map.entries().iter().enumerate() {
+        let before = advance_to(&mut previous, key);
+        if !before.is_some_and(|before| before.same(value)) {
+            let kept = rewrite(key, before, value)?;
+            if !kept.is_some_and(|kept| kept.same(value)) {
+                copy.get_or_insert_with(|| head(arena, map.entries(), index)).extend(kept.map(|kept| (key, kept)));
+                continue;
+            }
+        }
+        if let Some(copy) = &mut copy {
+            copy.push((key, value));
         }
     }
     Ok(copy.map_or(map, |copy| Map::from_sorted(copy.into_bump_slice())))
+}
+
+/// Drops the entries up to and including `key`, and gives its value.
+#[inline(always)]
+fn advance_to<'a>(entries: &mut &[Entry<'a>], key: &str) -> Option<Value<'a>> {
+    loop {
+        let (&(name, value), rest) = entries.split_first()?;
+        // An edit keeps the very keys that were there.
+        let order = if std::ptr::eq(name, key) { Ordering::Equal } else { Map::order(name, key) };
+        match order {
+            Ordering::Less => *entries = rest,
+            Ordering::Equal => {
+                *entries = rest;
+                return Some(value);
+            }
+            Ordering::Greater => return None,
+        }
+    }
 }
 
 /// `rewrite` gets an index, the item that this one most likely was, and the item.
@@ -41,13 +66,17 @@ pub fn items<'a, E>(
     for (index, &item) in items.iter().enumerate() {
         // An insertion or a removal leaves each item at its old distance from one of the ends.
         let from_end = (previous.len() + index).checked_sub(items.len()).and_then(|index| previous.get(index));
-        let nearby = previous.get(index).into_iter().chain(from_end);
-        let candidates = nearby.clone().chain(previous.iter().take(SEARCHED)).copied();
-        let kept = if candidates.clone().any(|before| before.same(item)) {
+        let nearby = [previous.get(index), from_end];
+        let find = |is_it: &dyn Fn(Value<'a>) -> bool| {
+            nearby.into_iter().flatten().chain(previous.iter().take(SEARCHED)).copied().find(|&before| is_it(before))
+        };
+        let kept = if previous.is_empty() {
+            rewrite(index, None, item)?
+        } else if find(&|before| before.same(item)).is_some() {
             item
         } else {
-            let namesake = item.get("name").and_then(|name| candidates.clone().find(|c| c.get("name") == Some(name)));
-            rewrite(index, namesake.or(nearby.copied().next()), item)?
+            let namesake = item.get("name").and_then(|name| find(&|before| before.get("name") == Some(name)));
+            rewrite(index, namesake.or(nearby[0].or(nearby[1]).copied()), item)?
         };
         if copy.is_some() || !kept.same(item) {
             copy.get_or_insert_with(|| head(arena, items, index)).push(kept);

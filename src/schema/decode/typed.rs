@@ -17,7 +17,7 @@ pub fn decode<'a>(
     path: &Path<'_>,
 ) -> Result<Decoded<'a>, DecodeError> {
     let mut walk = Walk { arena, edit: Edit::JsonPatch, incoming: Value::Null, unknown_fields: Vec::new() };
-    let object = walk.value(schema, None, value, path)?;
+    let object = walk.value(schema, None, value, path).map_err(|error| *error)?;
     Ok(Decoded { object, unknown_fields: walk.unknown_fields })
 }
 
@@ -30,7 +30,7 @@ pub fn normalize<'a>(
     edit: Edit,
 ) -> Result<Value<'a>, DecodeError> {
     let mut walk = Walk { arena, edit, incoming: previous, unknown_fields: Vec::new() };
-    let object = walk.value(schema, Some(previous), changed, &Path::ROOT)?;
+    let object = walk.value(schema, Some(previous), changed, &Path::ROOT).map_err(|error| *error)?;
     // A merge has refused unknown fields already, except in a struct with no fields, where they are dropped.
     let Some(first) = walk.unknown_fields.first().filter(|_| edit == Edit::JsonPatch) else { return Ok(object) };
     let complaints: Vec<_> = walk.unknown_fields.iter().map(|path| format!("unknown field {path:?}")).collect();
@@ -46,9 +46,12 @@ struct Walk<'a> {
     unknown_fields: Vec<String>,
 }
 
-type Walked<T> = Result<T, DecodeError>;
+/// Boxed, to keep the results that do succeed small.
+type Walked<T> = Result<T, Box<DecodeError>>;
 
 impl<'a> Walk<'a> {
+    /// Most values are plain strings, and are not worth a call.
+    #[inline(always)]
     fn value(
         &mut self,
         schema: Schema<'_>,
@@ -57,10 +60,22 @@ impl<'a> Walk<'a> {
         path: &Path<'_>,
     ) -> Walked<Value<'a>> {
         match (schema.shape(), value) {
+            (Shape::Scalar(Scalar::String), Value::String(_)) => Ok(value),
+            _ => self.any_value(schema, previous, value, path),
+        }
+    }
+
+    fn any_value(
+        &mut self,
+        schema: Schema<'_>,
+        previous: Option<Value<'a>>,
+        value: Value<'a>,
+        path: &Path<'_>,
+    ) -> Walked<Value<'a>> {
+        match (schema.shape(), value) {
             (_, Value::Null) => self.zero(schema, path),
-            (Shape::Scalar(scalar), _) => {
-                scalars::decode(self.arena, scalar, value, self.edit).map_err(|fault| fault.explain(self.edit, path))
-            }
+            (Shape::Scalar(scalar), _) => scalars::decode(self.arena, scalar, value, self.edit)
+                .map_err(|fault| fault.explain(self.edit, path).into()),
             (Shape::List(list), Value::List(items)) => {
                 rewrite::items(self.arena, previous, items, |index, before, item| {
                     self.value(list.items(), before, item, &path.then(Step::Index(index)))
@@ -74,7 +89,7 @@ impl<'a> Walk<'a> {
             }
             .map(Value::Map),
             (Shape::Any, _) => self.untyped(schema, previous, value, path),
-            _ => Err(Fault::mismatch(value, go_type(schema)).explain(self.edit, path)),
+            _ => Err(Fault::mismatch(value, go_type(schema)).explain(self.edit, path).into()),
         }
     }
 
@@ -87,7 +102,7 @@ impl<'a> Walk<'a> {
         path: &Path<'_>,
     ) -> Walked<Map<'a>> {
         let is_applied = self.edit == Edit::ApplyConfiguration;
-        let map = rewrite::entries(self.arena, previous, given, |name, before, value| {
+        let map = rewrite::entries(self.arena, previous, given, |name, before, value| -> Walked<_> {
             let path = path.then(Step::Field { name, owner });
             match object.field(name) {
                 Some(_) if value.is_null() => Ok(None),

@@ -1,5 +1,6 @@
 //! JSON in and out of the tree.
 
+mod plain;
 mod read;
 mod write;
 
@@ -40,6 +41,39 @@ mod tests {
         assert!(parse(&arena, nested(MAX_DEPTH).as_bytes()).is_ok());
         let error = parse(&arena, nested(MAX_DEPTH + 1).as_bytes()).unwrap_err();
         assert!(error.to_string().contains("512 levels"), "{error}");
+    }
+
+    #[test]
+    fn reads_every_escape_as_go_does() {
+        let arena = Arena::new();
+        let text = parse(&arena, br#""\"\\\/\b\f\n\r\t \u00e9\uD83D\ude00 \ud83d\u0041\ude00""#).unwrap();
+        assert_eq!(text.as_str(), Some("\"\\/\u{8}\u{c}\n\r\t é😀 \u{fffd}A\u{fffd}"));
+    }
+
+    #[test]
+    fn an_error_says_what_and_where() {
+        for (input, want) in [
+            (&b"{\n  \"a\": [1 2]}"[..], "expected `,` or a closing bracket at line 2 column 11"),
+            (b"{\"a\":", "unexpected end of input at line 1 column 6"),
+            (b"\"\xff\"", "invalid UTF-8 at line 1 column 2"),
+            (b"1e999", "invalid number at line 1 column 1"),
+            (b"\"\\u+123\"", "invalid escape at line 1 column 2"),
+            (b"{} {}", "trailing characters at line 1 column 4"),
+        ] {
+            assert_eq!(parse(&Arena::new(), input).unwrap_err().to_string(), want);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
+
+        #[test]
+        fn accepts_just_what_serde_json_accepts(
+            text in r#"([\[\]{}",: \n\\01.eE+é\x01-]|"a"|"a":|null|true|fals|\\u00e|\\n){0,7}"#,
+        ) {
+            let (arena, oracle) = (Arena::new(), serde_json::from_str::<serde_json::Value>(&text));
+            prop_assert_eq!(parse(&arena, text.as_bytes()).is_ok(), oracle.is_ok());
+        }
     }
 
     proptest! {

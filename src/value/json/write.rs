@@ -1,39 +1,66 @@
 //! Writes values as JSON, with numbers as Go prints them.
 
-use std::io;
+use std::io::Write;
 
 use serde::{Serialize, Serializer};
-use serde_json::ser::{CompactFormatter, Formatter};
 
+use super::plain::plain_length;
 use crate::value::Value;
 
 /// Appends compact JSON.
 pub fn write(out: &mut Vec<u8>, value: Value<'_>) {
-    // Writing to memory cannot fail, and every key is a string.
-    let _ = value.serialize(&mut serde_json::Serializer::with_formatter(out, GoNumbers));
+    match value {
+        Value::Null => out.extend_from_slice(b"null"),
+        Value::Bool(true) => out.extend_from_slice(b"true"),
+        Value::Bool(false) => out.extend_from_slice(b"false"),
+        Value::Int(number) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+        Value::Float(number) => write_float(out, number),
+        Value::String(text) => write_string(out, text),
+        Value::List(items) => write_all(out, *b"[]", items, write),
+        Value::Map(map) => write_all(out, *b"{}", map.entries(), |out, (key, value)| {
+            write_string(out, key);
+            out.push(b':');
+            write(out, value);
+        }),
+    }
+}
+
+#[inline]
+fn write_all<T: Copy>(out: &mut Vec<u8>, [open, close]: [u8; 2], members: &[T], write: impl Fn(&mut Vec<u8>, T)) {
+    out.push(open);
+    for (index, &member) in members.iter().enumerate() {
+        if index > 0 {
+            out.push(b',');
+        }
+        write(out, member);
+    }
+    out.push(close);
 }
 
 /// Appends `text` as a quoted JSON string.
 pub fn write_string(out: &mut Vec<u8>, text: &str) {
-    write(out, Value::String(text));
+    if plain_length(text.as_bytes()) < text.len() {
+        // Writing to memory cannot fail.
+        return drop(serde_json::to_writer(out, text));
+    }
+    out.push(b'"');
+    out.extend_from_slice(text.as_bytes());
+    out.push(b'"');
+}
+
+#[cold]
+fn write_float(out: &mut Vec<u8>, number: f64) {
+    if number == 0.0 || (1e-6..1e21).contains(&number.abs()) {
+        drop(write!(out, "{number}"));
+    } else {
+        drop(serde_json::to_writer(out, &number));
+    }
 }
 
 pub fn to_string(value: Value<'_>) -> String {
     let mut out = Vec::new();
     write(&mut out, value);
     String::from_utf8(out).unwrap_or_default()
-}
-
-struct GoNumbers;
-
-impl Formatter for GoNumbers {
-    fn write_f64<W: ?Sized + io::Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
-        if value == 0.0 || (1e-6..1e21).contains(&value.abs()) {
-            write!(out, "{value}")
-        } else {
-            CompactFormatter.write_f64(out, value)
-        }
-    }
 }
 
 impl Serialize for Value<'_> {
