@@ -1,9 +1,10 @@
 //! An admission request, read from an AdmissionReview.
 
-use crate::policy::{Operation, Resource, Target};
+use crate::policy::{Operation, PolicySet, Resource, Target};
 use crate::value::{Arena, Value, json};
 
 const VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
+const MANAGED_FIELDS: json::Paths = &[&["request"], &["object", "oldObject"], &["metadata"], &["managedFields"]];
 
 /// Why a body is not an AdmissionReview. It quotes nothing from the body.
 #[derive(Debug, thiserror::Error)]
@@ -24,8 +25,10 @@ pub struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
-    pub fn parse(arena: &'a Arena, body: &'a [u8]) -> Result<Self, Malformed> {
-        Self::from_value(json::parse(arena, body)?)
+    /// Unless a policy could tell, the objects' `managedFields` are left unread, as empty lists.
+    pub fn parse(arena: &'a Arena, body: &'a [u8], policies: &PolicySet) -> Result<Self, Malformed> {
+        let unread = if policies.needs_managed_fields() { &[] } else { MANAGED_FIELDS };
+        Self::from_value(json::parse_except(arena, body, unread)?)
     }
 
     pub fn is_review(document: Value<'_>) -> bool {
@@ -148,7 +151,7 @@ mod tests {
     #[test]
     fn rules_see_the_version_that_was_requested() {
         let arena = Arena::new();
-        let request = Review::parse(&arena, REVIEW.as_bytes()).unwrap().request;
+        let request = Review::parse(&arena, REVIEW.as_bytes(), &PolicySet::default()).unwrap().request;
         assert_eq!((request.target.resource.version, request.resource.version), ("v2", "v1"));
     }
 

@@ -63,6 +63,7 @@ pub enum Interrupted {
 
 /// Why a node has no value. Messages are behind two references, so that a result is no larger than a value.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub enum Fault<'a> {
     /// A CEL error, which `||`, `&&`, `all` and `exists` may absorb.
     Error(&'a &'a str),

@@ -9,6 +9,7 @@ mod eval;
 mod go;
 mod issue;
 mod library;
+mod managed_fields;
 mod meter;
 mod output;
 mod plan;

@@ -10,7 +10,7 @@ use super::check::{Uses, check};
 use super::issue::{CompileError, Issue, IssueKind};
 use super::plan::node::Node;
 use super::types::Type;
-use super::{plan, syntax};
+use super::{managed_fields, plan, syntax};
 use crate::value::Arena;
 
 self_cell!(
@@ -29,6 +29,7 @@ pub struct Program {
     result_type: Type,
     pub(super) uses: Uses,
     branches: Box<[Branch]>,
+    may_touch_managed_fields: bool,
 }
 
 /// A part of an expression that runs only sometimes.
@@ -74,7 +75,14 @@ impl Program {
             plan::plan(arena.borrow_mut(), &ast.root, &checked, environment, &mut branches)
         });
         let plan = plan.map_err(|issue| CompileError::from_issue("program instantiation failed: ", *issue))?;
-        Ok(Self { source: source.into(), plan, result_type, uses: checked.uses, branches: branches.into() })
+        Ok(Self {
+            source: source.into(),
+            plan,
+            result_type,
+            uses: checked.uses,
+            branches: branches.into(),
+            may_touch_managed_fields: managed_fields::may_touch(&ast.root),
+        })
     }
 
     pub fn source(&self) -> &str {
@@ -92,6 +100,11 @@ impl Program {
     /// Whether it may read an input. For a [`Scope`](super::Scope)'s program, that includes through variables.
     pub fn reads(&self, input: Input) -> bool {
         self.uses.inputs.contains(&input)
+    }
+
+    /// Whether it might read or patch the `managedFields` of an object, apart from what its variables do.
+    pub fn may_touch_managed_fields(&self) -> bool {
+        self.may_touch_managed_fields
     }
 
     /// A [`Trace`](super::Trace) gives positions in this list.

@@ -63,11 +63,14 @@ impl Differ<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn compare_child<'a>(&mut self, key: &str, before: Option<Value<'a>>, after: Option<Value<'a>>) {
-        if before.zip(after).is_some_and(|(before, after)| before.same(after)) {
-            return;
+        if !before.zip(after).is_some_and(|(before, after)| before.same(after)) {
+            self.descend(key, before, after);
         }
+    }
+
+    fn descend<'a>(&mut self, key: &str, before: Option<Value<'a>>, after: Option<Value<'a>>) {
         let parent = self.path.len();
         pointer::push(&mut self.path, key);
         match (before, after) {

@@ -85,11 +85,15 @@ fn part<'v>(list: List<'v>, item: Value<'v>, key: &str) -> Option<Value<'v>> {
 }
 
 /// A total order on scalars, in which `1` and `1.0` are equal. Keys are never lists or maps.
-#[inline]
+#[inline(always)]
 fn order(a: Option<Value<'_>>, b: Option<Value<'_>>) -> Ordering {
-    if let (Some(Value::String(a)), Some(Value::String(b))) = (a, b) {
-        return Map::order(a, b);
+    match (a, b) {
+        (Some(Value::String(a)), Some(Value::String(b))) => Map::order(a, b),
+        _ => order_by_rank(a, b),
     }
+}
+
+fn order_by_rank(a: Option<Value<'_>>, b: Option<Value<'_>>) -> Ordering {
     let rank = |value| match value {
         None => (0, 0),
         Some(Value::Bool(value)) => (1, i128::from(value)),

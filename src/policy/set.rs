@@ -55,6 +55,7 @@ pub struct PolicySet {
     dangling: Vec<Binding>,
     mutating: Index,
     validating: Index,
+    needs_managed_fields: bool,
 }
 
 impl PolicySet {
@@ -75,7 +76,9 @@ impl PolicySet {
             policy.index = index;
         }
         let (mutating, validating) = (Index::of(&policies, Phase::Mutating), Index::of(&policies, Phase::Validating));
-        Self { policies, dangling, mutating, validating }
+        let needs_managed_fields =
+            policies.iter().flat_map(Policy::expressions).any(|(_, program)| program.may_touch_managed_fields());
+        Self { policies, dangling, mutating, validating, needs_managed_fields }
     }
 
     /// The mutating policies and then the validating ones, each in order of name.
@@ -86,6 +89,11 @@ impl PolicySet {
     /// Bindings whose policy is not in the set. As in a cluster, they have no effect.
     pub fn dangling_bindings(&self) -> &[Binding] {
         &self.dangling
+    }
+
+    /// Whether any policy could notice what is in an object's `managedFields`.
+    pub fn needs_managed_fields(&self) -> bool {
+        self.needs_managed_fields
     }
 
     /// The policies that have a rule for a resource of this name, in order. No other can match it.

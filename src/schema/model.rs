@@ -72,12 +72,12 @@ impl<'s> Schema<'s> {
         Self { types: builtin::types(), node: &ANY, link: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn follow(types: &'s Types, link: &'s Link) -> Self {
         let (types, node) = match &link.target {
             Target::Inline(node) => (types, node),
             Target::Local(index) => (types, types.node(*index)),
-            Target::BuiltIn(index) => (builtin::types(), builtin::types().node(*index)),
+            Target::BuiltIn(index) => built_in_node(*index),
         };
         Self { types, node, link: Some(link) }
     }
@@ -134,6 +134,11 @@ impl<'s> Schema<'s> {
     pub fn default(self) -> Option<Value<'s>> {
         self.link?.default.as_ref().map(|default| default.value())
     }
+}
+
+#[inline(never)]
+fn built_in_node(index: usize) -> (&'static Types, &'static Node) {
+    (builtin::types(), builtin::types().node(index))
 }
 
 impl fmt::Debug for Schema<'_> {

@@ -65,7 +65,7 @@ impl Decider {
         let loaded = self.loaded.load();
         let limits = Limits { deadline: Some(allowance.deadline), arena_bytes: allowance.memory };
         let Task::Admit(route) = task else { return self.authorize(&loaded, arena, body, limits) };
-        let review = Review::parse(arena, body).map_err(malformed)?;
+        let review = Review::parse(arena, body, &loaded.bundle.admission).map_err(malformed)?;
         let live = self.mirror.as_ref().map(|mirror| LiveWorld::new(mirror, answers));
         let (policies, tally) = (&loaded.bundle.admission, Tally::new(allowance.now));
         let engine = Engine {

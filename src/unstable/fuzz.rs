@@ -155,7 +155,7 @@ fn load(path: &str) -> Bundle {
 pub fn admission_review(body: &[u8]) {
     static LIBRARY: LazyLock<Bundle> = LazyLock::new(|| load("policies"));
     let arena = Arena::new();
-    let Ok(review) = Review::parse(&arena, body) else { return };
+    let Ok(review) = Review::parse(&arena, body, &LIBRARY.admission) else { return };
     let engine = Engine::new(&LIBRARY.admission, &LIBRARY.files);
     for decision in [engine.mutate(&arena, &review.request), engine.validate(&arena, &review.request)] {
         let decision = decision.expect("no limit was set");

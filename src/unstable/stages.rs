@@ -19,7 +19,7 @@ pub type Measure<'m> = &'m mut dyn FnMut(&str, &mut dyn FnMut());
 pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<(), Box<dyn Error>> {
     let (bundle, arena) = (load(policies)?, Arena::new());
     let engine = Engine::new(&bundle.admission, &bundle.files);
-    let review = Review::parse(&arena, body)?;
+    let review = Review::parse(&arena, body, engine.policies)?;
     let (request, object) = (review.request, review.request.object);
     let kind = bundle.files.catalog().group_version_kind(request.kind.group, request.kind.version, request.kind.kind);
     let kind = kind.ok_or("the review's kind is unknown")?;
@@ -36,7 +36,7 @@ pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<()
     }
 
     let mut stage = |name, run: &dyn Fn(&Arena) -> usize| in_a_reused_arena(measure, name, run);
-    stage("parse", &|arena| usize::from(black_box(Review::parse(arena, body)).is_ok()));
+    stage("parse", &|arena| usize::from(black_box(Review::parse(arena, body, engine.policies)).is_ok()));
     stage("match", &|arena| engine.count_selected(arena, &request, Phase::Mutating));
     stage("cel", &|arena| {
         let run = |policy| {
@@ -56,7 +56,7 @@ pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<()
     stage("diff", &|_| review.respond(&decision).len());
     stage("whole review", &|arena| {
         let respond = |review: Review<'_>| Some(review.respond(&engine.mutate(arena, &review.request).ok()?).len());
-        Review::parse(arena, body).ok().and_then(respond).unwrap_or_default()
+        Review::parse(arena, body, engine.policies).ok().and_then(respond).unwrap_or_default()
     });
     Ok(())
 }

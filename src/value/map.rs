@@ -92,7 +92,7 @@ impl<'a> Map<'a> {
         self.0.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: &str) -> Option<Value<'a>> {
         lookup(self.0, key)
     }
@@ -134,25 +134,33 @@ impl<'a> Map<'a> {
     #[inline]
     pub fn zip(self, other: Self) -> impl Iterator<Item = (&'a str, Option<Value<'a>>, Option<Value<'a>>)> {
         let (mut left, mut right) = (self.0, other.0);
-        std::iter::from_fn(move || {
-            let order = match (left.first(), right.first()) {
-                (Some(a), Some(b)) if std::ptr::eq(a.0, b.0) => Ordering::Equal,
-                (Some(a), Some(b)) => Self::order(a.0, b.0),
-                (Some(_), None) => Ordering::Less,
-                (None, _) => Ordering::Greater,
-            };
-            let a = if order.is_le() { left.split_off_first() } else { None };
-            let b = if order.is_ge() { right.split_off_first() } else { None };
-            Some((a.or(b)?.0, a.map(|entry| entry.1), b.map(|entry| entry.1)))
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let order = match (left.first(), right.first()) {
+                    (Some(a), Some(b)) if std::ptr::eq(a.0, b.0) => Ordering::Equal,
+                    (Some(a), Some(b)) => Self::order(a.0, b.0),
+                    (Some(_), None) => Ordering::Less,
+                    (None, _) => Ordering::Greater,
+                };
+                let a = if order.is_le() { left.split_off_first() } else { None };
+                let b = if order.is_ge() { right.split_off_first() } else { None };
+                Some((a.or(b)?.0, a.map(|entry| entry.1), b.map(|entry| entry.1)))
+            },
+        )
     }
 }
 
-#[inline]
+#[inline(always)]
 fn lookup<'a>(entries: &[Entry<'a>], key: &str) -> Option<Value<'a>> {
     if entries.len() <= SCANNED {
         return entries.iter().find(|entry| Map::is_same_key(entry.0, key)).map(|entry| entry.1);
     }
+    search(entries, key)
+}
+
+#[inline(never)]
+fn search<'a>(entries: &[Entry<'a>], key: &str) -> Option<Value<'a>> {
     entries.get(position(entries, key).ok()?).map(|entry| entry.1)
 }
 

@@ -26,6 +26,8 @@ pub const MAX_DEPTH: usize = 512;
 
 /// A JSON value. As in Kubernetes, `1` is an `Int` and `1.0` a `Float`, and the two are not equal.
 #[derive(Clone, Copy, Default)]
+// With a tag of one byte, copies are misaligned and stall the processor.
+#[repr(u64)]
 pub enum Value<'a> {
     #[default]
     Null,
@@ -55,15 +57,18 @@ impl<'a> Value<'a> {
     }
 
     /// The value under `key`, if this is a map that has it.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: &str) -> Option<Self> {
         self.as_map()?.get(key)
     }
 
     /// The value at a path of keys; null if there is none.
     #[inline]
-    pub fn at(self, path: &[&str]) -> Self {
-        path.iter().fold(self, |value, key| value.get(key).unwrap_or_default())
+    pub fn at(mut self, path: &[&str]) -> Self {
+        for key in path {
+            self = self.get(key).unwrap_or_default();
+        }
+        self
     }
 
     /// The string at a path of keys; empty if there is none, which is how Kubernetes reads absence.
@@ -189,17 +194,22 @@ fn same_slice<A, B>(a: &[A], b: &[B]) -> bool {
 }
 
 impl<'b> PartialEq<Value<'b>> for Value<'_> {
+    #[inline]
     fn eq(&self, other: &Value<'b>) -> bool {
-        self.same(*other)
-            || match (*self, *other) {
-                (Self::Float(a), Value::Float(b)) => a == b,
-                (Self::String(a), Value::String(b)) => a == b,
-                (Self::List(a), Value::List(b)) => a == b,
-                (Self::Map(a), Value::Map(b)) => {
-                    a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.0 == b.0 && a.1 == b.1)
-                }
-                _ => false,
-            }
+        self.same(*other) || has_equal_contents(self, other)
+    }
+}
+
+fn has_equal_contents(a: &Value<'_>, b: &Value<'_>) -> bool {
+    match (*a, *b) {
+        (Value::Float(a), Value::Float(b)) => a == b,
+        (Value::String(a), Value::String(b)) => a == b,
+        (Value::List(a), Value::List(b)) => a == b,
+        (Value::Map(a), Value::Map(b)) => {
+            let mut pairs = a.entries().iter().zip(b.entries());
+            a.len() == b.len() && pairs.all(|(a, b)| (std::ptr::eq(a.0, b.0) || a.0 == b.0) && a.1 == b.1)
+        }
+        _ => false,
     }
 }
 

@@ -19,6 +19,8 @@ pub type Outcome<'a> = Result<Val<'a>, Fault<'a>>;
 
 /// A CEL value. It displays as a CEL literal.
 #[derive(Clone, Copy, Debug, Default)]
+// As for `Value`, a whole word for the tag makes copies faster.
+#[repr(u64)]
 pub enum Val<'a> {
     #[default]
     Null,

@@ -66,17 +66,19 @@ pub fn items<'a, E>(
     for (index, &item) in items.iter().enumerate() {
         // An insertion or a removal leaves each item at its old distance from one of the ends.
         let from_end = (previous.len() + index).checked_sub(items.len()).and_then(|index| previous.get(index));
-        let nearby = [previous.get(index), from_end];
-        let find = |is_it: &dyn Fn(Value<'a>) -> bool| {
-            nearby.into_iter().flatten().chain(previous.iter().take(SEARCHED)).copied().find(|&before| is_it(before))
-        };
-        let kept = if previous.is_empty() {
-            rewrite(index, None, item)?
-        } else if find(&|before| before.same(item)).is_some() {
+        let (in_place, searched) = (previous.get(index), previous.get(..SEARCHED).unwrap_or(previous));
+        let is_item = |before: &Value<'a>| before.same(item);
+        let kept = if in_place.is_some_and(is_item) || from_end.is_some_and(is_item) || searched.iter().any(is_item) {
             item
         } else {
-            let namesake = item.get("name").and_then(|name| find(&|before| before.get("name") == Some(name)));
-            rewrite(index, namesake.or(nearby[0].or(nearby[1]).copied()), item)?
+            let namesake = item.get("name").and_then(|name| {
+                let is_namesake = |before: &&Value<'a>| before.get("name") == Some(name);
+                in_place
+                    .filter(is_namesake)
+                    .or(from_end.filter(is_namesake))
+                    .or_else(|| searched.iter().find(is_namesake))
+            });
+            rewrite(index, namesake.or(in_place).or(from_end).copied(), item)?
         };
         if copy.is_some() || !kept.same(item) {
             copy.get_or_insert_with(|| head(arena, items, index)).push(kept);

@@ -58,6 +58,10 @@ fn only_in_pods(spec: &mut Fields<'_>) {
     spec.fill("enableServiceLinks", true);
     let host_network = spec.is_true("hostNetwork");
     for list in ["containers", "initContainers"] {
+        // This runs after every mutation, and seldom has anything to do.
+        if !host_network && !spec.get(list).items().iter().copied().any(has_limit_without_request) {
+            continue;
+        }
         spec.edit_items(list, |container| {
             container.edit(&["resources"], |resources| resources.fill_entries("requests", resources.get("limits")));
             if host_network {
@@ -68,6 +72,12 @@ fn only_in_pods(spec: &mut Fields<'_>) {
     if spec.has("resources") {
         pod_level_resources(spec);
     }
+}
+
+fn has_limit_without_request(container: Value<'_>) -> bool {
+    let resources = container.at(&["resources"]);
+    let requests = resources.at(&["requests"]);
+    resources.at(&["limits"]).entries().iter().any(|(name, _)| requests.get(name).is_none())
 }
 
 fn host_port(port: &mut Fields<'_>) {

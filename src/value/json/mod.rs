@@ -2,9 +2,10 @@
 
 mod plain;
 mod read;
+mod tokens;
 mod write;
 
-pub use read::{ParseError, parse};
+pub use read::{ParseError, Paths, parse, parse_except};
 pub use write::{to_string, write, write_string};
 
 #[cfg(test)]
@@ -64,6 +65,15 @@ mod tests {
         }
     }
 
+    #[test]
+    fn only_the_lists_at_the_given_paths_are_left_unread() {
+        let (arena, input) = (Arena::new(), br#"{"a":{"x":[1,{"y":"\n"}],"z":[2]},"b":{"x":3},"c":{"x":[4]},"x":[5]}"#);
+        let value = parse_except(&arena, input, &[&["a", "b"], &["x"]]).unwrap();
+        assert_eq!(to_string(value), r#"{"a":{"x":[],"z":[2]},"b":{"x":3},"c":{"x":[4]},"x":[5]}"#);
+        let deep = format!(r#"{{"x":{}{}}}"#, "[".repeat(MAX_DEPTH), "]".repeat(MAX_DEPTH));
+        assert!(parse_except(&arena, deep.as_bytes(), &[&["x"]]).unwrap_err().to_string().contains("512 levels"));
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
 
@@ -73,6 +83,9 @@ mod tests {
         ) {
             let (arena, oracle) = (Arena::new(), serde_json::from_str::<serde_json::Value>(&text));
             prop_assert_eq!(parse(&arena, text.as_bytes()).is_ok(), oracle.is_ok());
+            let wrapped = format!(r#"{{"x":[{text}]}}"#);
+            let read = |unread| parse_except(&arena, wrapped.as_bytes(), unread).map(drop).map_err(|it| it.to_string());
+            prop_assert_eq!(read(&[&["x"]]), read(&[]));
         }
     }
 
