@@ -59,6 +59,11 @@ impl<'s> Tokens<'s> {
         &self.source[self.range(index)]
     }
 
+    /// The text of some tokens, with whatever is between them.
+    pub fn joined(&self, indices: Range<usize>) -> &'s str {
+        &self.source[self.range(indices.start).start..self.range(indices.end - 1).end]
+    }
+
     pub fn depth(&self, index: usize) -> usize {
         self.tokens.get(index).map_or(0, |token| token.depth)
     }
