@@ -85,3 +85,13 @@ fn a_start_that_cannot_work_ends_with_status_2_and_the_cause() {
         assert!(server.process.log().contains(cause), "no {cause:?} in {}", server.process.log());
     }
 }
+
+#[test]
+fn a_policy_that_looks_at_managed_fields_finds_them() {
+    let owner = Policy::labelling("owner", "object.metadata.managedFields[0].manager").on("", "v1", "pods");
+    let (volume, review) = (Volume::of(&[owner]), workload_json("review.json"));
+    let server = Serve::policies(volume.path()).start();
+    let pod = patched(&review, &server.client(None).post("/mutate", &review).success());
+    let sent = &review["request"]["object"]["metadata"]["managedFields"];
+    assert_eq!((&pod["metadata"]["labels"]["owner"], &pod["metadata"]["managedFields"]), (&sent[0]["manager"], sent));
+}
