@@ -218,3 +218,21 @@ fn in_go_notation(value: Value<'_>) -> String {
         scalar => scalar.to_string(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schema::Catalog;
+    use crate::value::testing::parse;
+
+    #[test]
+    fn undeclared_fields_of_a_merge_target_are_tolerated_only_if_it_arrived_with_some() {
+        let (arena, catalog) = (Arena::new(), Catalog::default());
+        let account = catalog.kind("v1", "ServiceAccount").unwrap();
+        let fits =
+            |incoming, live| check_merge_target(&arena, account, parse(&arena, incoming), parse(&arena, live)).is_ok();
+        assert!(fits(r#"{"newer": 1}"#, r#"{"newer": 1}"#));
+        assert!(!fits("{}", r#"{"newer": 1}"#));
+        assert!(!fits(r#"{"newer": 1}"#, r#"{"newer": 1, "secrets": [{}]}"#));
+    }
+}

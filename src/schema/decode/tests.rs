@@ -145,6 +145,15 @@ fn a_custom_resource_is_pruned_on_arrival_and_only_defaulted_after_a_mutation() 
 }
 
 #[test]
+fn an_embedded_resource_may_not_have_a_null_kind() {
+    let arena = Arena::new();
+    let embedded = json!({"type": "object", "x-kubernetes-embedded-resource": true});
+    let catalog = catalog_with_widgets(&json!({"type": "object", "properties": {"spec": embedded}})).unwrap();
+    let widget = catalog.kind("example.com/v1", "Widget").unwrap();
+    assert_eq!(widget.decode(&arena, parse(&arena, r#"{"spec": {"kind": null}}"#)).unwrap_err().path, "spec.kind");
+}
+
+#[test]
 fn defaults_that_multiply_are_refused() {
     let arena = Arena::new();
     let nested = (0..40).fold(json!({"type": "object"}), |inner, _| {

@@ -8,10 +8,13 @@ use crate::value::Value;
 const CLUSTER_IP: &str = "10.96.0.100";
 const FIRST_NODE_PORT: i64 = 30_000;
 
+/// Says of a spec whether some of its fields have a meaning.
+type Condition = fn(Value<'_>) -> bool;
+
 /// `old` is the stored spec, or null.
 pub fn prepare<'a>(spec: &mut Fields<'a>, old: Value<'a>) {
     let new = spec.given;
-    let dependents: [(fn(Value<'_>) -> bool, &[&str]); 4] = [
+    let dependents: [(Condition, &[&str]); 4] = [
         (has_cluster_ip, &["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"]),
         (has_health_check, &["healthCheckNodePort"]),
         (is_load_balancer, &["allocateLoadBalancerNodePorts", "loadBalancerClass"]),
