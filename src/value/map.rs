@@ -94,6 +94,11 @@ impl<'a> Map<'a> {
 
     #[inline(always)]
     pub fn get(self, key: &str) -> Option<Value<'a>> {
+        self.find(key).copied()
+    }
+
+    #[inline(always)]
+    pub fn find(self, key: &str) -> Option<&'a Value<'a>> {
         lookup(self.0, key)
     }
 
@@ -152,16 +157,16 @@ impl<'a> Map<'a> {
 }
 
 #[inline(always)]
-fn lookup<'a>(entries: &[Entry<'a>], key: &str) -> Option<Value<'a>> {
+fn lookup<'e, 'a>(entries: &'e [Entry<'a>], key: &str) -> Option<&'e Value<'a>> {
     if entries.len() <= SCANNED {
-        return entries.iter().find(|entry| Map::is_same_key(entry.0, key)).map(|entry| entry.1);
+        return entries.iter().find(|entry| Map::is_same_key(entry.0, key)).map(|entry| &entry.1);
     }
     search(entries, key)
 }
 
 #[inline(never)]
-fn search<'a>(entries: &[Entry<'a>], key: &str) -> Option<Value<'a>> {
-    entries.get(position(entries, key).ok()?).map(|entry| entry.1)
+fn search<'e, 'a>(entries: &'e [Entry<'a>], key: &str) -> Option<&'e Value<'a>> {
+    entries.get(position(entries, key).ok()?).map(|entry| &entry.1)
 }
 
 fn position(entries: &[Entry<'_>], key: &str) -> Result<usize, usize> {
@@ -183,7 +188,7 @@ impl<'a> MapBuilder<'a> {
 
     #[inline]
     pub fn get(&self, key: &str) -> Option<Value<'a>> {
-        lookup(self.entries(), key)
+        lookup(self.entries(), key).copied()
     }
 
     pub fn set(&mut self, key: &'a str, value: impl Into<Value<'a>>) {

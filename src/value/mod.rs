@@ -63,12 +63,13 @@ impl<'a> Value<'a> {
     }
 
     /// The value at a path of keys; null if there is none.
-    #[inline]
-    pub fn at(mut self, path: &[&str]) -> Self {
+    #[inline(always)]
+    pub fn at(self, path: &[&str]) -> Self {
+        let mut value = &self;
         for key in path {
-            self = self.get(key).unwrap_or_default();
+            value = value.as_map().and_then(|map| map.find(key)).unwrap_or(&Value::Null);
         }
-        self
+        *value
     }
 
     /// The string at a path of keys; empty if there is none, which is how Kubernetes reads absence.
@@ -141,14 +142,10 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn same(self, other: Value<'_>) -> bool {
         match (self, other) {
-            (Self::Null, Value::Null) => true,
-            (Self::Bool(a), Value::Bool(b)) => a == b,
-            (Self::Int(a), Value::Int(b)) => a == b,
-            (Self::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
             (Self::String(a), Value::String(b)) => same_slice(a.as_bytes(), b.as_bytes()),
             (Self::List(a), Value::List(b)) => same_slice(a, b),
             (Self::Map(a), Value::Map(b)) => same_slice(a.entries(), b.entries()),
-            _ => false,
+            _ => same_scalar(self, other),
         }
     }
 
@@ -185,6 +182,18 @@ impl<'a> Value<'a> {
                 Value::Map(Map::from_sorted(arena.alloc_slice_fill_iter(entries)))
             }
         }
+    }
+}
+
+/// Out of line, so that its callers need no jump table.
+#[inline(never)]
+fn same_scalar(a: Value<'_>, b: Value<'_>) -> bool {
+    match (a, b) {
+        (Value::Null, Value::Null) => true,
+        (Value::Bool(a), Value::Bool(b)) => a == b,
+        (Value::Int(a), Value::Int(b)) => a == b,
+        (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
+        _ => false,
     }
 }
 

@@ -5,8 +5,9 @@ use super::nodes::Frame;
 use crate::cel::check::environment::{Input, JSON_PATCH};
 use crate::cel::library::authorizer;
 use crate::cel::meter::Fault;
-use crate::cel::plan::node::{Node, Path, Root};
+use crate::cel::plan::node::{Node, Path, Root, Step};
 use crate::cel::val::{List, Object, Outcome, Plain, Val, compare};
+use crate::value::Value;
 
 /// Whether a value may stand in brackets.
 pub fn is_key(value: Val<'_>) -> bool {
@@ -37,20 +38,30 @@ impl<'a> Evaluation<'a, '_> {
             Val::Optional(None) => return Ok(absent(true)),
             value => (value, false),
         };
-        for (index, step) in path.steps.iter().enumerate() {
+        let mut steps = path.steps.as_slice();
+        // Nearly every step reads a named field of a document.
+        if let Val::DataMap(mut map) = value {
+            while let [Step { key: Node::Constant(Val::String(field)), optional: is_optional }, rest @ ..] = steps {
+                optional |= is_optional;
+                let found = match map.find(field) {
+                    Some(found) => found,
+                    None if optional => return Ok(absent(true)),
+                    None => break,
+                };
+                (steps, *cost) = (rest, *cost + 1);
+                let Value::Map(inner) = *found else {
+                    value = (*found).into();
+                    break;
+                };
+                (map, value) = (inner, Val::DataMap(inner));
+            }
+        }
+        while let [step, rest @ ..] = steps {
+            steps = rest;
             optional |= step.optional;
-            let may_be_absent = optional || (path.tests_presence && index + 1 == path.steps.len());
-            // Nearly every step reads a named field of a document.
-            let field = match (value, &step.key) {
-                (Val::DataMap(map), Node::Constant(Val::String(field))) => Some(map.get(field)),
-                _ => None,
-            };
-            let found = match field {
-                Some(found) if found.is_some() || may_be_absent => found.map(Val::from),
-                _ => {
-                    self.step(value, &step.key, frame, may_be_absent).inspect_err(|_| *cost += u64::from(!optional))?
-                }
-            };
+            let may_be_absent = optional || (path.tests_presence && rest.is_empty());
+            let found =
+                self.step(value, &step.key, frame, may_be_absent).inspect_err(|_| *cost += u64::from(!optional))?;
             *cost += u64::from(found.is_some() || !optional);
             let Some(found) = found else { return Ok(absent(optional)) };
             value = found;

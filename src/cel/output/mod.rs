@@ -207,6 +207,7 @@ impl<'m, 'a> Conversion<'m, 'a> {
     }
 }
 
+#[inline(always)]
 fn convert<'a>(state: &mut Conversion<'_, 'a>, value: Val<'a>, rules: Rules, depth: usize) -> Converted<'a, Value<'a>> {
     match (value, rules) {
         (Val::String(text), _) => Ok(Value::String(text)),

@@ -19,9 +19,10 @@ pub fn entries<'a, E>(
 ) -> Result<Map<'a>, E> {
     let mut previous = previous.map_or(&[][..], Value::entries);
     let mut copy: Option<ArenaVec<'a, _>> = None;
-    for (index, &(key, value)) in map.entries().iter().enumerate() {
+    for (index, entry @ &(key, ref value)) in map.entries().iter().enumerate() {
         let before = advance_to(&mut previous, key);
-        if !before.is_some_and(|before| before.same(value)) {
+        if !before.is_some_and(|before| before.same(*value)) {
+            let (value, before) = (*value, before.copied());
             let kept = rewrite(key, before, value)?;
             if !kept.is_some_and(|kept| kept.same(value)) {
                 copy.get_or_insert_with(|| head(arena, map.entries(), index)).extend(kept.map(|kept| (key, kept)));
@@ -29,7 +30,7 @@ pub fn entries<'a, E>(
             }
         }
         if let Some(copy) = &mut copy {
-            copy.push((key, value));
+            copy.push(*entry);
         }
     }
     Ok(copy.map_or(map, |copy| Map::from_sorted(copy.into_bump_slice())))
@@ -37,9 +38,9 @@ pub fn entries<'a, E>(
 
 /// Drops the entries up to and including `key`, and gives its value.
 #[inline(always)]
-fn advance_to<'a>(entries: &mut &[Entry<'a>], key: &str) -> Option<Value<'a>> {
+fn advance_to<'a>(entries: &mut &'a [Entry<'a>], key: &str) -> Option<&'a Value<'a>> {
     loop {
-        let (&(name, value), rest) = entries.split_first()?;
+        let (&(name, ref value), rest) = entries.split_first()?;
         // An edit keeps the very keys that were there.
         let order = if std::ptr::eq(name, key) { Ordering::Equal } else { Map::order(name, key) };
         match order {
