@@ -30,7 +30,6 @@ pub fn claims(object: &Object) -> bool {
     kinds().any(|known| known == kind) || (group == GROUP && !kind.ends_with("WebhookConfiguration"))
 }
 
-#[expect(clippy::large_enum_variant, reason = "it is taken apart at once")]
 pub enum Decoded {
     Policy(Policy),
     Binding(Binding),
