@@ -5,7 +5,7 @@ use super::select::Invocation;
 use super::view::View;
 use super::{Check, Event, Interrupted, Step};
 use crate::access::{self, Attributes, User};
-use crate::cel::{self, Access, Authorizer, Evaluation, Failure, Input, Inputs, Origin};
+use crate::cel::{self, Access, Authorizer, Evaluation, Failure, Inputs, Origin};
 use crate::patch::{Configuration, Operation};
 use crate::policy::{Expression, Policy, Resource};
 use crate::value::Value;

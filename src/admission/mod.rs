@@ -15,7 +15,7 @@ mod view;
 
 pub use decision::{Decision, Denial};
 pub use observer::{Check, Event, Mismatch, Observer, Outcome, Step};
-pub use request::{KindName, Malformed, Request, Review};
+pub use request::{KindName, Request, Review};
 pub use select::{Selection, Versions};
 
 pub use crate::cel::{Interrupted, Limits};

@@ -23,15 +23,15 @@ mod val;
 
 pub use check::environment::{Environment, Input};
 pub use check::{is_function, result_of};
-pub use eval::{Access, Evaluation, Failure, Inputs, Origin, Trace};
+pub use eval::{Access, Evaluation, Failure, Inputs, Origin};
 pub use issue::{CompileError, Issue, IssueKind};
 pub use library::authorizer::{Authorizer, Decision};
 pub use meter::{CONDITIONS_BUDGET, Interrupted, Limits, POLICY_BUDGET};
 pub use output::PatchOperation;
-pub use program::{Branch, BranchKind, Program, Variable};
+pub use program::{BranchKind, Program, Variable};
 pub use scope::{Purpose, Scope};
 pub use syntax::{ast, parse};
-pub use types::{Sig, StaticTypes, Type, TypeProvider};
+pub use types::{Sig, StaticTypes, Type};
 pub use val::Val;
 
 /// Runs one level of a deep recursion, on a new stack if little is left of this one.

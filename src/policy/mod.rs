@@ -8,7 +8,7 @@ mod set;
 pub use decode::claims;
 pub use matching::{MatchResources, Operation, Resource, Rule, Scope, Target};
 pub use model::{
-    Action, Binding, Expression, FailurePolicy, Mutation, Named, ParamChoice, ParamKind, ParamRef, PatchType, Phase,
-    Policy, Reason, Validation, Variable,
+    Action, Binding, Expression, FailurePolicy, Mutation, ParamChoice, ParamKind, PatchType, Phase, Policy, Reason,
+    Validation,
 };
 pub use set::{Loader, PolicySet};
