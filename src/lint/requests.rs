@@ -7,7 +7,7 @@ use crate::schema::{Catalog, Kind};
 use crate::value::selector::{LabelSelector, Operator, Requirement};
 
 /// These stand for all the resources of all the groups, beside those that the policy itself names.
-const SAMPLE: [&str; 5] = ["configmaps", "deployments", "leases", "namespaces", "pods"];
+const SAMPLE: [&str; 6] = ["configmaps", "deployments", "leases", "namespaces", "nodes", "pods"];
 
 /// One operation on one resource or subresource.
 #[derive(Clone, Copy)]

@@ -93,8 +93,8 @@ pub struct Machine<'s> {
     pub vanished: HashSet<Place>,
     /// What the current mutation has removed, and defaulting will put back.
     pub refilled: Vec<Place>,
-    /// The maps and lists that a patch has set as a whole, and when.
-    pub made: HashMap<Place, Cond>,
+    /// The maps and lists that a patch has set afresh, and when.
+    pub cleared: HashMap<Place, Cond>,
 }
 
 impl<'s> Machine<'s> {
@@ -132,7 +132,7 @@ impl<'s> Machine<'s> {
             hollow: BTreeMap::new(),
             vanished: HashSet::default(),
             refilled: Vec::new(),
-            made: HashMap::default(),
+            cleared: HashMap::default(),
         }
     }
 

@@ -10,6 +10,7 @@ mod compare;
 mod defaults;
 mod eval;
 mod fault;
+mod fit;
 mod footprint;
 mod logic;
 mod loops;
@@ -209,7 +210,7 @@ fn is_told_by(earlier: (Site, &Problem), later: (Site, &Problem)) -> bool {
             is_same_site
                 || (is_same_expression && outer.input == inner.input && inner.segments.starts_with(&outer.segments))
         }
-        (Problem::UnknownField { .. }, Problem::Absent(_)) => is_same_site,
+        (Problem::UnknownField { .. } | Problem::Absent(_), Problem::Absent(_) | Problem::Empty) => is_same_site,
         (Problem::NestedLoops { .. }, Problem::NestedLoops { .. }) => is_same_expression,
         (a, b) => is_same_site && std::mem::discriminant(a) == std::mem::discriminant(b),
     }

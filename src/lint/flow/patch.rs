@@ -123,7 +123,7 @@ impl Machine<'_> {
 
     /// An append that comes only after the patch has made the list cannot repeat.
     fn note_append(&mut self, list: Place, when: Cond, site: Site) {
-        let was_made = self.made.get(&list).copied().unwrap_or(Cond::NEVER);
+        let was_made = self.cleared.get(&list).copied().unwrap_or(Cond::NEVER);
         if self.logic.unless(when, was_made).is_possible() {
             self.appends.push((list, site));
         }
@@ -156,8 +156,6 @@ impl Machine<'_> {
                 self.observe(site, Problem::Clobber(self.path(place)), Verdict::Possible);
             }
         }
-        let earlier = self.made.get(&place).copied().unwrap_or(Cond::NEVER);
-        self.made.insert(place, self.logic.or(earlier, case.when));
     }
 
     fn is_item(&self, place: Place) -> bool {

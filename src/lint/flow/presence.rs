@@ -29,7 +29,11 @@ const GENERATED: [&str; 10] = [
 ];
 
 /// The fields of built-in types that the API's validation demands, though OpenAPI does not say so.
-const DEMANDED: [(&str, &str); 8] = [
+const DEMANDED: [(&str, &str); 12] = [
+    ("ConfigMapEnvSource", "name"),
+    ("ConfigMapKeySelector", "name"),
+    ("SecretEnvSource", "name"),
+    ("SecretKeySelector", "name"),
     ("Container", "image"),
     ("EphemeralContainer", "image"),
     ("PersistentVolumeClaimSpec", "accessModes"),
@@ -90,6 +94,10 @@ impl<'s> Machine<'s> {
             }
             (_, Step::Added(_)) => Cond::NEVER,
             _ => self.logic.atom(),
+        };
+        let cond = match self.parent(place).and_then(|parent| self.cleared.get(&parent)) {
+            Some(&is_cleared) if cond != Cond::ALWAYS => self.logic.unless(cond, is_cleared),
+            _ => cond,
         };
         self.presence.insert(place, cond);
         cond
@@ -162,11 +170,14 @@ impl<'s> Machine<'s> {
     }
 
     fn is_never_empty(&self, place: Place) -> bool {
-        self.declaration(place).is_some_and(|field| match field.presence() {
-            Presence::OmitZero => true,
-            Presence::Nullable => field.is_required(),
-            Presence::Optional | Presence::Always => false,
-        })
+        let is_about_user =
+            self.input_of(place) == Input::Request && self.path(place).keys().next() == Some("userInfo");
+        is_about_user
+            || self.declaration(place).is_some_and(|field| match field.presence() {
+                Presence::OmitZero => true,
+                Presence::Nullable => field.is_required(),
+                Presence::Optional | Presence::Always => false,
+            })
     }
 
     fn has_field(&mut self, parent: Place, place: Place, name: &str) -> Cond {
@@ -213,6 +224,8 @@ impl<'s> Machine<'s> {
             }
             // Its selector may not be empty, and must match them.
             ["spec", "template", "metadata", "labels"] if is("apps", "") => return Some(true),
+            ["spec", "volumeClaimTemplates", "metadata", "name"] if is("apps", "") => return Some(true),
+            ["metadata", "generation"] if self.stage(input) == Stage::Received => return Some(false),
             ["spec", "template"] if is("", "ReplicationController") => return Some(true),
             [.., "requests", "storage"] if is("", "PersistentVolumeClaim") => return Some(true),
             [.., last] if DEMANDED.contains(&(owner, last)) => return Some(true),

@@ -95,6 +95,14 @@ impl Machine<'_> {
     }
 
     fn apply_configuration(&mut self, case: Case) {
+        if let Some(kind) = self.request.kind.filter(|kind| kind.plural.is_empty()) {
+            let message =
+                format!("the API server has no schema with which to apply a configuration to a {}", kind.kind);
+            let help = Some(format!("use a JSONPatch for {}", self.request));
+            self.observe(case.site, Problem::Mismatch { message, help }, Verdict::CertainIfNowhereSound);
+        } else {
+            self.sound.insert(case.site);
+        }
         let place = self.root(Input::Object);
         self.write(Target::applied(place, case.site), case);
     }

@@ -1,18 +1,12 @@
-//! Holds the values that a mutation writes against the schema, and keeps track of what is there afterwards.
+//! Takes apart the values that a mutation writes, and keeps track of what is there afterwards.
 
-use super::calls::article;
-use super::fault::Problem;
+use super::fit::Nesting;
 use super::logic::Cond;
 use super::machine::{Machine, Verdict};
 use super::place::{Place, Step};
 use super::term::{Case, Member, Site, Term, TermId};
 use super::with_stack;
-use crate::cel::Type;
-use crate::quantity::Quantity;
-use crate::schema::{ListType, Presence, Scalar, Schema, Shape};
-
-/// How deep to look for something atomic in a value that is copied from an input.
-const ATOMIC_SEARCH_DEPTH: usize = 4;
+use crate::schema::{ListType, Presence, Schema, Shape};
 
 /// Where a value is going, and by which way.
 #[derive(Clone, Copy)]
@@ -26,15 +20,6 @@ pub struct Target<'n> {
     /// Whether to look for what is atomic. The API server does not below the values of a map.
     pub may_be_atomic: bool,
     pub nesting: Nesting,
-}
-
-/// The literals around a value. Older API servers can convert only some combinations.
-#[derive(Clone, Copy, Default)]
-pub struct Nesting {
-    is_in_object: bool,
-    /// The innermost, if it is no object.
-    is_in_list: bool,
-    is_in_map: bool,
 }
 
 impl Target<'_> {
@@ -78,12 +63,15 @@ impl Machine<'_> {
             let earlier = self.hollow.get(&target.place).copied().unwrap_or(Cond::NEVER);
             self.hollow.insert(target.place, self.logic.or(earlier, is_hollow));
         }
+        if is_literal && !target.is_applied {
+            self.clear(target.place, case.when);
+        }
         self.add(target.place, case.when);
         with_stack(|| match &*term {
             Term::Record { name, entries } => {
                 self.write_entries(target, name.as_ref().map(|it| &*it.0), entries, case.when)
             }
-            Term::List(members) => members.iter().for_each(|member| self.write_item(target, member, case.when)),
+            Term::List(members) => self.write_items(target, members, case.when),
             _ => self.write_whole(target, case),
         });
     }
@@ -117,9 +105,24 @@ impl Machine<'_> {
         }
     }
 
-    fn write_item(&mut self, target: Target<'_>, member: &Member, when: Cond) {
-        let case = Case { when: self.logic.and(when, member.case.when), ..member.case };
-        let identity = self.identity(target, case);
+    fn write_items(&mut self, target: Target<'_>, members: &[Member], when: Cond) {
+        let has_one_key = matches!(self.layout(target.place).shape(), Shape::List(list) if list.list_type() != ListType::Atomic && list.keys().len() <= 1);
+        let mut seen = foldhash::HashMap::<TermId, Cond>::default();
+        for member in members {
+            let case = Case { when: self.logic.and(when, member.case.when), ..member.case };
+            let identity = self.identity(target, case);
+            let earlier = seen.entry(identity).or_insert(Cond::NEVER);
+            let is_repeated = self.logic.and(*earlier, case.when).is_possible();
+            *earlier = self.logic.or(*earlier, case.when);
+            if let Some(key) = self.constant(identity).filter(|_| is_repeated && has_one_key && target.is_applied) {
+                let message = format!("`{}` may have only one item for {key}", self.path(target.place));
+                self.mismatch(case.site, message, Some("remove one of them".to_owned()));
+            }
+            self.write_item(target, identity, case);
+        }
+    }
+
+    fn write_item(&mut self, target: Target<'_>, identity: TermId, case: Case) {
         // An item that is named by an existing one's key is that one.
         let existing = self
             .place_of(identity)
@@ -173,121 +176,6 @@ impl Machine<'_> {
         }
     }
 
-    /// A struct that is copied brings its required fields along.
-    fn check_copied_fields(&mut self, source: Place, place: Place, case: Case) {
-        let fields = self.layout(source).schema().and_then(Schema::as_object).into_iter().flat_map(|it| it.fields());
-        for field in fields.filter(|field| field.is_required()) {
-            let copy = self.field(place, field.name());
-            self.is_declared(copy, case.site, Verdict::Certain);
-        }
-    }
-
-    fn mismatch(&mut self, site: Site, message: String, help: Option<String>) {
-        self.observe(site, Problem::Mismatch { message, help }, Verdict::Certain);
-    }
-
-    fn check_nesting(&mut self, Nesting { is_in_object, is_in_list, is_in_map }: Nesting, term: &Term, site: Site) {
-        const AS_OBJECT: &str = "write the maps around and in it as `Object.…{}`";
-        let (what, instead) = match term {
-            Term::Record { name: Some(_), .. } if !is_in_object && (is_in_list || is_in_map) => {
-                ("an `Object.…{}` inside a patch's list or map", "write it as a map literal")
-            }
-            Term::Record { name: None, .. } if is_in_object && (is_in_list || is_in_map) => {
-                ("a map literal inside a list or map of an `Object`", AS_OBJECT)
-            }
-            Term::List(_) if is_in_object && is_in_map => ("a list inside a map literal of an `Object`", AS_OBJECT),
-            _ => return,
-        };
-        self.observe(site, Problem::NestedLiteral { what, instead }, Verdict::Certain);
-    }
-
-    fn check_type_name(&mut self, name: &str, expected: Option<&str>, site: Site) {
-        if let Some(expected) = expected.filter(|expected| *expected != name) {
-            let help = format!("write `{expected}`: the name follows the path of fields from `Object`");
-            self.mismatch(site, format!("`{name}` is not the name of the type that belongs here"), Some(help));
-        }
-    }
-
-    /// Whether a value is of the type that its place takes, leaving its parts aside.
-    fn check_fit(&mut self, target: Target<'_>, case: Case) -> bool {
-        let (term, shape) = (self.term(case.term), self.layout(target.place).shape());
-        let found = if matches!(*term, Term::Record { .. }) {
-            Type::map(Type::Dyn, Type::Dyn)
-        } else {
-            self.type_of(case.term)
-        };
-        // A JSON Patch writes these as JSON's numbers and strings, where an apply configuration refuses them.
-        let written = match &found {
-            Type::Uint if !target.is_applied => &Type::Int,
-            Type::Bytes | Type::Duration | Type::Timestamp if !target.is_applied => &Type::String,
-            other => other,
-        };
-        let fits = match (shape, written, &*term) {
-            (_, Type::Dyn, _) | (_, _, Term::NullData(_)) => true,
-            (Shape::Scalar(Scalar::Quantity), _, Term::String(text)) => Quantity::parse(text.trim()).is_ok(),
-            (Shape::Scalar(Scalar::Int32 | Scalar::Int64 | Scalar::IntOrString), _, Term::Double { is_whole, .. }) => {
-                *is_whole
-            }
-            (Shape::Scalar(scalar), Type::Int | Type::Double, _) => {
-                matches!(scalar, Scalar::Int32 | Scalar::Int64 | Scalar::Float | Scalar::IntOrString | Scalar::Quantity)
-            }
-            (Shape::Scalar(scalar), Type::String, _) => {
-                !matches!(scalar, Scalar::Bool | Scalar::Int32 | Scalar::Int64 | Scalar::Float)
-            }
-            (Shape::Scalar(Scalar::Bool), Type::Bool, _)
-            | (Shape::List(_), Type::List(_), _)
-            | (Shape::Object(_), Type::Map(..), _) => true,
-            (Shape::Any, ..) => {
-                matches!(written, Type::Bool | Type::Int | Type::Double | Type::String | Type::List(_) | Type::Map(..))
-            }
-            _ => false,
-        };
-        if !fits {
-            let shown = match &*term {
-                Term::String(text) => format!("the string {:?}", &text[..text.floor_char_boundary(60)]),
-                _ => article(&found),
-            };
-            let message = format!("`{}` takes {}, not {shown}", self.path(target.place), wanted(shape));
-            self.mismatch(case.site, message, conversion(shape, &found).map(str::to_owned));
-        }
-        fits
-    }
-
-    /// Whether to go on looking below.
-    fn check_atomic(&mut self, target: Target<'_>, case: Case) -> bool {
-        let Some(schema) = self.layout(target.place).schema() else { return false };
-        let is_atomic = match (schema.shape(), self.type_of(case.term)) {
-            (Shape::Any, Type::List(_)) => true,
-            (Shape::Any, found) => {
-                schema.is_atomic()
-                    && (matches!(found, Type::Map(..)) || matches!(*self.term(case.term), Term::Record { .. }))
-            }
-            (Shape::Scalar(_), _) => false,
-            _ => schema.is_atomic(),
-        };
-        if is_atomic {
-            self.observe(target.site, Problem::Atomic(self.path(target.place)), Verdict::Certain);
-        } else if self.place_of(case.term).is_some()
-            && let Some(inner) = self.atomic_below(target.place, ATOMIC_SEARCH_DEPTH)
-        {
-            self.observe(case.site, Problem::Atomic(self.path(inner)), Verdict::Possible);
-        }
-        !is_atomic
-    }
-
-    fn atomic_below(&mut self, place: Place, depth: usize) -> Option<Place> {
-        let steps: Vec<_> = match self.layout(place).shape() {
-            Shape::List(_) => vec![Step::Sample],
-            Shape::Object(object) => object.fields().map(|field| Step::Field(field.name().into())).collect(),
-            _ => return None,
-        };
-        let children: Vec<_> = steps.into_iter().map(|step| self.child(place, step)).collect();
-        let atomic =
-            children.iter().find(|child| self.layout(**child).schema().is_some_and(Schema::is_atomic)).copied();
-        let depth = depth.checked_sub(1).filter(|_| self.logic.spend(children.len()));
-        atomic.or_else(|| children.into_iter().find_map(|child| self.atomic_below(child, depth?)))
-    }
-
     fn vanishes_if_empty(&self, place: Place) -> bool {
         self.declaration(place).is_some_and(|field| field.presence() == Presence::OmitZero)
     }
@@ -307,6 +195,18 @@ impl Machine<'_> {
         if matches!(self.step(place), Step::Field(_) | Step::Keyed(_)) {
             self.withdraw(place, when);
         }
+    }
+
+    /// A patch's value takes the place of all that was below, apart from what is always there.
+    fn clear(&mut self, place: Place, when: Cond) {
+        self.logic.spend(self.children(place).len());
+        for child in self.children(place).to_vec() {
+            if let Some(is_there) = self.presence.get_mut(&child).filter(|is_there| **is_there != Cond::ALWAYS) {
+                *is_there = self.logic.unless(*is_there, when);
+            }
+        }
+        let earlier = self.cleared.entry(place).or_insert(Cond::NEVER);
+        *earlier = self.logic.or(*earlier, when);
     }
 
     fn withdraw(&mut self, place: Place, when: Cond) {
@@ -337,35 +237,4 @@ impl Machine<'_> {
 /// A write that only some objects get may be meant for another of the matched kinds.
 pub fn unknown_field_verdict(when: Cond) -> Verdict {
     if when == Cond::ALWAYS { Verdict::Certain } else { Verdict::CertainIfNowhereSound }
-}
-
-fn wanted(shape: Shape<'_>) -> &'static str {
-    match shape {
-        Shape::Any => "a JSON value",
-        Shape::List(_) => "a list",
-        Shape::Object(object) if object.values().is_some() => "a map",
-        Shape::Object(_) => "an object",
-        Shape::Scalar(Scalar::Bool) => "a bool",
-        Shape::Scalar(Scalar::Int32 | Scalar::Int64) => "an int",
-        Shape::Scalar(Scalar::Float) => "a number",
-        Shape::Scalar(Scalar::IntOrString) => "an int or a string",
-        Shape::Scalar(Scalar::Quantity) => "an amount such as '128Mi'",
-        Shape::Scalar(Scalar::Bytes) => "a string in base64",
-        Shape::Scalar(_) => "a string",
-    }
-}
-
-fn conversion(shape: Shape<'_>, found: &Type) -> Option<&'static str> {
-    Some(match (shape, found) {
-        (_, Type::Null) => "an apply configuration cannot remove anything: use a JSONPatch with `op: 'remove'`",
-        (Shape::Scalar(Scalar::Quantity), _) => "write the amount as a string, such as '500m' or '1Gi'",
-        (Shape::Scalar(Scalar::Int32 | Scalar::Int64), Type::String | Type::Uint | Type::Double) => {
-            "convert it with `int(…)`"
-        }
-        (Shape::Scalar(Scalar::String), Type::Int | Type::Uint | Type::Double | Type::Bool) => {
-            "quote it, or convert it with `string(…)`"
-        }
-        (Shape::List(_), _) => "put it in a list, or add one item with a JSONPatch whose path ends in `/-`",
-        _ => return None,
-    })
 }

@@ -70,6 +70,18 @@ mod tests {
     }
 
     #[test]
+    fn a_whole_value_takes_the_place_of_what_was_there() {
+        let patch = |value| {
+            let set = format!("JSONPatch{{op: 'replace', path: '/spec/dnsConfig', value: {value}}}");
+            format!(
+                "if object.spec.?dnsConfig.searches.hasValue() ; patch [{set}, JSONPatch{{op: 'add', path: '/spec/dnsConfig/searches/-', value: 'a'}}]"
+            )
+        };
+        fires(&RULE, &patch("{}"), "'/spec/dnsConfig/searches");
+        passes(&RULE, &patch("{'searches': ['b']}"));
+    }
+
+    #[test]
     fn a_default_comes_back_only_after_the_mutation() {
         let remove = "JSONPatch{op: 'remove', path: '/spec/securityContext'}";
         let add = "JSONPatch{op: 'add', path: '/spec/securityContext/fsGroup', value: 1}";

@@ -72,6 +72,18 @@ mod tests {
     }
 
     #[test]
+    fn knows_what_else_an_apply_configuration_may_not_hold() {
+        fires(&RULE, "apply Object{metadata: Object.metadata{finalizers: ['a/b', 'c/d', 'a/b']}}", "'a/b'");
+        passes(
+            &RULE,
+            "apply Object{metadata: Object.metadata{finalizers: has(object.spec.os) ? ['a/b'] : ['a/b', 'c/d']}}",
+        );
+        fires(&RULE, "on CREATE secrets ; apply Object{data: {'a': 'hello'}}", "'hello'");
+        passes(&RULE, "on CREATE secrets ; apply Object{data: {'a': 'aGk='}}");
+        fires(&RULE, "on UPDATE apps:deployments/scale ; apply Object{spec: Object.spec{replicas: 1}}", "Object{");
+    }
+
+    #[test]
     fn a_patch_may_not_be_null() {
         let patches = "patch object.spec.containers.map(c, has(c.tty) ? JSONPatch{op: 'test', path: '/kind', value: 'Pod'} : null)";
         fires(&RULE, patches, "null");

@@ -1,0 +1,178 @@
+//! Holds a value that a mutation writes against the schema of its place.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::calls::article;
+use super::fault::Problem;
+use super::machine::{Machine, Verdict};
+use super::place::{Place, Step};
+use super::term::{Case, Site, Term};
+use super::write::Target;
+use crate::cel::Type;
+use crate::quantity::Quantity;
+use crate::schema::{Scalar, Schema, Shape};
+
+/// How deep to look for something atomic in a value that is copied from an input.
+const ATOMIC_SEARCH_DEPTH: usize = 4;
+
+/// The literals around a value. Older API servers can convert only some combinations.
+#[derive(Clone, Copy, Default)]
+pub struct Nesting {
+    pub is_in_object: bool,
+    /// The innermost, if it is no object.
+    pub is_in_list: bool,
+    pub is_in_map: bool,
+}
+
+impl Machine<'_> {
+    /// A struct that is copied brings its required fields along.
+    pub fn check_copied_fields(&mut self, source: Place, place: Place, case: Case) {
+        let fields = self.layout(source).schema().and_then(Schema::as_object).into_iter().flat_map(|it| it.fields());
+        for field in fields.filter(|field| field.is_required()) {
+            let copy = self.field(place, field.name());
+            self.is_declared(copy, case.site, Verdict::Certain);
+        }
+    }
+
+    pub fn mismatch(&mut self, site: Site, message: String, help: Option<String>) {
+        self.observe(site, Problem::Mismatch { message, help }, Verdict::Certain);
+    }
+
+    pub fn check_nesting(&mut self, Nesting { is_in_object, is_in_list, is_in_map }: Nesting, term: &Term, site: Site) {
+        const AS_OBJECT: &str = "write the maps around and in it as `Object.…{}`";
+        let (what, instead) = match term {
+            Term::Record { name: Some(_), .. } if !is_in_object && (is_in_list || is_in_map) => {
+                ("an `Object.…{}` inside a patch's list or map", "write it as a map literal")
+            }
+            Term::Record { name: None, .. } if is_in_object && (is_in_list || is_in_map) => {
+                ("a map literal inside a list or map of an `Object`", AS_OBJECT)
+            }
+            Term::List(_) if is_in_object && is_in_map => ("a list inside a map literal of an `Object`", AS_OBJECT),
+            _ => return,
+        };
+        self.observe(site, Problem::NestedLiteral { what, instead }, Verdict::Certain);
+    }
+
+    pub fn check_type_name(&mut self, name: &str, expected: Option<&str>, site: Site) {
+        if let Some(expected) = expected.filter(|expected| *expected != name) {
+            let help = format!("write `{expected}`: the name follows the path of fields from `Object`");
+            self.mismatch(site, format!("`{name}` is not the name of the type that belongs here"), Some(help));
+        }
+    }
+
+    /// Whether a value is of the type that its place takes, leaving its parts aside.
+    pub fn check_fit(&mut self, target: Target<'_>, case: Case) -> bool {
+        let (term, shape) = (self.term(case.term), self.layout(target.place).shape());
+        let found = if matches!(*term, Term::Record { .. }) {
+            Type::map(Type::Dyn, Type::Dyn)
+        } else {
+            self.type_of(case.term)
+        };
+        // A JSON Patch writes these as JSON's numbers and strings, where an apply configuration refuses them.
+        let written = match &found {
+            Type::Uint if !target.is_applied => &Type::Int,
+            Type::Bytes | Type::Duration | Type::Timestamp if !target.is_applied => &Type::String,
+            other => other,
+        };
+        let fits = match (shape, written, &*term) {
+            (_, Type::Dyn, _) | (_, _, Term::NullData(_)) => true,
+            (Shape::Scalar(Scalar::Bytes), _, Term::String(text)) => {
+                STANDARD.decode(text.replace(['\r', '\n'], "")).is_ok()
+            }
+            (Shape::Scalar(Scalar::Quantity), _, Term::String(text)) => Quantity::parse(text.trim()).is_ok(),
+            (Shape::Scalar(Scalar::Int32 | Scalar::Int64 | Scalar::IntOrString), _, Term::Double { is_whole, .. }) => {
+                *is_whole
+            }
+            (Shape::Scalar(scalar), Type::Int | Type::Double, _) => {
+                matches!(scalar, Scalar::Int32 | Scalar::Int64 | Scalar::Float | Scalar::IntOrString | Scalar::Quantity)
+            }
+            (Shape::Scalar(scalar), Type::String, _) => {
+                !matches!(scalar, Scalar::Bool | Scalar::Int32 | Scalar::Int64 | Scalar::Float)
+            }
+            (Shape::Scalar(Scalar::Bool), Type::Bool, _)
+            | (Shape::List(_), Type::List(_), _)
+            | (Shape::Object(_), Type::Map(..), _) => true,
+            (Shape::Any, ..) => {
+                matches!(written, Type::Bool | Type::Int | Type::Double | Type::String | Type::List(_) | Type::Map(..))
+            }
+            _ => false,
+        };
+        if !fits {
+            let shown = match &*term {
+                Term::String(text) => format!("the string {:?}", &text[..text.floor_char_boundary(60)]),
+                _ => article(&found),
+            };
+            let message = format!("`{}` takes {}, not {shown}", self.path(target.place), wanted(shape));
+            self.mismatch(case.site, message, conversion(shape, &found).map(str::to_owned));
+        }
+        fits
+    }
+
+    /// Whether to go on looking below.
+    pub fn check_atomic(&mut self, target: Target<'_>, case: Case) -> bool {
+        let Some(schema) = self.layout(target.place).schema() else { return false };
+        let is_atomic = match (schema.shape(), self.type_of(case.term)) {
+            (Shape::Any, Type::List(_)) => true,
+            (Shape::Any, found) => {
+                schema.is_atomic()
+                    && (matches!(found, Type::Map(..)) || matches!(*self.term(case.term), Term::Record { .. }))
+            }
+            (Shape::Scalar(_), _) => false,
+            _ => schema.is_atomic(),
+        };
+        if is_atomic {
+            self.observe(target.site, Problem::Atomic(self.path(target.place)), Verdict::Certain);
+        } else if self.place_of(case.term).is_some()
+            && let Some(inner) = self.atomic_below(target.place, ATOMIC_SEARCH_DEPTH)
+        {
+            self.observe(case.site, Problem::Atomic(self.path(inner)), Verdict::Possible);
+        }
+        !is_atomic
+    }
+
+    fn atomic_below(&mut self, place: Place, depth: usize) -> Option<Place> {
+        let steps: Vec<_> = match self.layout(place).shape() {
+            Shape::List(_) => vec![Step::Sample],
+            Shape::Object(object) => object.fields().map(|field| Step::Field(field.name().into())).collect(),
+            _ => return None,
+        };
+        let children: Vec<_> = steps.into_iter().map(|step| self.child(place, step)).collect();
+        let atomic =
+            children.iter().find(|child| self.layout(**child).schema().is_some_and(Schema::is_atomic)).copied();
+        let depth = depth.checked_sub(1).filter(|_| self.logic.spend(children.len()));
+        atomic.or_else(|| children.into_iter().find_map(|child| self.atomic_below(child, depth?)))
+    }
+}
+
+fn wanted(shape: Shape<'_>) -> &'static str {
+    match shape {
+        Shape::Any => "a JSON value",
+        Shape::List(_) => "a list",
+        Shape::Object(object) if object.values().is_some() => "a map",
+        Shape::Object(_) => "an object",
+        Shape::Scalar(Scalar::Bool) => "a bool",
+        Shape::Scalar(Scalar::Int32 | Scalar::Int64) => "an int",
+        Shape::Scalar(Scalar::Float) => "a number",
+        Shape::Scalar(Scalar::IntOrString) => "an int or a string",
+        Shape::Scalar(Scalar::Quantity) => "an amount such as '128Mi'",
+        Shape::Scalar(Scalar::Bytes) => "a string in base64",
+        Shape::Scalar(_) => "a string",
+    }
+}
+
+fn conversion(shape: Shape<'_>, found: &Type) -> Option<&'static str> {
+    Some(match (shape, found) {
+        (_, Type::Null) => "an apply configuration cannot remove anything: use a JSONPatch with `op: 'remove'`",
+        (Shape::Scalar(Scalar::Quantity), _) => "write the amount as a string, such as '500m' or '1Gi'",
+        (Shape::Scalar(Scalar::Int32 | Scalar::Int64), Type::String | Type::Uint | Type::Double) => {
+            "convert it with `int(…)`"
+        }
+        (Shape::Scalar(Scalar::String), Type::Int | Type::Uint | Type::Double | Type::Bool) => {
+            "quote it, or convert it with `string(…)`"
+        }
+        (Shape::Scalar(Scalar::Bytes), _) => "write it in base64",
+        (Shape::List(_), _) => "put it in a list, or add one item with a JSONPatch whose path ends in `/-`",
+        _ => return None,
+    })
+}
