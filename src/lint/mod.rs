@@ -52,9 +52,12 @@ pub fn run(
     let input: Vec<_> = input.into_iter().collect();
     let objects: Vec<&Object> = input.iter().flatten().collect();
     let (bundle, errors) = Bundle::with_errors(input.iter().cloned());
-    let (refusals, unreadable): (Vec<_>, Vec<_>) = errors.into_iter().partition(|error| error.location.is_some());
+    let (mut refusals, unreadable): (Vec<_>, Vec<_>) = errors.into_iter().partition(|error| error.location.is_some());
     if !unreadable.is_empty() {
         return Err(unreadable);
+    }
+    for object in &objects {
+        refusals.extend(object.notes.iter().filter(|note| note.is_fatal()).map(|note| note.diagnostic(&object.source)));
     }
     let subject = Subject::new(&bundle, &objects, objects.len() == input.len(), options.release);
     let (allowances, misspelt) = Allowances::read(&objects, &options.allowed);

@@ -54,11 +54,6 @@ impl<'s> Subject<'s> {
         found.map_or_else(|| owner.clone(), |node| owner.source.at(node.span))
     }
 
-    /// What the YAML reader noticed, each under its rule.
-    pub fn yaml_notes(&self) -> impl Iterator<Item = Diagnostic> {
-        self.objects.iter().flat_map(|object| object.notes.iter().map(|note| note.diagnostic(&object.source)))
-    }
-
     /// The findings that `describe` makes of the faults in all the expressions.
     pub fn describe_faults(&self, describe: impl Fn(&Fault<'s>) -> Option<Diagnostic>) -> Vec<Diagnostic> {
         self.analyses.iter().flat_map(|analysis| &analysis.faults).filter_map(describe).collect()

@@ -40,9 +40,10 @@ fn an_annotation_allows_a_rule_for_its_own_object() {
 
 #[test]
 fn what_does_not_load_cannot_be_allowed() {
-    let allowed = ["unguarded-optional", "cel-compile"].map(|name| Rule::named(name).unwrap()).into();
-    let yaml = policy("check object.spec.hostPID == false --- check 1 +");
-    assert_eq!(rules_in(&yaml, &Options { allowed, ..Options::default() }), ["cel-compile"]);
+    let allowed = ["unguarded-optional", "cel-compile", "yaml-tag"].map(|name| Rule::named(name).unwrap()).into();
+    let yaml =
+        policy("check object.spec.hostPID == false --- check 1 +") + "\n---\n{apiVersion: v1, kind: Secret, type: ! a}";
+    assert_eq!(rules_in(&yaml, &Options { allowed, ..Options::default() }), ["cel-compile", "yaml-tag"]);
 }
 
 #[test]

@@ -61,9 +61,9 @@ fn admission(analysis: &Analysis<'_>) -> Option<Diagnostic> {
         policy.bindings.iter().filter(can_deny).filter(|it| reaches_kube_system(&it.resources)).collect();
     let exposed =
         analysis.footprints.iter().filter(|it| it.request.operation != Operation::Delete && !spares_someone(it));
-    let exposed =
+    let mut exposed =
         exposed.map(|it| it.request).filter(|request| bindings.iter().any(|it| request.is_selected_by(&it.resources)));
-    exposed.into_iter().find_map(|request| {
+    exposed.find_map(|request| {
         let rule = policy.constraints.rules.iter().find(|rule| rule.names.is_empty() && request.falls_under(rule))?;
         let is_wildcard = rule.resource_patterns().any(|(plural, _)| plural == "*");
         let what = match request {
@@ -104,7 +104,7 @@ mod tests {
 
     #[test]
     fn selector_policies_must_spare_the_control_plane() {
-        let restricting = |group| crate::lint::Rule::named("restrict-gap").unwrap().corrected.replace("team-a", group);
+        let restricting = |group| Rule::named("restrict-gap").unwrap().corrected.replace("team-a", group);
         fires(&RULE, &restricting("'system:authenticated'"), "");
         passes(&RULE, &restricting("team-b"));
     }

@@ -25,7 +25,8 @@ data:
 };
 
 fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    subject.yaml_notes().filter(|finding| finding.rule == Some(RULE.name)).collect()
+    let notes = subject.objects.iter().flat_map(|object| object.notes.iter().map(move |note| (object, note)));
+    notes.filter(|(_, note)| !note.is_fatal()).map(|(object, note)| note.diagnostic(&object.source)).collect()
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Expressions whose `!` YAML drops.
 
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::lint::{Rule, Subject};
+use crate::diagnostic::Severity;
+use crate::lint::Rule;
+use crate::lint::rule::found_by_loading;
 
 pub static RULE: Rule = Rule {
     name: "yaml-tag",
     level: Severity::Error,
-    what: "An unquoted expression that starts with `!`, which YAML swallows.",
+    what: "An unquoted expression that starts with `!`, which YAML swallows. It cannot be turned off.",
     why: "YAML reads the `!` as a tag and drops it, which turns the test into its opposite",
     fix: "put the value in quotes, or in a `|-` block",
     example: "
@@ -15,12 +16,8 @@ validations:
     corrected: r#"
 validations:
 - expression: "! has(object.spec.hostPID)""#,
-    check,
+    check: found_by_loading,
 };
-
-fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    subject.yaml_notes().filter(|finding| finding.rule == Some(RULE.name)).collect()
-}
 
 #[cfg(test)]
 mod tests {
