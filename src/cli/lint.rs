@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::outcome::{Failure, Outcome};
-use crate::diagnostic::Severity;
+use super::outcome::{self, Failure, Outcome};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::input;
 use crate::lint::{self, Format, Options, RULES, Release, Rule};
 
@@ -54,8 +54,14 @@ impl Lint {
         let mut stdout = io::BufWriter::new(anstream::stdout().lock());
         self.output.write(&report.findings, &mut stdout)?;
         stdout.flush()?;
+        // A pipe from a command that failed gives no policies, and that must not look like success.
+        let is_empty = report.policies == 0 && report.findings.is_empty();
+        if is_empty {
+            outcome::report(&[Diagnostic::warning("these paths hold no policy")]);
+        }
         writeln!(io::stderr(), "{}", lint::summary(&report))?;
         let failing = if self.strict { Severity::Warning } else { Severity::Error };
-        Ok(Outcome::passed_if(report.findings.iter().all(|finding| finding.severity < failing)))
+        let is_clean = report.findings.iter().all(|finding| finding.severity < failing);
+        Ok(Outcome::passed_if(is_clean && !(self.strict && is_empty)))
     }
 }

@@ -83,6 +83,8 @@ fn the_exit_status_follows_the_findings_and_the_flags() {
         (&newer, &["--kube-version", "1.33"], 1),
         (&newer, &["--kube-version", "new"], 2),
         ("kind: [", &[], 1),
+        ("", &[], 0),
+        ("", &["--strict"], 1),
     ] {
         assert_eq!(lint(text, flags).code, Some(code), "{flags:?}");
     }
