@@ -16,7 +16,7 @@ pub const POLICY_BUDGET: u64 = 10_000_000;
 /// The cost allowed to a policy's match conditions together.
 pub const CONDITIONS_BUDGET: u64 = 2_500_000;
 
-/// A unit of work is a few nanoseconds, so this is about a second.
+/// A unit of work is a few nanoseconds, so this is a few seconds at most.
 const MAX_WORK: u64 = 200_000_000;
 /// Enough for the longest strings that the budget can pay for.
 const MAX_BYTES: usize = 128 << 20;

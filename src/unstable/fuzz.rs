@@ -38,9 +38,13 @@ pub fn yaml_document(text: &str) {
             }
         }
     }
-    let objects = crate::input::from_text("fuzz.yaml", text).unwrap_or_default();
-    let (_, errors) = Bundle::with_errors(objects.into_iter().map(Ok));
-    assert!(errors.iter().all(|error| !error.render().is_empty()));
+    // Loading even an empty bundle takes far longer than all the above.
+    if let Ok(objects) = crate::input::from_text("fuzz.yaml", text)
+        && !objects.is_empty()
+    {
+        let (_, errors) = Bundle::with_errors(objects.into_iter().map(Ok));
+        assert!(errors.iter().all(|error| !error.render().is_empty()));
+    }
 }
 
 fn assert_reads_back(value: Value<'_>) {
