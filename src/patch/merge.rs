@@ -6,7 +6,7 @@ use super::allowance::Allowance;
 use super::conformance::check_configuration;
 use super::identity::{self, Identity};
 use super::{Configuration, PatchError};
-use crate::schema::{List, ListType, Object, Schema, Shape};
+use crate::schema::{List, ListType, Object, Presence, Schema, Shape};
 use crate::value::{Arena, ArenaVec, Map, Value};
 
 pub fn apply_configuration<'a>(
@@ -52,6 +52,10 @@ fn merge_maps<'a>(arena: &'a Arena, object: Option<Object<'a>>, live: Map<'a>, a
         rest = after;
         if let Some((key, old)) = found {
             let new = merge(arena, object.and_then(|object| object.child(key)).unwrap_or_else(Schema::any), old, value);
+            // An applied empty list is nil in Go, which some built-in fields encode as null.
+            let shows_nil =
+                || object.and_then(|it| it.field(key)).is_some_and(|it| it.presence() == Presence::Nullable);
+            let new = if matches!(new, Value::List([])) && shows_nil() { Value::Null } else { new };
             is_changed |= !new.same(old);
             merged.push((key, new));
         } else {
