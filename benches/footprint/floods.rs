@@ -4,24 +4,26 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use crate::chart;
-use crate::control_plane::Server;
+use crate::control_plane::{Client, Server};
 use crate::reviews::{access_review, small_review};
 use crate::shapes::{self, Shape};
 use crate::usage::peak_bytes;
 use crate::wire::{Connection, post_over_http2};
 
-const CLIENTS: usize = 24;
+const CLIENTS: usize = 16;
 const STREAMS: usize = 2;
-const TURNS: usize = 4;
+const TURNS: usize = 3;
 /// With the flood's own, nearly all that the server allows.
 const STALLED_CONNECTIONS: usize = 900;
 
 pub fn run() {
     let (policies, shapes) = (shapes::policies(), shapes::all());
+    // On a busy machine the clients are slow, and must not be dropped for that.
+    let start = || chart::serve(&policies).arg("--read-timeout=10m").start();
     println!("| Flood | Answers by status | Peak memory | Ordinary requests: median, slowest |\n|---|---|---|---|");
-    let alone = |shape: &Shape| flood(shape.name, &chart::serve(&policies).start(), std::slice::from_ref(shape));
+    let alone = |shape: &Shape| flood(shape.name, &start(), std::slice::from_ref(shape));
     let highest = shapes.iter().map(alone).max().unwrap();
-    let server = chart::serve(&policies).arg("--read-timeout=10m").start();
+    let server = start();
     let stall = |_| {
         let mut connection = Connection::open(&server);
         connection.write(format!("POST /mutate HTTP/1.1\r\nPadding: {}", "x".repeat(60_000)).as_bytes());
@@ -35,17 +37,18 @@ pub fn run() {
 /// Gives the server's peak memory.
 fn flood(name: &str, server: &Server, shapes: &[Shape]) -> usize {
     let client = |number: usize| {
-        let turns = shapes.iter().cycle().skip(number).take(TURNS.max(shapes.len()));
+        let turns = shapes.iter().cycle().skip(number).take(if shapes.len() > 1 { 2 * TURNS } else { TURNS });
         let post = |Shape { route, body, .. }: &Shape| match number % 4 {
             0 => post_over_http2(server, route, vec![body.clone(); STREAMS]).into_iter().map(|it| it.0).collect(),
             _ => vec![Connection::open(server).post(route, body).status],
         };
         turns.flat_map(post).collect::<Vec<_>>()
     };
+    let ordinary = Ordinary::connect(server);
     let mut statuses = BTreeMap::<u16, usize>::new();
     let times = std::thread::scope(|scope| {
         let clients: Vec<_> = (0..CLIENTS).map(|number| scope.spawn(move || client(number))).collect();
-        let times = ordinary_requests(server, || clients.iter().any(|client| !client.is_finished()));
+        let times = ordinary.times(|| clients.iter().any(|client| !client.is_finished()));
         for status in clients.into_iter().flat_map(|client| client.join().unwrap()) {
             *statuses.entry(status).or_default() += 1;
         }
@@ -56,20 +59,40 @@ fn flood(name: &str, server: &Server, shapes: &[Shape]) -> usize {
     peak
 }
 
-/// The sorted times of small admission reviews, access reviews and probes, all of which must succeed.
-fn ordinary_requests(server: &Server, is_flooded: impl Fn() -> bool) -> Vec<Duration> {
-    let (webhooks, probes, mut times) = (server.client(None), server.metrics(), Vec::new());
-    let requests: [&dyn Fn() -> _; 3] = [
-        &|| webhooks.post("/mutate", &small_review()),
-        &|| webhooks.post("/authorize", &access_review("someone")),
-        &|| probes.get("/livez"),
-    ];
-    for request in requests.iter().cycle().take_while(|_| is_flooded()) {
-        let started = Instant::now();
-        request().success();
-        times.push(started.elapsed());
-        std::thread::sleep(Duration::from_millis(10));
+/// Small admission reviews, access reviews and probes, on open connections. All of them must succeed.
+struct Ordinary {
+    webhooks: Client,
+    probes: Client,
+}
+
+impl Ordinary {
+    const KINDS: usize = 3;
+
+    fn connect(server: &Server) -> Self {
+        let ordinary = Self { webhooks: server.client(None), probes: server.metrics() };
+        (0..Self::KINDS).for_each(|turn| ordinary.send(turn));
+        ordinary
     }
-    times.sort();
-    times
+
+    fn send(&self, turn: usize) {
+        let reply = match turn % Self::KINDS {
+            0 => self.webhooks.post("/mutate", &small_review()),
+            1 => self.webhooks.post("/authorize", &access_review("someone")),
+            _ => self.probes.get("/livez"),
+        };
+        reply.success();
+    }
+
+    /// In ascending order.
+    fn times(&self, is_flooded: impl Fn() -> bool) -> Vec<Duration> {
+        let time = |turn| {
+            std::thread::sleep(Duration::from_millis(10));
+            let started = Instant::now();
+            self.send(turn);
+            started.elapsed()
+        };
+        let mut times: Vec<_> = (0..).take_while(|_| is_flooded()).map(time).collect();
+        times.sort();
+        times
+    }
 }

@@ -11,6 +11,8 @@ const ENVELOPE: usize = 1000;
 /// What the server reckons for each value before it parses a body.
 const BYTES_PER_NODE: usize = 96;
 const LARGEST_MUTATION: usize = 16 << 20;
+const MUTATE: &str = "/mutate?timeout=30s";
+const VALIDATE: &str = "/validate?timeout=30s";
 
 pub struct Shape {
     pub name: &'static str,
@@ -65,20 +67,16 @@ pub fn all() -> Vec<Shape> {
     let towers = vec!["[".repeat(500) + &"]".repeat(500); most_nodes / 501];
     let escapes = format!(r#""{}""#, r"xxxxxx\n".repeat(room / 8));
     let shapes = [
-        ("One string", "/mutate", review_of_size(chart::body_bytes())),
-        ("One string with escapes", "/mutate", review_with_extra(&escapes)),
-        (
-            "16 MiB of it copied into the patch",
-            "/mutate",
-            with_data("copied", LARGEST_MUTATION, room - LARGEST_MUTATION),
-        ),
-        ("4 MiB, all copied into the patch", "/mutate", with_data("copied", 4 << 20, 0)),
-        ("A string that an error quotes", "/validate", with_data("key", room, 0)),
-        ("Only tiny values", "/mutate", tiny_values()),
-        ("The most list items allowed", "/mutate", padded(list_of_zeros(most_nodes))),
-        ("The most keys allowed", "/mutate", padded(format!("{{{}}}", keys.join(",")))),
-        ("The most lists allowed, 500 deep", "/mutate", padded(format!("[{}]", towers.join(",")))),
-        ("1 KB that makes CEL allocate", "/validate", hungry()),
+        ("One string", MUTATE, review_of_size(chart::body_bytes())),
+        ("One string with escapes", MUTATE, review_with_extra(&escapes)),
+        ("16 MiB of it copied into the patch", MUTATE, with_data("copied", LARGEST_MUTATION, room - LARGEST_MUTATION)),
+        ("4 MiB, all copied into the patch", MUTATE, with_data("copied", 4 << 20, 0)),
+        ("A string that an error quotes", VALIDATE, with_data("key", room, 0)),
+        ("Only tiny values", MUTATE, tiny_values()),
+        ("The most list items allowed", MUTATE, padded(list_of_zeros(most_nodes))),
+        ("The most keys allowed", MUTATE, padded(format!("{{{}}}", keys.join(",")))),
+        ("The most lists allowed, 500 deep", MUTATE, padded(format!("[{}]", towers.join(",")))),
+        ("1 KB that makes CEL allocate", VALIDATE, hungry()),
         ("1 KB that makes CEL loop", "/validate?timeout=2s", slow()),
     ];
     shapes.into_iter().map(|(name, route, body)| Shape { name, route, body }).collect()
