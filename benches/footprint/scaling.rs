@@ -8,8 +8,9 @@ use crate::control_plane::{Serve, Volume, workload, workload_json};
 use crate::usage::cpu_time;
 use crate::wire::Connection;
 
-const ROUNDS: usize = 7;
-const REVIEWS: u32 = 50;
+const ROUNDS: usize = 15;
+/// At the usual size. Larger ones go in smaller batches, so that the answers fit in the socket's buffers.
+const BATCH: usize = 100;
 /// Ten times, and room for noise.
 const MOST_GROWTH: u32 = 15;
 
@@ -21,9 +22,9 @@ pub fn run() {
             .replace("policyName: ", &format!("policyName: copy{copy}-"))
     };
     let dimensions: [(&str, &dyn Fn(usize) -> Duration); 3] = [
-        ("Object size", &|times| cost(&policies, &grown_review(times, 1))),
-        ("Containers", &|times| cost(&policies, &grown_review(1, times))),
-        ("Matching policies", &|times| cost(&(0..times).map(renamed).collect::<String>(), &review)),
+        ("Object size", &|times| cost(&policies, &grown_review(times, 1), times)),
+        ("Containers", &|times| cost(&policies, &grown_review(1, times), times)),
+        ("Matching policies", &|times| cost(&(0..times).map(renamed).collect::<String>(), &review, times)),
     ];
     println!("| Grown | 1× | 10× | 100× |\n|---|---|---|---|");
     let rows = dimensions.map(|(name, cost)| {
@@ -34,18 +35,22 @@ pub fn run() {
     assert!(rows.iter().all(|[usual, tenfold, _]| *tenfold < *usual * MOST_GROWTH));
 }
 
-/// The server's CPU time for one review, in the median round.
-fn cost(policies: &str, review: &Value) -> Duration {
+/// The server's CPU time for one review, in the median round. Each round is sent in one piece: waking up for each
+/// review would add a fixed cost, which flatters the ratios.
+fn cost(policies: &str, review: &Value, times: usize) -> Duration {
     let volume = Volume::new(&[("policies.yaml", policies)]);
-    let (server, body) = (Serve::policies(volume.path()).start(), review.to_string());
+    let (server, body, count) = (Serve::policies(volume.path()).start(), review.to_string(), BATCH / times);
+    let batch =
+        format!("POST /mutate HTTP/1.1\r\nHost: a\r\nContent-Length: {}\r\n\r\n{body}", body.len()).repeat(count);
     let mut connection = Connection::open(&server);
     let mut rounds = [(); ROUNDS].map(|()| {
         let before = cpu_time(&server);
-        for _ in 0..REVIEWS {
-            let answer = connection.post("/mutate", body.as_bytes()).body;
+        connection.write(batch.as_bytes());
+        for _ in 0..count {
+            let answer = connection.response().body;
             assert_eq!(answer["response"]["patchType"], "JSONPatch", "{answer}");
         }
-        cpu_time(&server).saturating_sub(before) / REVIEWS
+        cpu_time(&server).saturating_sub(before) / count as u32
     });
     rounds.sort();
     rounds[ROUNDS / 2]

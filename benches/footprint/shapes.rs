@@ -34,7 +34,7 @@ pub fn policies() -> Volume {
         Policy::validating("look-up", "!has(object.data.key) || object.data[object.data.key] == ''"),
     ];
     policies.extend((0..10).map(|n| only_for(150, hungry(n))));
-    policies.extend(expensive_policies(20).into_iter().map(|policy| only_for(250, policy)));
+    policies.extend(expensive_policies(300).into_iter().map(|policy| only_for(250, policy)));
     Volume::new(&[
         ("admission.yaml", &policies.iter().map(Policy::text).collect::<String>()),
         ("access.yaml", RESTRICT),
