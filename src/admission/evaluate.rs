@@ -90,7 +90,7 @@ impl<'a> Run<'a> {
             object: context.object_in(self.view, object),
             old_object: context.object_in(self.view, context.request.old_object),
             params: self.invocation.params,
-            request: context.request_in(self.view, resource),
+            request: if policy.reads_request { context.request_in(self.view, resource) } else { Value::Null },
             namespace_object: if has_namespace && policy.reads_namespace { context.namespace()? } else { Value::Null },
             variables: &policy.variable_programs,
             access: (policy.reads_authorizer && matches!(stage, Stage::Conditions | Stage::Main))

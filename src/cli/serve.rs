@@ -94,7 +94,7 @@ struct LimitFlags {
     /// How long a client may take over its handshake, its first request's headers, or a body
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = timeout)]
     read_timeout: Duration,
-    /// Threads that serve connections. By default one for each core, up to four
+    /// Threads that serve connections, filled eight connections at a time. By default one for each core, up to four
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     workers: Option<u16>,
 }

@@ -3,7 +3,7 @@
 //! Values share subtrees, so a cheap expression can describe a tree of astronomical size. Whatever enters
 //! an object is measured first, which keeps every later walk over that object bounded.
 
-use crate::value::{MAX_DEPTH, Value};
+use crate::value::{MAX_DEPTH, Map, Value};
 
 /// Several times what the API server accepts in a whole request.
 const MAX_ADDED_BYTES: usize = 16 << 20;
@@ -37,20 +37,24 @@ impl Allowance {
         Ok(before - self.0)
     }
 
+    #[inline(always)]
     fn walk(&mut self, value: Value<'_>, depth: usize) -> Result<(), Excess> {
         match value {
             Value::String(text) => self.spend(text.len() + 3),
             Value::List(_) | Value::Map(_) if depth >= MAX_DEPTH => Err(Excess::Depth),
-            Value::List(items) => {
-                self.spend(2)?;
-                items.iter().try_for_each(|&item| self.walk(item, depth + 1))
-            }
-            Value::Map(map) => {
-                self.spend(2)?;
-                map.iter()
-                    .try_for_each(|(key, value)| self.spend(key.len() + 3).and_then(|()| self.walk(value, depth + 1)))
-            }
+            Value::List(items) => self.walk_items(items, depth + 1),
+            Value::Map(map) => self.walk_entries(map, depth + 1),
             _ => self.spend(4),
         }
+    }
+
+    fn walk_items(&mut self, items: &[Value<'_>], depth: usize) -> Result<(), Excess> {
+        self.spend(2)?;
+        items.iter().try_for_each(|&item| self.walk(item, depth))
+    }
+
+    fn walk_entries(&mut self, map: Map<'_>, depth: usize) -> Result<(), Excess> {
+        self.spend(2)?;
+        map.iter().try_for_each(|(key, value)| self.spend(key.len() + 3).and_then(|()| self.walk(value, depth)))
     }
 }

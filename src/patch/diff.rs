@@ -40,7 +40,7 @@ impl Differ<'_> {
     }
 
     fn compare_maps<'a>(&mut self, before: Map<'a>, after: Map<'a>) {
-        for (key, before, after) in before.zip(after) {
+        for (key, before, after) in before.zip_unshared(after) {
             self.compare_child(key, before, after);
         }
     }

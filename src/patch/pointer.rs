@@ -6,11 +6,10 @@ use std::borrow::Cow;
 pub fn push(pointer: &mut String, key: &str) {
     pointer.push('/');
     let mut rest = key;
-    while let Some((plain, special)) = rest.bytes().position(|it| it == b'~' || it == b'/').map(|at| rest.split_at(at))
-    {
-        pointer.push_str(plain);
-        pointer.push_str(if special.starts_with('~') { "~0" } else { "~1" });
-        rest = &special[1..];
+    while let Some(at) = memchr::memchr2(b'~', b'/', rest.as_bytes()) {
+        pointer.push_str(&rest[..at]);
+        pointer.push_str(if rest[at..].starts_with('~') { "~0" } else { "~1" });
+        rest = &rest[at + 1..];
     }
     pointer.push_str(rest);
 }

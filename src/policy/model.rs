@@ -47,6 +47,7 @@ pub struct Policy {
     /// Whether an expression other than a match condition may read `namespaceObject`.
     pub reads_namespace: bool,
     pub reads_authorizer: bool,
+    pub reads_request: bool,
     /// `reinvocationPolicy: IfNeeded`.
     pub is_reinvocable: bool,
     pub mutations: Vec<Mutation>,

@@ -5,7 +5,7 @@ use std::fmt;
 use super::builtin;
 use super::defaults::Rule;
 use super::types::{ANY, Body, FieldNode, Link, ListNode, Node, ObjectNode, Target, Types};
-use crate::value::{Map, Value};
+use crate::value::Value;
 
 /// The type of one place in an object.
 #[derive(Clone, Copy)]
@@ -169,12 +169,7 @@ impl<'s> Object<'s> {
 
     #[inline]
     pub fn field(self, name: &str) -> Option<Field<'s>> {
-        let ObjectNode { fields, positions, .. } = self.node;
-        let node = match positions {
-            Some(positions) => fields.get(*positions.get(name)?),
-            None => fields.iter().find(|field| Map::is_same_key(&field.name, name)),
-        };
-        node.map(|node| Field { types: self.types, node })
+        self.node.field(name).map(|node| Field { types: self.types, node })
     }
 
     /// The schema of a map's values.

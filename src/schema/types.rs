@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::defaults::Rule;
 use super::{ListType, Presence, Scalar, builtin};
-use crate::value::Document;
+use crate::value::{Document, Map};
 
 /// Named types, sorted by name.
 #[derive(Default)]
@@ -81,10 +81,23 @@ pub struct ObjectNode {
 const SCANNED_FIELDS: usize = 12;
 
 impl ObjectNode {
+    pub fn field(&self, name: &str) -> Option<&FieldNode> {
+        match &self.positions {
+            Some(positions) => self.fields.get(position(positions, name)?),
+            None => self.fields.iter().find(|field| Map::is_same_key(&field.name, name)),
+        }
+    }
+
     pub fn positions_of(fields: &[FieldNode]) -> Option<Box<HashMap<Box<str>, usize>>> {
         (fields.len() > SCANNED_FIELDS)
             .then(|| Box::new(fields.iter().map(|field| field.name.clone()).zip(0..).collect()))
     }
+}
+
+/// Out of line, so that a scan does not pay for its registers.
+#[inline(never)]
+fn position(positions: &HashMap<Box<str>, usize>, name: &str) -> Option<usize> {
+    positions.get(name).copied()
 }
 
 pub struct FieldNode {

@@ -17,7 +17,7 @@ use hyper::server::conn::{http1, http2};
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::graceful::GracefulConnection;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
@@ -26,6 +26,7 @@ use tower::ServiceExt;
 
 use super::limits::Budget;
 use super::metrics::Metrics;
+use super::threads::Placement;
 use super::tls::Tls;
 
 /// Longer than the API server's 90 seconds, so that it closes first: it does not retry a review that crosses our close.
@@ -35,6 +36,7 @@ const LAST_CALL: Duration = Duration::from_secs(1);
 /// No review takes longer, so a connection that outlasts this is stuck on its client.
 const CLOSING_TIMEOUT: Duration = Duration::from_secs(30);
 const READ_BUFFER_BYTES: usize = 64 << 10;
+const TLS_RECORD_BYTES: usize = 16 << 10;
 const HEADER_BYTES: u32 = 16 << 10;
 
 /// The steps of a shutdown, in order.
@@ -57,11 +59,11 @@ pub struct Port {
 }
 
 impl Port {
-    /// Deals connections out to `workers` until the lifecycle is [`Lifecycle::Closing`]. Each connection keeps a copy of
+    /// Hands connections to `workers` until the lifecycle is [`Lifecycle::Closing`]. Each connection keeps a copy of
     /// `lifecycle` for as long as it lives, so the sender can tell when all are done.
     pub async fn serve(self, listener: TcpListener, workers: Vec<Handle>, mut lifecycle: watch::Receiver<Lifecycle>) {
-        let port = Arc::new(self);
-        for worker in workers.iter().cycle() {
+        let (port, workers) = (Arc::new(self), Placement::new(workers));
+        loop {
             let accepted = tokio::select! {
                 biased; // Whoever is in the backlog has connected already, and would be reset.
                 accepted = listener.accept() => accepted,
@@ -77,7 +79,7 @@ impl Port {
                 continue;
             };
             let (port, lifecycle) = (Arc::clone(&port), lifecycle.clone());
-            worker.spawn(async move {
+            workers.spawn(async move {
                 if let Err(error) = port.open(stream, lifecycle).await {
                     tracing::debug!(%error, "connection refused");
                     port.metrics.connection_refused("handshake");
@@ -93,6 +95,8 @@ impl Port {
         match &self.tls {
             None => self.speak(stream, Version::HTTP_11, lifecycle).await,
             Some(tls) => {
+                // rustls asks for 4 KiB at a time, which would be several system calls for each review.
+                let stream = BufReader::with_capacity(TLS_RECORD_BYTES, stream);
                 let stream = timeout(self.read_timeout, tls.acceptor()?.accept(stream)).await??;
                 let http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
                 self.speak(stream, if http2 { Version::HTTP_2 } else { Version::HTTP_11 }, lifecycle).await;

@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::{Semaphore, oneshot};
 
@@ -11,6 +12,9 @@ use super::refusal::Refusal;
 
 /// Enough for the deepest document under the deepest expression, unoptimised. Only touched pages cost memory.
 const STACK_BYTES: usize = if cfg!(debug_assertions) { 64 << 20 } else { 8 << 20 };
+
+/// With this many busy connections, a small review waits about a millisecond for its turn.
+const CONNECTIONS_SHARE: usize = 8;
 
 /// Past this many waiting reviews, a quick refusal is kinder than a timeout.
 const LONGEST_QUEUE: usize = 256;
@@ -44,6 +48,25 @@ impl Worker {
     }
 }
 
+/// Gives each connection a worker. One that stays warm costs a fifth less for each review than two that doze, so the
+/// next is used only when those before it have their share.
+pub struct Placement(Vec<(Handle, Arc<Budget>)>);
+
+impl Placement {
+    pub fn new(workers: Vec<Handle>) -> Self {
+        Self(workers.into_iter().map(|worker| (worker, Budget::new(usize::MAX))).collect())
+    }
+
+    pub fn spawn(&self, connection: impl Future<Output = ()> + Send + 'static) {
+        // Of equals, the first is chosen.
+        let chosen = self.0.iter().min_by_key(|(_, connections)| connections.used() / CONNECTIONS_SHARE);
+        if let Some((worker, connections)) = chosen {
+            let place = connections.reserve(1);
+            worker.spawn(connection.map(|()| drop(place)));
+        }
+    }
+}
+
 /// Runs a few jobs at a time, off the event loops, in order of arrival.
 #[derive(Debug)]
 pub struct Pool {
@@ -71,5 +94,23 @@ impl Pool {
             job()
         };
         self.runtime.spawn_blocking(job).await.map_err(|_| Refusal::Internal)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_worker_gets_its_share_before_the_next_gets_any() {
+        let runtime = event_loop().unwrap();
+        let placement = Placement::new(vec![runtime.handle().clone(); 2]);
+        let counts_after = |more| {
+            (0..more).for_each(|_| placement.spawn(std::future::pending()));
+            [0, 1].map(|worker| placement.0[worker].1.used())
+        };
+        assert_eq!([8, 3, 6].map(counts_after), [[8, 0], [8, 3], [9, 8]]);
+        drop(runtime);
+        assert_eq!(counts_after(0), [0, 0]);
     }
 }

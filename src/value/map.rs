@@ -137,23 +137,43 @@ impl<'a> Map<'a> {
 
     /// Every key of either map, in order, with its value on each side.
     #[inline]
-    pub fn zip(self, other: Self) -> impl Iterator<Item = (&'a str, Option<Value<'a>>, Option<Value<'a>>)> {
+    pub fn zip(self, other: Self) -> impl Iterator<Item = Pair<'a>> {
         let (mut left, mut right) = (self.0, other.0);
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                let order = match (left.first(), right.first()) {
-                    (Some(a), Some(b)) if std::ptr::eq(a.0, b.0) => Ordering::Equal,
-                    (Some(a), Some(b)) => Self::order(a.0, b.0),
-                    (Some(_), None) => Ordering::Less,
-                    (None, _) => Ordering::Greater,
-                };
-                let a = if order.is_le() { left.split_off_first() } else { None };
-                let b = if order.is_ge() { right.split_off_first() } else { None };
-                Some((a.or(b)?.0, a.map(|entry| entry.1), b.map(|entry| entry.1)))
-            },
-        )
+        std::iter::from_fn(move || next_pair(&mut left, &mut right))
     }
+
+    /// Like [`zip`](Self::zip), but quickly passes over entries that the two maps share.
+    #[inline]
+    pub fn zip_unshared(self, other: Self) -> impl Iterator<Item = Pair<'a>> {
+        let (mut left, mut right) = (self.0, other.0);
+        std::iter::from_fn(move || {
+            let shared = shared_run(left, right);
+            (left, right) = (&left[shared..], &right[shared..]);
+            next_pair(&mut left, &mut right)
+        })
+    }
+}
+
+/// A key, with its values in two maps.
+type Pair<'a> = (&'a str, Option<Value<'a>>, Option<Value<'a>>);
+
+#[inline(always)]
+fn next_pair<'a>(left: &mut &[Entry<'a>], right: &mut &[Entry<'a>]) -> Option<Pair<'a>> {
+    let order = match (left.first(), right.first()) {
+        (Some(a), Some(b)) if std::ptr::eq(a.0, b.0) => Ordering::Equal,
+        (Some(a), Some(b)) => Map::order(a.0, b.0),
+        (Some(_), None) => Ordering::Less,
+        (None, _) => Ordering::Greater,
+    };
+    let a = if order.is_le() { left.split_off_first() } else { None };
+    let b = if order.is_ge() { right.split_off_first() } else { None };
+    Some((a.or(b)?.0, a.map(|entry| entry.1), b.map(|entry| entry.1)))
+}
+
+/// How many entries at the start are the very same in both. An edit leaves most entries so.
+#[inline(never)]
+pub fn shared_run(a: &[Entry<'_>], b: &[Entry<'_>]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| std::ptr::eq(a.0, b.0) && a.1.same(b.1)).count()
 }
 
 #[inline(always)]
@@ -269,6 +289,9 @@ mod tests {
             let (a, b) = (build(&arena, &left), build(&arena, &right));
             let keys: std::collections::BTreeSet<_> = a.iter().chain(b.iter()).map(|entry| entry.0).collect();
             prop_assert!(a.zip(b).eq(keys.into_iter().map(|key| (key, a.get(key), b.get(key)))));
+            let edited = right.iter().take(3).fold(a, |map, (key, value)| map.with(&arena, key, (*value).into()));
+            let differs = |pair: &Pair<'_>| pair.1 != pair.2;
+            prop_assert!(a.zip_unshared(edited).filter(differs).eq(a.zip(edited).filter(differs)));
         }
     }
 }

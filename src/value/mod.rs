@@ -15,7 +15,7 @@ use std::fmt;
 
 pub use document::Document;
 pub use draft::{Draft, DraftMap};
-pub use map::{Entry, Map, MapBuilder};
+pub use map::{Entry, Map, MapBuilder, shared_run};
 
 pub type Arena = bumpalo::Bump;
 /// A growable vector in an [`Arena`]; `into_bump_slice` freezes it.
@@ -214,9 +214,9 @@ fn has_equal_contents(a: &Value<'_>, b: &Value<'_>) -> bool {
         (Value::Float(a), Value::Float(b)) => a == b,
         (Value::String(a), Value::String(b)) => a == b,
         (Value::List(a), Value::List(b)) => a == b,
-        (Value::Map(a), Value::Map(b)) => {
-            let mut pairs = a.entries().iter().zip(b.entries());
-            a.len() == b.len() && pairs.all(|(a, b)| (std::ptr::eq(a.0, b.0) || a.0 == b.0) && a.1 == b.1)
+        (Value::Map(a), Value::Map(b)) if a.len() == b.len() => {
+            let shared = shared_run(a.entries(), b.entries());
+            a.entries()[shared..] == b.entries()[shared..]
         }
         _ => false,
     }

@@ -42,6 +42,7 @@ pub fn policy(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Polic
         variables: spec.get("variables").items().iter().filter_map(|item| compiler.variable(item)).collect(),
         variable_programs: Vec::new(),
         reads_namespace: false,
+        reads_request: false,
         reads_authorizer: false,
         is_reinvocable: false,
         mutations: Vec::new(),
@@ -60,7 +61,8 @@ pub fn policy(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Polic
     }
     policy.variable_programs = compiler.into_variables();
     let reads = |input, skipped| policy.expressions().skip(skipped).any(|(_, program)| program.reads(input));
-    (policy.reads_namespace, policy.reads_authorizer) = (
+    (policy.reads_request, policy.reads_namespace, policy.reads_authorizer) = (
+        reads(Input::Request, 0),
         reads(Input::NamespaceObject, policy.conditions.len()),
         reads(Input::Authorizer, 0) || reads(Input::RequestResource, 0),
     );

@@ -12,7 +12,10 @@ use super::{Kind, Origin, Subresource};
 use crate::value::{Arena, json};
 
 static TYPES: LazyLock<Arc<Types>> = LazyLock::new(|| {
-    let rows = include_str!("types.txt").lines().filter_map(|line| line.split_once(' '));
+    let (table, mut start) = (include_str!("types.txt"), 0);
+    // Every command reads this, and `lines` takes ten times as long.
+    let ends = memchr::memchr_iter(b'\n', table.as_bytes());
+    let rows = ends.filter_map(|end| table.get(std::mem::replace(&mut start, end + 1)..end)?.split_once(' '));
     Arc::new(Types::new(
         rows.map(|(name, source)| Named { name: name.into(), source, node: OnceLock::new() }).collect(),
     ))

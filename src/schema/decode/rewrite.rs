@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use crate::value::{Arena, ArenaVec, Entry, Map, Value};
+use crate::value::{Arena, ArenaVec, Entry, Map, Value, shared_run};
 
 /// Lists up to this long are searched for an item that moved. In longer ones it is just visited again.
 const SEARCHED: usize = 32;
@@ -19,19 +19,22 @@ pub fn entries<'a, E>(
 ) -> Result<Map<'a>, E> {
     let mut previous = previous.map_or(&[][..], Value::entries);
     let mut copy: Option<ArenaVec<'a, _>> = None;
-    for (index, entry @ &(key, ref value)) in map.entries().iter().enumerate() {
-        let before = advance_to(&mut previous, key);
-        if !before.is_some_and(|before| before.same(*value)) {
-            let (value, before) = (*value, before.copied());
-            let kept = rewrite(key, before, value)?;
-            if !kept.is_some_and(|kept| kept.same(value)) {
-                copy.get_or_insert_with(|| head(arena, map.entries(), index)).extend(kept.map(|kept| (key, kept)));
-                continue;
-            }
-        }
+    let mut rest = map.entries();
+    loop {
+        let (shared, others) = rest.split_at(if previous.is_empty() { 0 } else { shared_run(rest, previous) });
         if let Some(copy) = &mut copy {
-            copy.push(*entry);
+            copy.extend(shared);
         }
+        previous = &previous[shared.len()..];
+        let [(key, value), after @ ..] = others else { break };
+        let (key, value, before) = (*key, *value, advance_to(&mut previous, key).copied());
+        let kept =
+            if before.is_some_and(|before| before.same(value)) { Some(value) } else { rewrite(key, before, value)? };
+        if copy.is_some() || !kept.is_some_and(|kept| kept.same(value)) {
+            let copy = copy.get_or_insert_with(|| head(arena, map.entries(), map.len() - others.len()));
+            copy.extend(kept.map(|kept| (key, kept)));
+        }
+        rest = after;
     }
     Ok(copy.map_or(map, |copy| Map::from_sorted(copy.into_bump_slice())))
 }

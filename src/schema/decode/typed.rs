@@ -7,6 +7,7 @@ use crate::schema::defaults::{self, Fields};
 use crate::schema::{Field, Object, Presence, Scalar, Schema, Shape};
 use crate::value::{Arena, Map, Value};
 
+const POD: &str = "io.k8s.api.core.v1.Pod";
 const SCHEMA_PROPS: &str = "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps";
 
 /// Decodes all of `value`, and prunes the fields that its type lacks.
@@ -16,7 +17,7 @@ pub fn decode<'a>(
     value: Value<'a>,
     path: &Path<'_>,
 ) -> Result<Decoded<'a>, DecodeError> {
-    let mut walk = Walk { arena, edit: Edit::JsonPatch, incoming: Value::Null, unknown_fields: Vec::new() };
+    let mut walk = Walk::new(arena, schema, Edit::JsonPatch, Value::Null);
     let object = walk.value(schema, None, value, path).map_err(|error| *error)?;
     Ok(Decoded { object, unknown_fields: walk.unknown_fields })
 }
@@ -29,7 +30,7 @@ pub fn normalize<'a>(
     changed: Value<'a>,
     edit: Edit,
 ) -> Result<Value<'a>, DecodeError> {
-    let mut walk = Walk { arena, edit, incoming: previous, unknown_fields: Vec::new() };
+    let mut walk = Walk::new(arena, schema, edit, previous);
     let object = walk.value(schema, Some(previous), changed, &Path::ROOT).map_err(|error| *error)?;
     // A merge has refused unknown fields already, except in a struct with no fields, where they are dropped.
     let Some(first) = walk.unknown_fields.first().filter(|_| edit == Edit::JsonPatch) else { return Ok(object) };
@@ -43,6 +44,7 @@ struct Walk<'a> {
     edit: Edit,
     /// The whole object before the edit. A field that it has is real, whether or not we know it.
     incoming: Value<'a>,
+    is_pod: bool,
     unknown_fields: Vec<String>,
 }
 
@@ -50,6 +52,10 @@ struct Walk<'a> {
 type Walked<T> = Result<T, Box<DecodeError>>;
 
 impl<'a> Walk<'a> {
+    fn new(arena: &'a Arena, root: Schema<'_>, edit: Edit, incoming: Value<'a>) -> Self {
+        Self { arena, edit, incoming, is_pod: root.name() == Some(POD), unknown_fields: Vec::new() }
+    }
+
     /// Most values are plain strings, and are not worth a call.
     #[inline(always)]
     fn value(
@@ -119,6 +125,7 @@ impl<'a> Walk<'a> {
             }
         })?;
         let mut fields = Fields::new(self.arena, map, given);
+        fields.is_in_pod = self.is_pod;
         for field in object.filled_fields() {
             if !fields.has(field.name())
                 && let Some(value) = self.absent(field, path)?

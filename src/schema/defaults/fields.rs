@@ -6,13 +6,15 @@ pub struct Fields<'a> {
     pub arena: &'a Arena,
     /// The struct before decoding. Go tells an empty list or map from an absent one until it encodes them.
     pub given: Value<'a>,
+    /// Whether it is being decoded as a part of a Pod, rather than of a template.
+    pub is_in_pod: bool,
     map: MapBuilder<'a>,
 }
 
 impl<'a> Fields<'a> {
     #[inline]
     pub fn new(arena: &'a Arena, map: Map<'a>, given: Map<'a>) -> Self {
-        Self { arena, given: given.into(), map: map.edit(arena) }
+        Self { arena, given: given.into(), is_in_pod: false, map: map.edit(arena) }
     }
 
     /// `value` after `edit`; the same node if that changed nothing.

@@ -5,7 +5,15 @@ use std::collections::BTreeMap;
 use super::Rule::{self, Code, Int, Json, Text};
 use super::{Fields, core, image};
 use crate::quantity::Quantity;
-use crate::value::Value;
+use crate::value::{Entry, Value};
+
+/// An ephemeral container gets all but the first.
+const CONTAINER: &[Rule] = &[
+    Code(requests_from_limits),
+    Code(pull_policy),
+    Text("terminationMessagePath", "/dev/termination-log"),
+    Text("terminationMessagePolicy", "File"),
+];
 
 pub fn rules(name: &str) -> Option<&'static [Rule]> {
     Some(match name {
@@ -18,11 +26,8 @@ pub fn rules(name: &str) -> Option<&'static [Rule]> {
             Int("terminationGracePeriodSeconds", 30),
             Code(|spec| core::round_resources(spec, &["overhead"])),
         ],
-        "Container" | "EphemeralContainer" => &[
-            Code(pull_policy),
-            Text("terminationMessagePath", "/dev/termination-log"),
-            Text("terminationMessagePolicy", "File"),
-        ],
+        "Container" => CONTAINER,
+        "EphemeralContainer" => &CONTAINER[1..],
         "Probe" => &[
             Int("failureThreshold", 3),
             Int("periodSeconds", 10),
@@ -56,28 +61,23 @@ fn empty_dir(volume: &mut Fields<'_>) {
 /// A template gets none of these, so that a new default does not restart every workload.
 fn only_in_pods(spec: &mut Fields<'_>) {
     spec.fill("enableServiceLinks", true);
-    let host_network = spec.is_true("hostNetwork");
-    for list in ["containers", "initContainers"] {
-        // This runs after every mutation, and seldom has anything to do.
-        if !host_network && !spec.get(list).items().iter().copied().any(has_limit_without_request) {
-            continue;
+    if spec.is_true("hostNetwork") {
+        for list in ["containers", "initContainers"] {
+            spec.edit_items(list, |container| container.edit_items("ports", host_port));
         }
-        spec.edit_items(list, |container| {
-            container.edit(&["resources"], |resources| resources.fill_entries("requests", resources.get("limits")));
-            if host_network {
-                container.edit_items("ports", host_port);
-            }
-        });
     }
     if spec.has("resources") {
         pod_level_resources(spec);
     }
 }
 
-fn has_limit_without_request(container: Value<'_>) -> bool {
-    let resources = container.at(&["resources"]);
-    let requests = resources.at(&["requests"]);
-    resources.at(&["limits"]).entries().iter().any(|(name, _)| requests.get(name).is_none())
+/// This too is only for Pods. As a rule of the container, it runs only for those that a mutation changed.
+fn requests_from_limits(container: &mut Fields<'_>) {
+    let resources = container.get("resources");
+    let lacks_request = |(name, _): &Entry<'_>| resources.at(&["requests", name]).is_null();
+    if container.is_in_pod && resources.at(&["limits"]).entries().iter().any(lacks_request) {
+        container.edit(&["resources"], |resources| resources.fill_entries("requests", resources.get("limits")));
+    }
 }
 
 fn host_port(port: &mut Fields<'_>) {

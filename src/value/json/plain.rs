@@ -1,36 +1,42 @@
-//! Finds where a JSON string stops being plain text, eight bytes at a time.
+//! Finds where a JSON string stops being plain text, sixteen bytes at a time.
 
-const EACH_BYTE: u64 = u64::MAX / 0xff;
+use wide::u8x16;
 
 /// How many bytes come before the first quote, backslash or control character.
 #[inline(always)]
 pub fn plain_length(bytes: &[u8]) -> usize {
     let mut rest = bytes;
-    while let Some((chunk, after)) = rest.split_first_chunk() {
-        if let Some(place) = first_special(*chunk) {
-            return bytes.len() - rest.len() + place;
+    while let Some((&chunk, after)) = rest.split_first_chunk() {
+        let special = special_bytes(chunk);
+        if special != 0 {
+            return bytes.len() - rest.len() + special.trailing_zeros() as usize;
         }
         rest = after;
     }
-    // The last eight bytes overlap some that are known to be plain.
-    match bytes.last_chunk() {
-        Some(&chunk) => bytes.len() - 8 + first_special(chunk).unwrap_or(8),
-        None => bytes.iter().take_while(|&&byte| is_plain(byte)).count(),
+    bytes.len() - rest.len() + rest.iter().take_while(|&&byte| is_plain(byte)).count()
+}
+
+/// Whether all of it is plain. What is left after whole chunks is covered by parts that overlap.
+#[inline(always)]
+pub fn is_all_plain(bytes: &[u8]) -> bool {
+    fn ends<const N: usize>(bytes: &[u8]) -> Option<[u8; 16]> {
+        let mut chunk = [b' '; 16];
+        chunk[..N].copy_from_slice(bytes.first_chunk::<N>()?);
+        chunk[8..8 + N].copy_from_slice(bytes.last_chunk::<N>()?);
+        Some(chunk)
+    }
+    match bytes.last_chunk().copied().or_else(|| ends::<8>(bytes)).or_else(|| ends::<4>(bytes)) {
+        Some(last) => special_bytes(last) == 0 && bytes.as_chunks().0.iter().all(|&chunk| special_bytes(chunk) == 0),
+        None => bytes.iter().all(|&byte| is_plain(byte)),
     }
 }
 
-#[inline]
-fn first_special(chunk: [u8; 8]) -> Option<usize> {
-    let word = u64::from_le_bytes(chunk);
-    // Flipping bit 1 turns a quote into a space and keeps the control characters below it.
-    let special = below(word ^ (EACH_BYTE * 2), b' ' + 1) | below(word ^ (EACH_BYTE * u64::from(b'\\')), 1);
-    (special != 0).then(|| special.trailing_zeros() as usize / 8)
-}
-
-/// The lowest bit that this sets is in the first byte that is less than `limit`.
-#[inline]
-fn below(word: u64, limit: u8) -> u64 {
-    word.wrapping_sub(EACH_BYTE * u64::from(limit)) & !word & (EACH_BYTE << 7)
+/// One bit for each byte.
+#[inline(always)]
+fn special_bytes(chunk: [u8; 16]) -> u32 {
+    let chunk = u8x16::new(chunk);
+    let control = chunk.min(u8x16::splat(b' ' - 1)).simd_eq(chunk);
+    (control | chunk.simd_eq(u8x16::splat(b'"')) | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
 }
 
 #[inline]
@@ -44,12 +50,12 @@ mod tests {
 
     #[test]
     fn every_byte_is_judged_alike_in_every_place() {
-        for (byte, place) in (0..=u8::MAX).flat_map(|byte| (0..19).map(move |place| (byte, place))) {
-            for filler in [b' ', b'!', b'#', b']', 0x80, 0xff] {
-                let mut bytes = [filler; 19];
+        for (length, place) in (1..35).flat_map(|length| (0..length).map(move |place| (length, place))) {
+            for byte in 0..=u8::MAX {
+                let mut bytes = vec![b'a'; length];
                 bytes[place] = byte;
-                assert_eq!(plain_length(&bytes), if is_plain(byte) { 19 } else { place }, "{bytes:?}");
-                assert_eq!(plain_length(&bytes[..=place]), place + usize::from(is_plain(byte)), "{bytes:?}");
+                let want = if is_plain(byte) { (length, true) } else { (place, false) };
+                assert_eq!((plain_length(&bytes), is_all_plain(&bytes)), want, "{bytes:?}");
             }
         }
     }

@@ -48,19 +48,32 @@ impl<'a> Tokens<'a> {
     /// Skips white space, and gives the next byte without taking it.
     #[inline(always)]
     pub fn peek(&mut self) -> Option<u8> {
-        loop {
-            let byte = *self.text.as_bytes().get(self.at)?;
-            if byte > b' ' || !matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
-                return Some(byte);
-            }
-            self.at += 1;
+        match self.text.as_bytes().get(self.at) {
+            Some(&byte @ b'!'..) => Some(byte),
+            _ => self.peek_past_space(),
+        }
+    }
+
+    #[cold]
+    fn peek_past_space(&mut self) -> Option<u8> {
+        self.at += self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\n' | b'\r' | b'\t')).count();
+        self.rest().first().copied()
+    }
+
+    /// Reviews hold no white space, so that is looked for last.
+    #[inline(always)]
+    fn is_next(&mut self, wanted: u8) -> bool {
+        match self.text.as_bytes().get(self.at) {
+            Some(&byte) if byte == wanted => true,
+            Some(b'!'..) => false,
+            _ => self.peek_past_space() == Some(wanted),
         }
     }
 
     /// Takes the next byte after white space, if it is `wanted`.
     #[inline(always)]
     fn take(&mut self, wanted: u8) -> bool {
-        let is_there = self.text.as_bytes().get(self.at) == Some(&wanted) || self.peek() == Some(wanted);
+        let is_there = self.is_next(wanted);
         if is_there {
             self.at += 1;
         }
@@ -74,7 +87,7 @@ impl<'a> Tokens<'a> {
 
     #[inline(always)]
     pub fn expect_key(&mut self) -> Read<()> {
-        if self.peek() == Some(b'"') { Ok(()) } else { Err(Flaw::NoKey) }
+        if self.is_next(b'"') { Ok(()) } else { Err(Flaw::NoKey) }
     }
 
     /// Takes an opening bracket, and `close` too if that comes next.
@@ -87,9 +100,7 @@ impl<'a> Tokens<'a> {
     /// Takes a comma, or else `close`.
     #[inline(always)]
     pub fn goes_on(&mut self, close: u8) -> Read<bool> {
-        let next = self.peek().filter(|&byte| byte == b',' || byte == close).ok_or(Flaw::NoSeparator)?;
-        self.at += 1;
-        Ok(next == b',')
+        if self.take(b',') { Ok(true) } else { self.expect(close, Flaw::NoSeparator).map(|()| false) }
     }
 
     pub fn keyword(&mut self) -> Read<Value<'a>> {

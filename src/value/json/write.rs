@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde::{Serialize, Serializer};
 
-use super::plain::plain_length;
+use super::plain::is_all_plain;
 use crate::value::Value;
 
 /// Appends compact JSON.
@@ -39,7 +39,7 @@ fn write_all<T: Copy>(out: &mut Vec<u8>, [open, close]: [u8; 2], members: &[T], 
 
 /// Appends `text` as a quoted JSON string.
 pub fn write_string(out: &mut Vec<u8>, text: &str) {
-    if plain_length(text.as_bytes()) < text.len() {
+    if !is_all_plain(text.as_bytes()) {
         // Writing to memory cannot fail.
         return drop(serde_json::to_writer(out, text));
     }
