@@ -178,11 +178,13 @@ impl<'a> Patcher<'a> {
             slot.get().map_err(|cause| failed("test", path, &cause))?
         };
         let found = found.map(|draft| draft.freeze(arena)).filter(|found| may_be_null || !found.is_null());
-        if found.zip(expected).is_some_and(|(found, expected)| same_json(found, expected)) {
-            Ok(())
-        } else {
-            Err(Stop::TestFailed)
-        }
+        let holds = found.zip(expected).is_some_and(|pair| match pair {
+            // Go decodes a whole value of null into whichever container it tries first.
+            (Value::List([]), Value::Null) => true,
+            (Value::Map(map), Value::Null) | (Value::Null, Value::Map(map)) => map.is_empty(),
+            (found, expected) => same_json(found, expected),
+        });
+        if holds { Ok(()) } else { Err(Stop::TestFailed) }
     }
 
     /// The place that a path names, if its parent exists.

@@ -173,10 +173,15 @@ impl<'a> Walk<'a> {
         let known = self.unknown_fields.len();
         let decoded = match value {
             Value::Map(_) => self.value(props, previous, value, path),
-            Value::List(items) => rewrite::items(self.arena, previous, items, |index, before, item| {
-                self.untyped(schema, before, item, &path.then(Step::Index(index)))
-            }),
-            _ => Ok(value),
+            Value::List(items @ [_, ..]) => {
+                rewrite::items(self.arena, previous, items, |index, before, item| match item {
+                    Value::String(_) => Ok(item),
+                    _ => self.untyped(schema, before, item, &path.then(Step::Index(index))),
+                })
+            }
+            _ if schema.name().is_some_and(|name| name.ends_with("OrBool")) => Ok(value),
+            // Go takes no notice of anything else.
+            _ => Ok(Value::Null),
         };
         self.unknown_fields.truncate(known);
         decoded
@@ -189,7 +194,9 @@ fn kept<'a>(field: Field<'_>, value: Value<'a>) -> Option<Value<'a>> {
         Value::Null | Value::Bool(false) | Value::Int(0) | Value::String("") | Value::List([]) => true,
         _ => value.as_map().is_some_and(Map::is_empty),
     };
-    (!is_zero || field.presence() != Presence::OmitZero).then_some(value)
+    let is_unset_union =
+        value.is_null() && matches!(field.schema().shape(), Shape::Any) && field.presence() == Presence::Optional;
+    (!is_unset_union && (!is_zero || field.presence() != Presence::OmitZero)).then_some(value)
 }
 
 /// The Go type's name, as near as OpenAPI tells it.
