@@ -13,6 +13,7 @@ const SMALL_REVIEW_BYTES: usize = 1 << 20;
 
 /// Why a step gave no result.
 #[derive(Debug)]
+#[repr(u64)]
 pub enum Fault {
     /// The whole review stops.
     Interrupted(Interrupted),

@@ -15,7 +15,7 @@ use crate::world::LookupError;
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
     context: &'a Context<'a>,
-    invocation: Invocation<'a>,
+    invocation: &'a Invocation<'a>,
     pub view: View<'a>,
 }
 
@@ -29,7 +29,8 @@ enum Stage {
 }
 
 impl<'a> Run<'a> {
-    pub fn start(context: &'a Context<'a>, invocation: Invocation<'a>) -> Result<Self, Fault> {
+    #[inline(always)]
+    pub fn start(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Result<Self, Fault> {
         Ok(Self { context, invocation, view: context.view(invocation.resource)? })
     }
 
@@ -66,6 +67,7 @@ impl<'a> Run<'a> {
     }
 
     /// For one mutation, or for all the validations.
+    #[inline(always)]
     pub fn main_evaluator(&self, object: Value<'a>) -> Result<Evaluator<'a>, Fault> {
         self.evaluator(Stage::Main, object, cel::POLICY_BUDGET)
     }
@@ -79,7 +81,8 @@ impl<'a> Run<'a> {
         self.evaluator(Stage::Annotations, object, cel::POLICY_BUDGET)
     }
 
-    #[inline]
+    /// Inlined, so that the result is built in place: it is some hundreds of bytes.
+    #[inline(always)]
     fn evaluator(&self, stage: Stage, object: Value<'a>, budget: u64) -> Result<Evaluator<'a>, Fault> {
         let (context, policy) = (self.context, self.invocation.policy);
         let target = &context.request.target;

@@ -48,7 +48,7 @@ impl From<Interrupted> for Halt {
 /// What tells one run from another across passes: the policy, the binding, and the params' namespace and name.
 type RunKey<'a> = (usize, &'a str, &'a str, &'a str);
 
-fn key_of<'a>(Invocation { policy, binding, params, .. }: Invocation<'a>) -> RunKey<'a> {
+fn key_of<'a>(&Invocation { policy, binding, params, .. }: &Invocation<'a>) -> RunKey<'a> {
     (policy.index, &binding.name, params.text_at(&["metadata", "namespace"]), params.text_at(&["metadata", "name"]))
 }
 
@@ -72,7 +72,7 @@ impl<'a> Mutator<'a> {
             }
         }
         for selected in selected {
-            if let Selected::Run(invocation @ Invocation { policy, binding, params, .. }) = *selected {
+            if let Selected::Run(ref invocation @ Invocation { policy, binding, params, .. }) = *selected {
                 context.tell(policy, Event::Started { binding: Some(binding), params, is_second_pass: is_second });
                 let outcome = self.run(invocation, is_second);
                 if !matches!(outcome, Err(Halt::Interrupted(_))) {
@@ -101,7 +101,7 @@ impl<'a> Mutator<'a> {
         Ok(())
     }
 
-    fn run(&mut self, invocation: Invocation<'a>, is_second_pass: bool) -> Result<Outcome, Halt> {
+    fn run(&mut self, invocation: &'a Invocation<'a>, is_second_pass: bool) -> Result<Outcome, Halt> {
         let (context, policy) = (self.context, invocation.policy);
         let matched =
             Run::start(context, invocation).and_then(|run| Ok(run.conditions_hold(self.object)?.then_some(run)));
@@ -146,7 +146,7 @@ impl<'a> Mutator<'a> {
 
     fn report(
         &mut self,
-        Invocation { policy, binding, .. }: Invocation<'a>,
+        &Invocation { policy, binding, .. }: &Invocation<'a>,
         step: Option<Step>,
         fault: Fault,
     ) -> Result<(), Interrupted> {

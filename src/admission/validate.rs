@@ -25,7 +25,7 @@ pub fn validate<'a>(context: &'a Context<'a>) -> Result<Decision<'a>, Interrupte
                 verdicts.deny(policy, binding, &Failure::error(0, message.to_owned()));
             }
             Selected::Misconfigured { .. } => {}
-            Selected::Run(invocation @ Invocation { policy, binding, params, .. }) => {
+            Selected::Run(ref invocation @ Invocation { policy, binding, params, .. }) => {
                 context.tell(policy, Event::Started { binding: Some(binding), params, is_second_pass: false });
                 let outcome = match evaluate(context, invocation) {
                     Ok(Some(findings)) => verdicts.take(invocation, findings),
@@ -78,7 +78,7 @@ fn contained<T>(result: Result<T, Fault>) -> Result<Result<T, String>, Fault> {
 }
 
 /// `None` if a match condition is false.
-fn evaluate<'a>(context: &'a Context<'a>, invocation: Invocation<'a>) -> Result<Option<Findings<'a>>, Fault> {
+fn evaluate<'a>(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Result<Option<Findings<'a>>, Fault> {
     let (policy, object) = (invocation.policy, context.request.object);
     let run = Run::start(context, invocation)?;
     if !run.conditions_hold(object)? {
@@ -144,7 +144,7 @@ struct Verdicts {
 }
 
 impl Verdicts {
-    fn take(&mut self, Invocation { policy, binding, .. }: Invocation<'_>, findings: Findings<'_>) -> Outcome {
+    fn take(&mut self, &Invocation { policy, binding, .. }: &Invocation<'_>, findings: Findings<'_>) -> Outcome {
         let ignores_errors = policy.failure_policy == FailurePolicy::Ignore;
         let mut outcome = Outcome::Allowed;
         for failure in &findings.failures {

@@ -32,11 +32,18 @@ impl<'a> Context<'a> {
         })
     }
 
+    #[inline(always)]
     pub fn view(&self, resource: Resource<'a>) -> Result<View<'a>, Fault> {
-        let request = &self.request;
-        if resource == request.resource {
-            return Ok(View { resource, relabelled: None });
+        if resource == self.request.resource {
+            Ok(View { resource, relabelled: None })
+        } else {
+            self.other_view(resource)
         }
+    }
+
+    #[cold]
+    fn other_view(&self, resource: Resource<'a>) -> Result<View<'a>, Fault> {
+        let request = &self.request;
         let Resource { group, version, plural } = resource;
         let any_version = self.engine.world.catalog().versions(group, plural).next();
         // A subresource such as `scale` takes one kind, from another group, in every version.

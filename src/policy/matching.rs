@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::diagnostic::Location;
+use crate::value::Map;
 use crate::value::selector::LabelSelector;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,7 +49,7 @@ impl Scope {
 }
 
 /// A resource in one API version.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Resource<'a> {
     pub group: &'a str,
     pub version: &'a str,
@@ -58,6 +59,14 @@ pub struct Resource<'a> {
 impl Resource<'_> {
     pub fn is_namespaces(&self) -> bool {
         self.group.is_empty() && self.plural == "namespaces"
+    }
+}
+
+/// As derived, but without calls: each policy compares several.
+impl PartialEq for Resource<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let pairs = [(self.version, other.version), (self.plural, other.plural), (self.group, other.group)];
+        pairs.iter().all(|(a, b)| Map::is_same_key(a, b))
     }
 }
 
@@ -164,5 +173,5 @@ impl Rule {
 }
 
 fn covers(pattern: &str, name: &str) -> bool {
-    pattern == name || pattern == "*"
+    Map::is_same_key(pattern, name) || pattern == "*"
 }

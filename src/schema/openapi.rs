@@ -1,6 +1,6 @@
 //! Reads an OpenAPI v3 schema, be it from a CRD, a cluster or the built-in table.
 
-use super::types::{Body, FieldNode, Link, ListNode, Node, ObjectNode, Target, Types};
+use super::types::{Body, FieldNode, Hints, Link, ListNode, Node, ObjectNode, Target, Types};
 use super::{CatalogError, ListType, Presence, Scalar, Schema, builtin, defaults};
 use crate::value::{Document, Value};
 
@@ -111,7 +111,7 @@ impl<'r> Reader<'r> {
         };
         Ok(ObjectNode {
             filled: fields.iter().enumerate().filter(|(_, field)| is_filled(field)).map(|(index, _)| index).collect(),
-            positions: ObjectNode::positions_of(&fields),
+            hints: Hints::of(&fields),
             merges_unknown: self.below_preserve_unknown || fields.is_empty(),
             rules: if fields.is_empty() { &[] } else { defaults::rules(self.owner) },
             fields,

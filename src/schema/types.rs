@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
-
 use super::defaults::Rule;
 use super::{ListType, Presence, Scalar, builtin};
 use crate::value::{Document, Map};
@@ -67,8 +65,7 @@ pub enum Body {
 pub struct ObjectNode {
     /// Sorted by name.
     pub fields: Vec<FieldNode>,
-    /// The fields' indices by name, if there are too many to scan.
-    pub positions: Option<Box<HashMap<Box<str>, usize>>>,
+    pub hints: Hints,
     /// The indices of the fields that get a value when they are absent.
     pub filled: Vec<usize>,
     pub rules: &'static [Rule],
@@ -77,27 +74,36 @@ pub struct ObjectNode {
     pub merges_unknown: bool,
 }
 
-/// Up to this many fields, a scan beats hashing.
-const SCANNED_FIELDS: usize = 12;
-
 impl ObjectNode {
     pub fn field(&self, name: &str) -> Option<&FieldNode> {
-        match &self.positions {
-            Some(positions) => self.fields.get(position(positions, name)?),
-            None => self.fields.iter().find(|field| Map::is_same_key(&field.name, name)),
+        if self.fields.is_empty() {
+            return None;
         }
+        let hinted = self.fields.get(usize::from(self.hints.0[Hints::slot(name)]));
+        hinted.filter(|field| Map::is_same_key(&field.name, name)).or_else(|| self.search(name))
     }
 
-    pub fn positions_of(fields: &[FieldNode]) -> Option<Box<HashMap<Box<str>, usize>>> {
-        (fields.len() > SCANNED_FIELDS)
-            .then(|| Box::new(fields.iter().map(|field| field.name.clone()).zip(0..).collect()))
+    #[inline(never)]
+    fn search(&self, name: &str) -> Option<&FieldNode> {
+        self.fields.get(self.fields.binary_search_by(|field| Map::order(&field.name, name)).ok()?)
     }
 }
 
-/// Out of line, so that a scan does not pay for its registers.
-#[inline(never)]
-fn position(positions: &HashMap<Box<str>, usize>, name: &str) -> Option<usize> {
-    positions.get(name).copied()
+/// Where a field most likely is, by a cheap hash of its name. A wrong guess only costs a search.
+pub struct Hints([u8; 256]);
+
+impl Hints {
+    pub fn of(fields: &[FieldNode]) -> Self {
+        let mut hints = [0; 256];
+        fields.iter().zip(0..=u8::MAX).for_each(|(field, index)| hints[Self::slot(&field.name)] = index);
+        Self(hints)
+    }
+
+    #[inline]
+    fn slot(name: &str) -> usize {
+        let [first, last] = [name.bytes().next(), name.bytes().next_back()].map(|byte| usize::from(byte.unwrap_or(0)));
+        (first * 31 + last * 7 + name.len()) % 256
+    }
 }
 
 pub struct FieldNode {

@@ -66,6 +66,8 @@ impl<'a> Map<'a> {
         let (a, b) = (a.as_bytes(), b.as_bytes());
         a.len() == b.len()
             && match a.len() {
+                0 => true,
+                2..4 => same_ends::<2>(a, b),
                 4..8 => same_ends::<4>(a, b),
                 8..=16 => same_ends::<8>(a, b),
                 _ => a == b,
@@ -105,7 +107,9 @@ impl<'a> Map<'a> {
     /// The entries before `key`, its own, and those after it.
     #[inline]
     pub fn split_at_key(self, key: &str) -> (Self, Option<Entry<'a>>, Self) {
-        let (before, rest) = self.0.split_at(self.0.partition_point(|entry| Self::order(entry.0, key).is_lt()));
+        // Finding a key that is there takes no ordering at all.
+        let own = self.0.iter().take(SCANNED).position(|entry| Self::is_same_key(entry.0, key));
+        let (before, rest) = self.0.split_at(own.unwrap_or_else(|| position(self.0, key).unwrap_or_else(|at| at)));
         match rest.split_first() {
             Some((&entry, after)) if Self::is_same_key(entry.0, key) => (Self(before), Some(entry), Self(after)),
             _ => (Self(before), None, Self(rest)),
@@ -178,10 +182,16 @@ pub fn shared_run(a: &[Entry<'_>], b: &[Entry<'_>]) -> usize {
 
 #[inline(always)]
 fn lookup<'e, 'a>(entries: &'e [Entry<'a>], key: &str) -> Option<&'e Value<'a>> {
-    if entries.len() <= SCANNED {
-        return entries.iter().find(|entry| Map::is_same_key(entry.0, key)).map(|entry| &entry.1);
+    if entries.len() > SCANNED {
+        return search(entries, key);
     }
-    search(entries, key)
+    // `find` would be one copy for all callers, and this is specialised for each constant key.
+    for (name, value) in entries {
+        if Map::is_same_key(name, key) {
+            return Some(value);
+        }
+    }
+    None
 }
 
 #[inline(never)]

@@ -12,6 +12,7 @@ pub mod names;
 pub mod selector;
 
 use std::fmt;
+use std::mem::discriminant;
 
 pub use document::Document;
 pub use draft::{Draft, DraftMap};
@@ -141,11 +142,22 @@ impl<'a> Value<'a> {
     /// values need not be the same.
     #[inline]
     pub fn same(self, other: Value<'_>) -> bool {
-        match (self, other) {
-            (Self::String(a), Value::String(b)) => same_slice(a.as_bytes(), b.as_bytes()),
-            (Self::List(a), Value::List(b)) => same_slice(a, b),
-            (Self::Map(a), Value::Map(b)) => same_slice(a.entries(), b.entries()),
+        match (self.span(), other.span()) {
+            (Some((a, length)), Some((b, other_length))) => {
+                length == other_length && (a == b || length == 0) && discriminant(&self) == discriminant(&other)
+            }
             _ => same_scalar(self, other),
+        }
+    }
+
+    /// The address and the length of a string, a list or a map.
+    #[inline]
+    fn span(self) -> Option<(usize, usize)> {
+        match self {
+            Self::String(text) => Some((text.as_ptr().addr(), text.len())),
+            Self::List(items) => Some((items.as_ptr().addr(), items.len())),
+            Self::Map(map) => Some((map.entries().as_ptr().addr(), map.len())),
+            _ => None,
         }
     }
 
@@ -185,8 +197,7 @@ impl<'a> Value<'a> {
     }
 }
 
-/// Out of line, so that its callers need no jump table.
-#[inline(never)]
+#[inline]
 fn same_scalar(a: Value<'_>, b: Value<'_>) -> bool {
     match (a, b) {
         (Value::Null, Value::Null) => true,
@@ -195,11 +206,6 @@ fn same_scalar(a: Value<'_>, b: Value<'_>) -> bool {
         (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
         _ => false,
     }
-}
-
-#[inline]
-fn same_slice<A, B>(a: &[A], b: &[B]) -> bool {
-    a.len() == b.len() && (a.is_empty() || std::ptr::addr_eq(a.as_ptr(), b.as_ptr()))
 }
 
 impl<'b> PartialEq<Value<'b>> for Value<'_> {
@@ -216,7 +222,8 @@ fn has_equal_contents(a: &Value<'_>, b: &Value<'_>) -> bool {
         (Value::List(a), Value::List(b)) => a == b,
         (Value::Map(a), Value::Map(b)) if a.len() == b.len() => {
             let shared = shared_run(a.entries(), b.entries());
-            a.entries()[shared..] == b.entries()[shared..]
+            let mut rest = a.entries().iter().zip(b.entries()).skip(shared);
+            rest.all(|(a, b)| Map::is_same_key(a.0, b.0) && a.1 == b.1)
         }
         _ => false,
     }

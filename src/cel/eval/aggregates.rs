@@ -83,9 +83,14 @@ impl<'a> Evaluation<'a, '_> {
             let mut has_gaps = false;
             for field in &plan.fields {
                 let name = &plan.names[field.key];
-                let value = this.member(field, Some(name), frame)?;
-                has_gaps |= value.is_none();
-                fields[field.key] = value.map_or(("", Val::Null), |value| (name, value));
+                match &field.value {
+                    Node::Constant(value) if !field.optional => fields[field.key] = (name, *value),
+                    _ => {
+                        let value = this.member(field, Some(name), frame)?;
+                        has_gaps |= value.is_none();
+                        fields[field.key] = value.map_or(("", Val::Null), |value| (name, value));
+                    }
+                }
             }
             if has_gaps {
                 fields = without(fields, |field| field.0.is_empty());

@@ -79,7 +79,7 @@ mod tests {
 
         #[test]
         fn accepts_just_what_serde_json_accepts(
-            text in r#"([\[\]{}",: \n\\01.eE+é\x01-]|"a"|"a":|null|true|fals|\\u00e|\\n){0,7}"#,
+            text in r#"([\[\]{}",: \n\\01.eE+é\x01-]|"a"|"a":|\{"a":\{\},|null|true|fals|\\u00e|\\n){0,7}"#,
         ) {
             let (arena, oracle) = (Arena::new(), serde_json::from_str::<serde_json::Value>(&text));
             prop_assert_eq!(parse(&arena, text.as_bytes()).is_ok(), oracle.is_ok());

@@ -118,6 +118,11 @@ fn skip_members(tokens: &mut Tokens<'_>, close: u8, depth: usize) -> Read<()> {
         if close == b'}' {
             tokens.expect_key()?;
             tokens.skip_string()?;
+            // Sets of fields are mostly keys with nothing below them.
+            while depth < MAX_DEPTH && tokens.rest().starts_with(br#":{},""#) {
+                tokens.at += 4;
+                tokens.skip_string()?;
+            }
             tokens.expect(b':', Flaw::NoColon)?;
         }
         skip(tokens, depth)?;

@@ -41,7 +41,7 @@ pub struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     #[inline(always)]
-    fn rest(&self) -> &'a [u8] {
+    pub fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.at..).unwrap_or_default()
     }
 
