@@ -34,7 +34,7 @@ pub fn is_all_plain(bytes: &[u8]) -> bool {
 /// One bit for each byte.
 #[inline(always)]
 fn special_bytes(chunk: [u8; 16]) -> u32 {
-    let chunk = u8x16::new(chunk);
+    let chunk = u8x16::from_array(chunk);
     let control = chunk.min(u8x16::splat(b' ' - 1)).simd_eq(chunk);
     (control | chunk.simd_eq(u8x16::splat(b'"')) | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
 }
