@@ -63,8 +63,16 @@ struct Checker<'v> {
 }
 
 impl<'v> Checker<'v> {
-    /// The API server looks for atomics only along declared fields, not below the values of a map.
+    /// Half of all values are strings, and are not worth a call.
+    #[inline(always)]
     fn check(&mut self, schema: Schema<'v>, value: Value<'v>, is_declared: bool) {
+        if !matches!((schema.shape(), value), (Shape::Scalar(Scalar::String), Value::String(_))) {
+            self.check_any(schema, value, is_declared);
+        }
+    }
+
+    /// The API server looks for atomics only along declared fields, not below the values of a map.
+    fn check_any(&mut self, schema: Schema<'v>, value: Value<'v>, is_declared: bool) {
         let shape = schema.shape();
         let is_atomic = match (shape, value) {
             (_, Value::Null) if self.allows_null => return,

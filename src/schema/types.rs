@@ -75,6 +75,7 @@ pub struct ObjectNode {
 }
 
 impl ObjectNode {
+    #[inline]
     pub fn field(&self, name: &str) -> Option<&FieldNode> {
         if self.fields.is_empty() {
             return None;
@@ -101,8 +102,8 @@ impl Hints {
 
     #[inline]
     fn slot(name: &str) -> usize {
-        let [first, last] = [name.bytes().next(), name.bytes().next_back()].map(|byte| usize::from(byte.unwrap_or(0)));
-        (first * 31 + last * 7 + name.len()) % 256
+        let [first, .., last] = *name.as_bytes() else { return 0 };
+        (usize::from(first) * 31 + usize::from(last) * 7 + name.len()) % 256
     }
 }
 
