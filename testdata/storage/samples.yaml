@@ -19,7 +19,7 @@
     metadata: {name: parts}
     spec: {containers: [{name: app, image: app, resources: {requests: {cpu: 1}}}]}
   subresources:
-    ephemeralcontainers: {spec: {ephemeralContainers: [{name: debug, image: shell}]}}
+    ephemeralcontainers: {spec: {ephemeralContainers: [{name: debug, image: shell, restartPolicy: Never}]}}
     resize: {spec: {containers: [{name: app, image: other, resources: {requests: {cpu: 2}}}]}}
 - create:
     apiVersion: v1
@@ -374,7 +374,8 @@
     metadata: {name: sample}
     spec: {priorityLevelConfiguration: {name: a}}
   update: {spec: {matchingPrecedence: 7}}
-  subresources: &flow {status: {status: {conditions: [{type: A, status: "True"}]}}}
+  subresources: &flow
+    status: {metadata: {deletionGracePeriodSeconds: 0}, status: {conditions: [{type: A, status: "True"}]}}
 - create:
     apiVersion: flowcontrol.apiserver.k8s.io/v1
     kind: PriorityLevelConfiguration

@@ -14,6 +14,7 @@ const IN_POD_SPEC: &[&str] = &[
     "volumes.*.projected.sources.*.clusterTrustBundle",
     "volumes.*.projected.sources.*.podCertificate",
     "containers.*.restartPolicy",
+    "ephemeralContainers.*.restartPolicy",
 ];
 const IN_CONTAINER: &[&str] = &["env.*.valueFrom.fileKeyRef", "lifecycle.stopSignal", "restartPolicyRules"];
 const IN_DEVICE_CLAIM: &[&str] = &[

@@ -101,10 +101,13 @@ fn status<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
                 status.set(key, NOW);
             }
         }),
+        "FlowSchema" | "PriorityLevelConfiguration" => {
+            let managed_fields = object.get("metadata").at(&["managedFields"]);
+            object.set("metadata", old_metadata);
+            object.edit(&["metadata"], |metadata| metadata.set_or_omit("managedFields", managed_fields));
+        }
         "APIService"
-        | "FlowSchema"
         | "PodCertificateRequest"
-        | "PriorityLevelConfiguration"
         | "ResourceClaim"
         | "ServiceCIDR"
         | "StorageVersion"

@@ -30,6 +30,9 @@ static MADE_UP: LazyLock<Regex> = LazyLock::new(|| {
     .unwrap()
 });
 
+static WHOLE_BOUND: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""(minimum|maximum|multipleOf)":-?\d+[,}]"#).unwrap());
+
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn validating_policies_see_each_kind_as_the_api_server_prepares_it() {
@@ -105,13 +108,15 @@ fn valid_variants(
 }
 
 /// Go tells an empty list or map from an absent one until it encodes them, and in two places that shows: a Job shares
-/// its template's empty labels, and an empty value starts a new generation of a NetworkPolicy.
+/// its template's empty labels, and an empty value starts a new generation of a NetworkPolicy. And Go keeps
+/// the bounds in a CRD's schema as doubles, even when they are whole.
 fn is_known_difference(object: &Value) -> bool {
     match text(&object["kind"]) {
         "Job" => object.pointer("/spec/template/metadata/labels") == Some(&json!({})),
         "NetworkPolicy" if object["metadata"].get("uid").is_some() => {
             ["[]", r#""matchLabels":{}"#].iter().any(|empty| object["spec"].to_string().contains(empty))
         }
+        "CustomResourceDefinition" => WHOLE_BOUND.is_match(&object["spec"].to_string()),
         _ => false,
     }
 }
