@@ -374,8 +374,7 @@
     metadata: {name: sample}
     spec: {priorityLevelConfiguration: {name: a}}
   update: {spec: {matchingPrecedence: 7}}
-  subresources: &flow
-    status: {metadata: {deletionGracePeriodSeconds: 0}, status: {conditions: [{type: A, status: "True"}]}}
+  subresources: &flow {status: {status: {conditions: [{type: A, status: "True"}]}}}
 - create:
     apiVersion: flowcontrol.apiserver.k8s.io/v1
     kind: PriorityLevelConfiguration
@@ -383,6 +382,12 @@
     spec: {type: Limited, limited: {limitResponse: {type: Queue, queuing: {}}}}
   update: {spec: {limited: {lendablePercent: 7}}}
   subresources: *flow
+- create:
+    apiVersion: flowcontrol.apiserver.k8s.io/v1
+    kind: FlowSchema
+    metadata: {name: whole-metadata}
+    spec: {priorityLevelConfiguration: {name: a}}
+  subresources: {status: {metadata: {deletionGracePeriodSeconds: 0}}}
 
 # Extensions. The webhooks match a resource that does not exist, so nothing calls them.
 - create:
