@@ -55,7 +55,7 @@ pub fn select<'a>(
     object: Value<'a>,
 ) -> Result<&'a [Selected<'a>], Interrupted> {
     let policies = context.engine.policies;
-    let mut selector = Selector { context, object, selected: ArenaVec::new_in(context.arena) };
+    let mut selector = Selector { context, object, selected: ArenaVec::with_capacity_in(16, context.arena) };
     if context.wants_detail {
         policies
             .policies()
@@ -184,18 +184,26 @@ impl<'a> Selector<'a> {
         }
     }
 
+    #[inline(always)]
     fn first_match(&self, rules: &'a [Rule], is_equivalent: bool) -> Option<Resource<'a>> {
         let target = &self.context.request.target;
         if rules.iter().any(|rule| rule.matches(target)) {
             return Some(target.resource);
         }
+        if is_equivalent && !rules.is_empty() { self.first_equivalent(rules) } else { None }
+    }
+
+    #[inline(never)]
+    fn first_equivalent(&self, rules: &'a [Rule]) -> Option<Resource<'a>> {
+        let target = &self.context.request.target;
         let ranked = |resource| Some((self.context.equivalent_rank(resource)?, resource));
         let first = |rule: &'a Rule| rule.equivalents(target.resource).filter_map(ranked).min_by_key(|(rank, _)| *rank);
-        let mut rules = rules.iter().filter(|rule| is_equivalent && rule.matches_in_any_version(target));
+        let mut rules = rules.iter().filter(|rule| rule.matches_in_any_version(target));
         rules.find_map(first).map(|(_, resource)| resource)
     }
 
     /// The namespace comes last, because it may have to be fetched.
+    #[inline(always)]
     fn match_selectors(&self, criteria: &'a MatchResources) -> Result<(), Passed<'a>> {
         let (by_object, by_namespace) = (&criteria.object_selector, &criteria.namespace_selector);
         // An absent object, and the options of a CONNECT, have no labels to select.

@@ -33,13 +33,13 @@ impl Allowance {
     /// Pays for a value that will sit inside `depth` containers, and gives its approximate size as JSON.
     pub fn admit(&mut self, value: Value<'_>, depth: usize) -> Result<usize, Excess> {
         let before = self.0;
-        self.walk(value, depth)?;
+        self.walk(&value, depth)?;
         Ok(before - self.0)
     }
 
     #[inline(always)]
-    fn walk(&mut self, value: Value<'_>, depth: usize) -> Result<(), Excess> {
-        match value {
+    fn walk(&mut self, value: &Value<'_>, depth: usize) -> Result<(), Excess> {
+        match *value {
             Value::String(text) => self.spend(text.len() + 3),
             Value::List(_) | Value::Map(_) if depth >= MAX_DEPTH => Err(Excess::Depth),
             Value::List(items) => self.walk_items(items, depth + 1),
@@ -49,12 +49,17 @@ impl Allowance {
     }
 
     fn walk_items(&mut self, items: &[Value<'_>], depth: usize) -> Result<(), Excess> {
-        self.spend(2)?;
-        items.iter().try_for_each(|&item| self.walk(item, depth))
+        for item in items {
+            self.walk(item, depth)?;
+        }
+        self.spend(2)
     }
 
     fn walk_entries(&mut self, map: Map<'_>, depth: usize) -> Result<(), Excess> {
-        self.spend(2)?;
-        map.iter().try_for_each(|(key, value)| self.spend(key.len() + 3).and_then(|()| self.walk(value, depth)))
+        for (key, value) in map.entries() {
+            self.spend(key.len() + 3)?;
+            self.walk(value, depth)?;
+        }
+        self.spend(2)
     }
 }

@@ -1,8 +1,8 @@
 //! Holds a value against its schema before a merge, and words the faults as the API server does.
 
-use super::identity::{self, Identity};
+use super::identity::{Identity, Index};
 use super::{Configuration, PatchError};
-use crate::schema::{Kind, List, ListType, Object, Scalar, Schema, Shape};
+use crate::schema::{Field, Kind, List, ListType, Object, Scalar, Schema, Shape};
 use crate::value::{Arena, Map, Value};
 
 /// More faults than this help nobody, and each costs its path.
@@ -19,7 +19,7 @@ pub fn check_configuration<'v>(
     let Configuration { value, holds_cel_null } = configuration;
     let mut checker =
         Checker { arena, is_live: false, allows_null: !holds_cel_null, faults: Vec::new(), atomics: Vec::new() };
-    checker.check(schema, value, true);
+    checker.check(schema, &value, true);
     checker.verdict("patch")?;
     if checker.atomics.is_empty() {
         return Ok(());
@@ -43,7 +43,7 @@ pub fn check_merge_target<'v>(
     }
     let faults = |value| {
         let mut checker = Checker { arena, is_live: true, allows_null: true, faults: Vec::new(), atomics: Vec::new() };
-        checker.check(kind.schema(), value, false);
+        checker.check(kind.schema(), &value, false);
         checker
     };
     let mut found = faults(live);
@@ -63,20 +63,23 @@ struct Checker<'v> {
 }
 
 impl<'v> Checker<'v> {
-    /// Half of all values are strings, and are not worth a call.
+    /// Only chooses what to call. Nearly every value is a fitting scalar, or a map that merges.
     #[inline(always)]
-    fn check(&mut self, schema: Schema<'v>, value: Value<'v>, is_declared: bool) {
-        if !matches!((schema.shape(), value), (Shape::Scalar(Scalar::String), Value::String(_))) {
-            self.check_any(schema, value, is_declared);
+    fn check(&mut self, schema: Schema<'v>, value: &Value<'v>, is_declared: bool) {
+        match (schema.shape(), *value) {
+            (Shape::Scalar(scalar), value) if accepts(scalar, value) => {}
+            (Shape::Object(object), Value::Map(map)) if !schema.is_atomic() => {
+                self.check_map(Some(object), map, is_declared)
+            }
+            _ => self.check_other(schema, value, is_declared),
         }
     }
 
     /// The API server looks for atomics only along declared fields, not below the values of a map.
-    fn check_any(&mut self, schema: Schema<'v>, value: Value<'v>, is_declared: bool) {
-        let shape = schema.shape();
+    fn check_other(&mut self, schema: Schema<'v>, value: &Value<'v>, is_declared: bool) {
+        let (shape, value) = (schema.shape(), *value);
         let is_atomic = match (shape, value) {
             (_, Value::Null) if self.allows_null => return,
-            (Shape::Scalar(scalar), _) if accepts(scalar, value) => return,
             (Shape::Any, Value::List(_)) => true,
             (Shape::Any | Shape::Object(_), Value::Map(_)) | (Shape::List(_), Value::List(_)) => schema.is_atomic(),
             (Shape::Any, _) if !value.is_null() => return,
@@ -94,38 +97,37 @@ impl<'v> Checker<'v> {
     }
 
     fn check_map(&mut self, object: Option<Object<'v>>, map: Map<'v>, is_declared: bool) {
-        for (key, value) in map.iter() {
-            let marks = self.marks();
-            match object.and_then(|object| object.field(key)) {
-                Some(field) => self.check(field.schema(), value, is_declared),
-                None => match object.and_then(Object::values) {
-                    Some(schema) => self.check(schema, value, false),
-                    None if object.is_none_or(Object::merges_unknown) => self.check(Schema::any(), value, false),
-                    None => self.fault(UNDECLARED),
-                },
+        let values = match object {
+            Some(object) => object.values().or_else(|| object.merges_unknown().then(Schema::any)),
+            None => Some(Schema::any()),
+        };
+        let mut marks = self.marks();
+        for (key, value) in map.entries() {
+            let field = object.and_then(|object| object.field(key));
+            match field.map(Field::schema).or(values) {
+                Some(schema) => self.check(schema, value, is_declared && field.is_some()),
+                None => self.fault(UNDECLARED),
             }
             if marks != self.marks() {
                 let step = format!(".{key}");
-                self.prefix(marks, &step, &step);
+                marks = self.prefix(marks, &step, &step);
             }
         }
     }
 
-    fn check_list(&mut self, list: List<'v>, items: &[Value<'v>], is_declared: bool) {
+    fn check_list(&mut self, list: List<'v>, items: &'v [Value<'v>], is_declared: bool) {
         if list.list_type() == ListType::Atomic {
             return self.check_items(list.items(), items, is_declared, |at| format!("[{at}]"));
         }
-        let unidentified = |(at, &item)| Some((at, Identity::of(list, item).fault()?));
-        let step = |at| items.get(at).map(|&item| Identity::of(list, item).step()).unwrap_or_default();
+        let unidentified = |(at, item)| Some((at, Identity::of(list, item).fault()?));
+        let step = |at| items.get(at).map(|item| Identity::of(list, item).step()).unwrap_or_default();
         if let Some((at, fault)) = items.iter().enumerate().find_map(unidentified) {
             self.check_items(list.items(), items.split_at(at).0, is_declared, step);
             return self.fault(&format!("element {at}: {fault}"));
         }
         if !self.is_live && items.len() > 1 {
-            for [(earlier, _), (later, _)] in identity::sorted(self.arena, list, items).array_windows() {
-                if earlier.compare(later).is_eq() {
-                    self.fault(&format!("duplicate entries for key {}", later.step()));
-                }
+            for repeat in Index::new(self.arena, list, items).repeats() {
+                self.fault(&format!("duplicate entries for key {}", repeat.step()));
             }
         }
         self.check_items(list.items(), items, is_declared, step);
@@ -138,11 +140,11 @@ impl<'v> Checker<'v> {
         is_declared: bool,
         step: impl Fn(usize) -> String,
     ) {
-        for (at, &item) in items.iter().enumerate() {
-            let marks = self.marks();
+        let mut marks = self.marks();
+        for (at, item) in items.iter().enumerate() {
             self.check(schema, item, is_declared);
             if marks != self.marks() {
-                self.prefix(marks, &step(at), &format!("[{at}]"));
+                marks = self.prefix(marks, &step(at), &format!("[{at}]"));
             }
         }
     }
@@ -151,10 +153,12 @@ impl<'v> Checker<'v> {
         (self.faults.len(), self.atomics.len())
     }
 
-    /// Puts a step before the path of whatever was found since `marks`.
-    fn prefix(&mut self, marks: (usize, usize), fault_step: &str, atomic_step: &str) {
+    /// Puts a step before the path of whatever was found since `marks`, and gives the new marks.
+    #[cold]
+    fn prefix(&mut self, marks: (usize, usize), fault_step: &str, atomic_step: &str) -> (usize, usize) {
         self.faults.iter_mut().skip(marks.0).for_each(|fault| fault.insert_str(0, fault_step));
         self.atomics.iter_mut().skip(marks.1).for_each(|path| path.insert_str(0, atomic_step));
+        self.marks()
     }
 
     #[cold]
@@ -174,12 +178,15 @@ impl<'v> Checker<'v> {
     }
 }
 
+#[inline(always)]
 fn accepts(scalar: Scalar, value: Value<'_>) -> bool {
-    match scalar {
-        Scalar::Bool => matches!(value, Value::Bool(_)),
-        Scalar::Int32 | Scalar::Int64 | Scalar::Float => matches!(value, Value::Int(_) | Value::Float(_)),
-        Scalar::String | Scalar::Bytes => matches!(value, Value::String(_)),
-        _ => !matches!(value, Value::Null | Value::List(_) | Value::Map(_)),
+    match value {
+        Value::String(_) => !matches!(scalar, Scalar::Bool | Scalar::Int32 | Scalar::Int64 | Scalar::Float),
+        Value::Int(_) | Value::Float(_) => !matches!(scalar, Scalar::Bool | Scalar::String | Scalar::Bytes),
+        Value::Bool(_) => {
+            !matches!(scalar, Scalar::Int32 | Scalar::Int64 | Scalar::Float | Scalar::String | Scalar::Bytes)
+        }
+        Value::Null | Value::List(_) | Value::Map(_) => false,
     }
 }
 

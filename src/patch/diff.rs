@@ -9,7 +9,7 @@ use crate::value::{Map, Value, json};
 pub fn write_diff<'a>(out: &mut Vec<u8>, before: Value<'a>, after: Value<'a>) -> bool {
     out.push(b'[');
     let mut differ = Differ { out, path: String::with_capacity(128), changed: false };
-    differ.compare(before, after);
+    differ.compare(&before, &after);
     differ.out.push(b']');
     differ.changed
 }
@@ -30,18 +30,18 @@ struct Differ<'o> {
 }
 
 impl Differ<'_> {
-    fn compare<'a>(&mut self, before: Value<'a>, after: Value<'a>) {
-        match (before, after) {
+    fn compare<'a>(&mut self, before: &Value<'a>, after: &Value<'a>) {
+        match (*before, *after) {
             (Value::Map(before), Value::Map(after)) => self.compare_maps(before, after),
             (Value::List(before), Value::List(after)) => self.compare_lists(before, after),
             _ if before == after => {}
-            _ => self.emit("replace", Some(after)),
+            _ => self.emit(br#"{"op":"replace","path":"#, Some(after)),
         }
     }
 
     fn compare_maps<'a>(&mut self, before: Map<'a>, after: Map<'a>) {
-        for (key, before, after) in before.zip_unshared(after) {
-            self.compare_child(key, before, after);
+        for (key, before, after) in before.changes_to(after) {
+            self.descend(key, before, after);
         }
     }
 
@@ -54,44 +54,38 @@ impl Differ<'_> {
             (before, after) = (before_rest, after_rest);
         }
         let mut digits = itoa::Buffer::new();
-        for (index, &item) in after.iter().enumerate() {
-            self.compare_child(digits.format(index), before.get(index).copied(), Some(item));
+        for (index, item) in after.iter().enumerate() {
+            if !before.get(index).is_some_and(|before| before.same(*item)) {
+                self.descend(digits.format(index), before.get(index), Some(item));
+            }
         }
         // From the end, so that the indices hold.
-        for (index, &item) in before.iter().enumerate().skip(after.len()).rev() {
-            self.compare_child(digits.format(index), Some(item), None);
+        for (index, item) in before.iter().enumerate().skip(after.len()).rev() {
+            self.descend(digits.format(index), Some(item), None);
         }
     }
 
-    #[inline(always)]
-    fn compare_child<'a>(&mut self, key: &str, before: Option<Value<'a>>, after: Option<Value<'a>>) {
-        if !before.zip(after).is_some_and(|(before, after)| before.same(after)) {
-            self.descend(key, before, after);
-        }
-    }
-
-    fn descend<'a>(&mut self, key: &str, before: Option<Value<'a>>, after: Option<Value<'a>>) {
+    fn descend<'a>(&mut self, key: &str, before: Option<&Value<'a>>, after: Option<&Value<'a>>) {
         let parent = self.path.len();
         pointer::push(&mut self.path, key);
         match (before, after) {
             (Some(before), Some(after)) => self.compare(before, after),
-            (None, _) => self.emit("add", after),
-            (_, None) => self.emit("remove", None),
+            (None, _) => self.emit(br#"{"op":"add","path":"#, after),
+            (_, None) => self.emit(br#"{"op":"remove","path":"#, None),
         }
         self.path.truncate(parent);
     }
 
-    fn emit(&mut self, operation: &str, value: Option<Value<'_>>) {
+    #[inline(always)]
+    fn emit(&mut self, opening: &[u8], value: Option<&Value<'_>>) {
         if std::mem::replace(&mut self.changed, true) {
             self.out.push(b',');
         }
-        self.out.extend_from_slice(br#"{"op":""#);
-        self.out.extend_from_slice(operation.as_bytes());
-        self.out.extend_from_slice(br#"","path":"#);
+        self.out.extend_from_slice(opening);
         json::write_string(self.out, &self.path);
         if let Some(value) = value {
             self.out.extend_from_slice(br#","value":"#);
-            json::write(self.out, value);
+            json::write(self.out, *value);
         }
         self.out.push(b'}');
     }

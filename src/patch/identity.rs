@@ -5,27 +5,29 @@ use std::cmp::Ordering;
 use crate::schema::{List, ListType};
 use crate::value::{Arena, Map, Value};
 
+/// Up to this many items, comparing with each beats sorting them.
+const SCANNED: usize = 8;
+
 /// An item seen through its list's keys.
 #[derive(Clone, Copy)]
 pub struct Identity<'v> {
     list: List<'v>,
-    item: Value<'v>,
+    item: &'v Value<'v>,
     /// The first key's value, or a set's item. It settles nearly every comparison.
     first: Option<Value<'v>>,
 }
 
 impl<'v> Identity<'v> {
-    #[inline]
-    pub fn of(list: List<'v>, item: Value<'v>) -> Self {
+    #[inline(always)]
+    pub fn of(list: List<'v>, item: &'v Value<'v>) -> Self {
         let first = match (list.list_type(), list.keys().first()) {
             (ListType::Map, Some(key)) => part(list, item, key),
-            _ => Some(item),
+            _ => Some(*item),
         };
         Self { list, item, first }
     }
 
-    #[inline]
-    pub fn compare(&self, other: &Self) -> Ordering {
+    fn compare(&self, other: &Self) -> Ordering {
         order(self.first, other.first).then_with(|| {
             let rest = self.list.keys().iter().skip(1);
             let mut orders = rest.map(|key| order(part(self.list, self.item, key), part(other.list, other.item, key)));
@@ -33,11 +35,27 @@ impl<'v> Identity<'v> {
         })
     }
 
+    #[inline(always)]
+    fn is(&self, other: &Self) -> bool {
+        match (self.first, other.first) {
+            (Some(Value::String(a)), Some(Value::String(b))) if self.list.keys().len() <= 1 => Map::is_same_key(a, b),
+            _ => self.compare(other).is_eq(),
+        }
+    }
+
     /// Why the item cannot be identified, if it cannot.
+    #[inline(always)]
     pub fn fault(&self) -> Option<String> {
+        match (self.list.list_type(), self.item, self.first) {
+            (ListType::Map, Value::Map(_), Some(_)) => None,
+            _ => self.any_fault(),
+        }
+    }
+
+    fn any_fault(&self) -> Option<String> {
         let keys = self.list.keys();
         let fault = match (self.list.list_type(), self.item) {
-            (ListType::Map, Value::Map(_)) if self.first.is_some() || self.parts().next().is_some() => return None,
+            (ListType::Map, Value::Map(_)) if self.parts().next().is_some() => return None,
             (ListType::Map, Value::Map(_)) => {
                 let keys = keys.iter().map(|key| format!("{key:?}")).collect::<Vec<_>>().join(" ");
                 return Some(format!(
@@ -70,18 +88,58 @@ impl<'v> Identity<'v> {
     }
 }
 
-/// The items' identities and positions, in an order that binary search can use. Equal ones keep their order.
-pub fn sorted<'v>(arena: &'v Arena, list: List<'v>, items: &[Value<'v>]) -> &'v [(Identity<'v>, usize)] {
-    let sorted =
-        arena.alloc_slice_fill_iter(items.iter().enumerate().map(|(at, &item)| (Identity::of(list, item), at)));
-    sorted.sort_by(|a, b| a.0.compare(&b.0));
-    sorted
+/// Finds a list's items by their identities.
+pub struct Index<'v> {
+    /// With their positions. Sorted, if there are more than [`SCANNED`].
+    items: &'v mut [(Identity<'v>, usize)],
+}
+
+impl<'v> Index<'v> {
+    #[inline]
+    pub fn new(arena: &'v Arena, list: List<'v>, items: &'v [Value<'v>]) -> Self {
+        let items = items.iter().enumerate().map(|(at, item)| (Identity::of(list, item), at));
+        let mut index = Self { items: arena.alloc_slice_fill_iter(items) };
+        if index.items.len() > SCANNED {
+            index.sort();
+        }
+        index
+    }
+
+    #[inline]
+    pub fn position(&self, wanted: &Identity<'v>) -> Option<usize> {
+        let found = if self.items.len() > SCANNED {
+            self.items.get(self.items.binary_search_by(|(item, _)| item.compare(wanted)).ok()?)
+        } else {
+            self.items.iter().find(|(item, _)| item.is(wanted))
+        };
+        found.map(|(_, at)| *at)
+    }
+
+    /// The items that repeat an earlier one, in order of identity.
+    #[inline]
+    pub fn repeats(mut self) -> Vec<Identity<'v>> {
+        if self.items.iter().all(|(item, at)| self.position(item) == Some(*at)) {
+            return Vec::new();
+        }
+        self.sort();
+        self.items.array_windows().filter(|[a, b]| a.0.is(&b.0)).map(|[_, later]| later.0).collect()
+    }
+
+    /// Equal items keep their order.
+    fn sort(&mut self) {
+        self.items.sort_by(|a, b| a.0.compare(&b.0));
+    }
 }
 
 /// An absent key takes its default, as a port's `protocol` does.
-#[inline]
-fn part<'v>(list: List<'v>, item: Value<'v>, key: &str) -> Option<Value<'v>> {
-    item.get(key).or_else(|| list.items().as_object()?.field(key)?.schema().default())
+#[inline(always)]
+fn part<'v>(list: List<'v>, item: &Value<'v>, key: &str) -> Option<Value<'v>> {
+    item.get(key).or_else(|| default_part(list, key))
+}
+
+#[inline(never)]
+fn default_part<'v>(list: List<'v>, key: &str) -> Option<Value<'v>> {
+    list.items().as_object()?.field(key)?.schema().default()
 }
 
 /// A total order on scalars, in which `1` and `1.0` are equal. Keys are never lists or maps.

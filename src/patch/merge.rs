@@ -4,7 +4,7 @@
 
 use super::allowance::Allowance;
 use super::conformance::check_configuration;
-use super::identity::{self, Identity};
+use super::identity::{Identity, Index};
 use super::{Configuration, PatchError};
 use crate::schema::{List, ListType, Object, Presence, Schema, Shape};
 use crate::value::{Arena, ArenaVec, Map, Value};
@@ -18,11 +18,26 @@ pub fn apply_configuration<'a>(
     let configuration = configuration.into();
     Allowance::new().admit(configuration.value, 0).map_err(|excess| PatchError(excess.to_string()))?;
     check_configuration(arena, schema, configuration)?;
-    Ok(merge(arena, schema, object, configuration.value))
+    Ok(merge(arena, || schema, &object, &configuration.value))
 }
 
-fn merge<'a>(arena: &'a Arena, schema: Schema<'a>, live: Value<'a>, applied: Value<'a>) -> Value<'a> {
-    match (schema.shape(), live, applied) {
+/// Scalars are merged without a look at their schema.
+#[inline(always)]
+fn merge<'a>(arena: &'a Arena, schema: impl Fn() -> Schema<'a>, live: &Value<'a>, applied: &Value<'a>) -> Value<'a> {
+    match live {
+        Value::Map(_) | Value::List(_) => merge_containers(arena, schema(), live, applied),
+        _ => replace(live, applied),
+    }
+}
+
+#[inline(always)]
+fn replace<'a>(live: &Value<'a>, applied: &Value<'a>) -> Value<'a> {
+    if live == applied { *live } else { *applied }
+}
+
+#[inline(always)]
+fn merge_containers<'a>(arena: &'a Arena, schema: Schema<'a>, live: &Value<'a>, applied: &Value<'a>) -> Value<'a> {
+    match (schema.shape(), *live, *applied) {
         (Shape::Object(object), Value::Map(live), Value::Map(applied)) if !schema.is_atomic() => {
             merge_maps(arena, Some(object), live, applied).into()
         }
@@ -34,11 +49,10 @@ fn merge<'a>(arena: &'a Arena, schema: Schema<'a>, live: Value<'a>, applied: Val
         }
         // A null empties a scalar, but takes nothing out of what merges.
         (Shape::Any | Shape::Object(_), Value::Map(map), Value::Null) if !(schema.is_atomic() || map.is_empty()) => {
-            live
+            *live
         }
-        (Shape::List(_), Value::List([_, ..]), Value::Null) if !schema.is_atomic() => live,
-        _ if live == applied => live,
-        _ => applied,
+        (Shape::List(_), Value::List([_, ..]), Value::Null) if !schema.is_atomic() => *live,
+        _ => replace(live, applied),
     }
 }
 
@@ -46,21 +60,24 @@ fn merge_maps<'a>(arena: &'a Arena, object: Option<Object<'a>>, live: Map<'a>, a
     let mut merged = ArenaVec::with_capacity_in(live.len() + applied.len(), arena);
     let mut is_changed = false;
     let mut rest = live;
-    for (key, value) in applied.iter() {
+    for (key, value) in applied.entries() {
         let (before, found, after) = rest.split_at_key(key);
-        merged.extend_from_slice_copy(before.entries());
+        if !before.is_empty() {
+            merged.extend_from_slice_copy(before.entries());
+        }
         rest = after;
         if let Some((key, old)) = found {
-            let new = merge(arena, object.and_then(|object| object.child(key)).unwrap_or_else(Schema::any), old, value);
+            let schema = || object.and_then(|object| object.child(key)).unwrap_or_else(Schema::any);
+            let new = merge(arena, schema, old, value);
             // An applied empty list is nil in Go, which some built-in fields encode as null.
             let shows_nil =
                 || object.and_then(|it| it.field(key)).is_some_and(|it| it.presence() == Presence::Nullable);
             let new = if matches!(new, Value::List([])) && shows_nil() { Value::Null } else { new };
-            is_changed |= !new.same(old);
-            merged.push((key, new));
+            is_changed |= !new.same(*old);
+            merged.push((*key, new));
         } else {
             is_changed = true;
-            merged.push((key, value));
+            merged.push((*key, *value));
         }
     }
     if !is_changed {
@@ -74,7 +91,7 @@ fn merge_maps<'a>(arena: &'a Arena, object: Option<Object<'a>>, live: Map<'a>, a
 #[derive(Clone, Copy)]
 enum Named<'a> {
     Nothing,
-    One(Value<'a>),
+    One(&'a Value<'a>),
     /// The applied item takes the place of them all.
     Duplicates,
 }
@@ -87,17 +104,16 @@ fn merge_lists<'a>(
     live: &'a [Value<'a>],
     applied: &'a [Value<'a>],
 ) -> &'a [Value<'a>] {
-    let lookup = identity::sorted(arena, list, applied);
+    let index = Index::new(arena, list, applied);
     let named = arena.alloc_slice_fill_copy(applied.len(), Named::Nothing);
     // For each live item, the position of the applied item that names it.
-    let partners = arena.alloc_slice_fill_iter(live.iter().map(|&item| {
-        let identity = Identity::of(list, item);
-        let at = lookup[lookup.binary_search_by(|(other, _)| other.compare(&identity)).ok()?].1;
+    let partners = arena.alloc_slice_fill_iter(live.iter().map(|item| {
+        let at = index.position(&Identity::of(list, item))?;
         named[at] = if matches!(named[at], Named::Nothing) { Named::One(item) } else { Named::Duplicates };
         Some(at)
     }));
     let result = |at: usize| match named[at] {
-        Named::One(item) => merge(arena, list.items(), item, applied[at]),
+        Named::One(item) => merge(arena, || list.items(), item, &applied[at]),
         Named::Nothing | Named::Duplicates => applied[at],
     };
 

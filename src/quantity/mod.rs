@@ -72,7 +72,18 @@ impl Quantity {
     /// Whether the API server would write `text` back as it is, even after rounding it to
     /// thousandths. Allocates nothing, and may say no to a rare text that is canonical.
     pub fn is_canonical(text: &str) -> bool {
-        Spelling::split(text).is_ok_and(|spelling| spelling.is_kept_from(MILLI))
+        let (mut rest, mut count) = (text.as_bytes(), 0_u32);
+        while let [digit @ b'0'..=b'9', after @ ..] = rest
+            && count < 10_000
+        {
+            (rest, count) = (after, count * 10 + u32::from(digit - b'0'));
+        }
+        // Nearly every quantity is a few digits and an everyday suffix.
+        match rest {
+            [] | [b'm' | b'k' | b'M' | b'G'] if !text.starts_with('0') => !count.is_multiple_of(1000),
+            [b'K' | b'M' | b'G', b'i'] if !text.starts_with('0') => !count.is_multiple_of(1024),
+            _ => Spelling::split(text).is_ok_and(|spelling| spelling.is_kept_from(MILLI)),
+        }
     }
 
     /// How the API server writes `text` back. This is `to_string`, except that it keeps some odd

@@ -5,7 +5,7 @@ use std::fmt;
 use super::builtin;
 use super::defaults::Rule;
 use super::types::{ANY, Body, FieldNode, Link, ListNode, Node, ObjectNode, Target, Types};
-use crate::value::Value;
+use crate::value::{Map, Value};
 
 /// The type of one place in an object.
 #[derive(Clone, Copy)]
@@ -199,6 +199,19 @@ impl<'s> Object<'s> {
     #[inline]
     pub(super) fn rules(self) -> &'static [Rule] {
         self.node.rules
+    }
+
+    #[inline]
+    pub(super) fn has_defaults(self) -> bool {
+        !(self.node.filled.is_empty() && self.node.rules.is_empty())
+    }
+
+    /// Whether `map` has a value for every field that a plain default would fill.
+    #[inline]
+    pub(super) fn is_filled(self, map: Map<'_>) -> bool {
+        let mut entries = map.entries().iter();
+        let is_given = |name: &str| entries.any(|(key, value)| Map::is_same_key(key, name) && !value.is_null());
+        self.node.defaulted_names.iter().map(|name| &**name).all(is_given)
     }
 
     /// The fields that get a value when they are absent.

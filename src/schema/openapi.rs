@@ -1,5 +1,7 @@
 //! Reads an OpenAPI v3 schema, be it from a CRD, a cluster or the built-in table.
 
+use std::collections::BTreeSet;
+
 use super::types::{Body, FieldNode, Hints, Link, ListNode, Node, ObjectNode, Target, Types};
 use super::{CatalogError, ListType, Presence, Scalar, Schema, builtin, defaults};
 use crate::value::{Document, Value};
@@ -109,11 +111,15 @@ impl<'r> Reader<'r> {
         let is_filled = |field: &FieldNode| {
             field.link.default.is_some() || matches!(field.presence, Presence::Always | Presence::Nullable)
         };
+        let rules = if fields.is_empty() { &[] } else { defaults::rules(self.owner) };
+        let filled_names = fields.iter().filter(|field| is_filled(field)).map(|field| &*field.name);
+        let defaulted_names: BTreeSet<_> = filled_names.chain(rules.iter().filter_map(|rule| rule.field())).collect();
         Ok(ObjectNode {
             filled: fields.iter().enumerate().filter(|(_, field)| is_filled(field)).map(|(index, _)| index).collect(),
             hints: Hints::of(&fields),
             merges_unknown: self.below_preserve_unknown || fields.is_empty(),
-            rules: if fields.is_empty() { &[] } else { defaults::rules(self.owner) },
+            rules,
+            defaulted_names: defaulted_names.into_iter().map(Box::from).collect(),
             fields,
             values,
             embedded_resource,

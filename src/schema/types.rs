@@ -69,17 +69,16 @@ pub struct ObjectNode {
     /// The indices of the fields that get a value when they are absent.
     pub filled: Vec<usize>,
     pub rules: &'static [Rule],
+    /// The names of the filled fields and of those that plain rules fill, sorted.
+    pub defaulted_names: Vec<Box<str>>,
     pub values: Option<Link>,
     pub embedded_resource: bool,
     pub merges_unknown: bool,
 }
 
 impl ObjectNode {
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, name: &str) -> Option<&FieldNode> {
-        if self.fields.is_empty() {
-            return None;
-        }
         let hinted = self.fields.get(usize::from(self.hints.0[Hints::slot(name)]));
         hinted.filter(|field| Map::is_same_key(&field.name, name)).or_else(|| self.search(name))
     }
@@ -103,7 +102,7 @@ impl Hints {
     #[inline]
     fn slot(name: &str) -> usize {
         let [first, .., last] = *name.as_bytes() else { return 0 };
-        (usize::from(first) * 31 + usize::from(last) * 7 + name.len()) % 256
+        (usize::from(first) * 9 + usize::from(last) * 32 + name.len()) % 256
     }
 }
 

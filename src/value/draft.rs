@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{Arena, ArenaVec, Map, Value};
+use super::{Arena, Map, Value};
 
 #[derive(Clone, Debug)]
 pub enum Draft<'a> {
@@ -69,15 +69,7 @@ impl<'a> DraftMap<'a> {
     }
 
     fn freeze(&self, arena: &'a Arena) -> Map<'a> {
-        let mut entries = ArenaVec::with_capacity_in(self.original.len() + self.edits.len(), arena);
-        let mut rest = self.original;
-        for (&key, edit) in &self.edits {
-            let (before, found, after) = rest.split_at_key(key);
-            entries.extend_from_slice_copy(before.entries());
-            entries.extend(edit.as_ref().map(|draft| (found.map_or(key, |entry| entry.0), draft.freeze(arena))));
-            rest = after;
-        }
-        entries.extend_from_slice_copy(rest.entries());
-        Map::from_sorted(entries.into_bump_slice())
+        let edits = self.edits.iter().map(|(&key, edit)| (key, edit.as_ref().map(|draft| draft.freeze(arena))));
+        self.original.overlaid(arena, edits)
     }
 }

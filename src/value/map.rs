@@ -8,6 +8,8 @@ use std::cmp::Ordering;
 use super::{Arena, ArenaVec, Value};
 
 pub type Entry<'a> = (&'a str, Value<'a>);
+/// A key's new value, if it keeps one.
+type Edit<'a> = (&'a str, Option<Value<'a>>);
 
 /// Up to this size a scan, which rejects most keys by their length, beats a binary search.
 const SCANNED: usize = 24;
@@ -28,17 +30,15 @@ impl<'a> Map<'a> {
     /// Sorts entries in place. Of equal keys the last wins.
     #[inline]
     pub fn from_unsorted(entries: &'a mut [Entry<'a>]) -> Self {
-        if entries.is_sorted_by(|a, b| Self::order(a.0, b.0).is_lt()) { Self(entries) } else { Self::sorting(entries) }
+        if entries.len() <= SCANNED && sort_distinct(entries) { Self(entries) } else { Self::sorting(entries) }
     }
 
+    #[inline(never)]
     fn sorting(entries: &'a mut [Entry<'a>]) -> Self {
         entries.sort_by(|a, b| Self::order(a.0, b.0));
-        if entries.array_windows().all(|[a, b]| !Self::is_same_key(a.0, b.0)) {
-            return Self(entries);
-        }
         let mut kept = 0;
         for index in 0..entries.len() {
-            if entries.get(index + 1).is_none_or(|next| next.0 != entries[index].0) {
+            if entries.get(index + 1).is_none_or(|next| !Self::is_same_key(next.0, entries[index].0)) {
                 entries[kept] = entries[index];
                 kept += 1;
             }
@@ -50,11 +50,17 @@ impl<'a> Map<'a> {
     #[inline(always)]
     pub fn order(a: &str, b: &str) -> Ordering {
         let (a, b) = (a.as_bytes(), b.as_bytes());
-        let heads = match (a.first_chunk(), b.first_chunk()) {
-            (Some(a), Some(b)) => u32::from_be_bytes(*a).cmp(&u32::from_be_bytes(*b)),
-            _ => a.first().cmp(&b.first()),
+        let (a_head, b_head) = match (a.first_chunk(), b.first_chunk()) {
+            (Some(a), Some(b)) => (u32::from_be_bytes(*a), u32::from_be_bytes(*b)),
+            _ => (a.first().copied().unwrap_or(0).into(), b.first().copied().unwrap_or(0).into()),
         };
-        heads.then_with(|| a.cmp(b))
+        if a_head == b_head {
+            a.cmp(b)
+        } else if a_head < b_head {
+            Ordering::Less
+        } else {
+            Ordering::Greater
+        }
     }
 
     /// Equality of keys, without a call for those of the usual lengths.
@@ -65,12 +71,12 @@ impl<'a> Map<'a> {
         }
         let (a, b) = (a.as_bytes(), b.as_bytes());
         a.len() == b.len()
-            && match a.len() {
-                0 => true,
-                2..4 => same_ends::<2>(a, b),
-                4..8 => same_ends::<4>(a, b),
-                8..=16 => same_ends::<8>(a, b),
-                _ => a == b,
+            && if a.len() >= 8 {
+                if a.len() <= 16 { same_ends::<8>(a, b) } else { a == b }
+            } else if a.len() >= 4 {
+                same_ends::<4>(a, b)
+            } else {
+                a.first() == b.first() && same_ends::<2>(a, b)
             }
     }
 
@@ -104,15 +110,31 @@ impl<'a> Map<'a> {
         lookup(self.0, key)
     }
 
+    /// A copy with edits, whose keys ascend strictly. `None` removes a key.
+    #[inline]
+    pub fn overlaid(self, arena: &'a Arena, edits: impl ExactSizeIterator<Item = Edit<'a>>) -> Self {
+        let mut entries = ArenaVec::with_capacity_in(self.len() + edits.len(), arena);
+        let mut rest = self;
+        for (key, edit) in edits {
+            let (before, found, after) = rest.split_at_key(key);
+            entries.extend_from_slice_copy(before.0);
+            if let Some(value) = edit {
+                entries.push((found.map_or(key, |entry| entry.0), value));
+            }
+            rest = after;
+        }
+        entries.extend_from_slice_copy(rest.0);
+        Self::from_sorted(entries.into_bump_slice())
+    }
+
     /// The entries before `key`, its own, and those after it.
     #[inline]
-    pub fn split_at_key(self, key: &str) -> (Self, Option<Entry<'a>>, Self) {
+    pub fn split_at_key(self, key: &str) -> (Self, Option<&'a Entry<'a>>, Self) {
         // Finding a key that is there takes no ordering at all.
         let own = self.0.iter().take(SCANNED).position(|entry| Self::is_same_key(entry.0, key));
-        let (before, rest) = self.0.split_at(own.unwrap_or_else(|| position(self.0, key).unwrap_or_else(|at| at)));
-        match rest.split_first() {
-            Some((&entry, after)) if Self::is_same_key(entry.0, key) => (Self(before), Some(entry), Self(after)),
-            _ => (Self(before), None, Self(rest)),
+        match own.map_or_else(|| position(self.0, key), Ok) {
+            Ok(at) => (Self(&self.0[..at]), self.0.get(at), Self(&self.0[at + 1..])),
+            Err(at) => (Self(&self.0[..at]), None, Self(&self.0[at..])),
         }
     }
 
@@ -138,46 +160,23 @@ impl<'a> Map<'a> {
     pub fn edit(self, arena: &'a Arena) -> MapBuilder<'a> {
         MapBuilder { arena, original: self, edited: None }
     }
-
-    /// Every key of either map, in order, with its value on each side.
-    #[inline]
-    pub fn zip(self, other: Self) -> impl Iterator<Item = Pair<'a>> {
-        let (mut left, mut right) = (self.0, other.0);
-        std::iter::from_fn(move || next_pair(&mut left, &mut right))
-    }
-
-    /// Like [`zip`](Self::zip), but quickly passes over entries that the two maps share.
-    #[inline]
-    pub fn zip_unshared(self, other: Self) -> impl Iterator<Item = Pair<'a>> {
-        let (mut left, mut right) = (self.0, other.0);
-        std::iter::from_fn(move || {
-            let shared = shared_run(left, right);
-            (left, right) = (&left[shared..], &right[shared..]);
-            next_pair(&mut left, &mut right)
-        })
-    }
 }
 
-/// A key, with its values in two maps.
-type Pair<'a> = (&'a str, Option<Value<'a>>, Option<Value<'a>>);
-
-#[inline(always)]
-fn next_pair<'a>(left: &mut &[Entry<'a>], right: &mut &[Entry<'a>]) -> Option<Pair<'a>> {
-    let order = match (left.first(), right.first()) {
-        (Some(a), Some(b)) if std::ptr::eq(a.0, b.0) => Ordering::Equal,
-        (Some(a), Some(b)) => Map::order(a.0, b.0),
-        (Some(_), None) => Ordering::Less,
-        (None, _) => Ordering::Greater,
-    };
-    let a = if order.is_le() { left.split_off_first() } else { None };
-    let b = if order.is_ge() { right.split_off_first() } else { None };
-    Some((a.or(b)?.0, a.map(|entry| entry.1), b.map(|entry| entry.1)))
-}
-
-/// How many entries at the start are the very same in both. An edit leaves most entries so.
-#[inline(never)]
-pub fn shared_run(a: &[Entry<'_>], b: &[Entry<'_>]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| std::ptr::eq(a.0, b.0) && a.1.same(b.1)).count()
+/// An insertion sort, which gives up at a repeated key and leaves equal keys in their order.
+#[inline]
+fn sort_distinct(entries: &mut [Entry<'_>]) -> bool {
+    for end in 1..entries.len() {
+        let (entry, mut at) = (entries[end], end);
+        while at > 0 {
+            match Map::order(entries[at - 1].0, entry.0) {
+                Ordering::Less => break,
+                Ordering::Equal => return false,
+                Ordering::Greater => (entries[at], entries[at - 1]) = (entries[at - 1], entry),
+            }
+            at -= 1;
+        }
+    }
+    true
 }
 
 #[inline(always)]
@@ -216,7 +215,7 @@ impl<'a> MapBuilder<'a> {
         self.edited.as_deref().unwrap_or(self.original.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &str) -> Option<Value<'a>> {
         lookup(self.entries(), key).copied()
     }
@@ -298,10 +297,11 @@ mod tests {
             let arena = Arena::new();
             let (a, b) = (build(&arena, &left), build(&arena, &right));
             let keys: std::collections::BTreeSet<_> = a.iter().chain(b.iter()).map(|entry| entry.0).collect();
-            prop_assert!(a.zip(b).eq(keys.into_iter().map(|key| (key, a.get(key), b.get(key)))));
+            prop_assert!(a.zip(b).eq(keys.into_iter().map(|key| (key, a.find(key), b.find(key)))));
             let edited = right.iter().take(3).fold(a, |map, (key, value)| map.with(&arena, key, (*value).into()));
-            let differs = |pair: &Pair<'_>| pair.1 != pair.2;
-            prop_assert!(a.zip_unshared(edited).filter(differs).eq(a.zip(edited).filter(differs)));
+            prop_assert!(a.changes_to(edited).eq(a.zip(edited).filter(|pair| pair.1 != pair.2)));
+            let edits = a.changes_to(b).map(|(key, _, after)| (key, after.copied())).collect::<Vec<_>>();
+            prop_assert_eq!(a.overlaid(&arena, edits.into_iter()).entries(), b.entries());
         }
     }
 }

@@ -9,6 +9,7 @@ mod draft;
 pub mod json;
 mod map;
 pub mod names;
+mod pairs;
 pub mod selector;
 
 use std::fmt;
@@ -16,7 +17,7 @@ use std::mem::discriminant;
 
 pub use document::Document;
 pub use draft::{Draft, DraftMap};
-pub use map::{Entry, Map, MapBuilder, shared_run};
+pub use map::{Entry, Map, MapBuilder};
 
 pub type Arena = bumpalo::Bump;
 /// A growable vector in an [`Arena`]; `into_bump_slice` freezes it.
@@ -142,12 +143,11 @@ impl<'a> Value<'a> {
     /// values need not be the same.
     #[inline]
     pub fn same(self, other: Value<'_>) -> bool {
-        match (self.span(), other.span()) {
-            (Some((a, length)), Some((b, other_length))) => {
-                length == other_length && (a == b || length == 0) && discriminant(&self) == discriminant(&other)
+        discriminant(&self) == discriminant(&other)
+            && match self.span().zip(other.span()) {
+                Some(((a, length), (b, other_length))) => length == other_length && (a == b || length == 0),
+                None => same_scalar(self, other),
             }
-            _ => same_scalar(self, other),
-        }
     }
 
     /// The address and the length of a string, a list or a map.
@@ -211,17 +211,19 @@ fn same_scalar(a: Value<'_>, b: Value<'_>) -> bool {
 impl<'b> PartialEq<Value<'b>> for Value<'_> {
     #[inline]
     fn eq(&self, other: &Value<'b>) -> bool {
-        self.same(*other) || has_equal_contents(self, other)
+        match (*self, *other) {
+            (Value::String(a), Value::String(b)) => Map::is_same_key(a, b),
+            _ => self.same(*other) || has_equal_contents(self, other),
+        }
     }
 }
 
 fn has_equal_contents(a: &Value<'_>, b: &Value<'_>) -> bool {
     match (*a, *b) {
         (Value::Float(a), Value::Float(b)) => a == b,
-        (Value::String(a), Value::String(b)) => a == b,
         (Value::List(a), Value::List(b)) => a == b,
         (Value::Map(a), Value::Map(b)) if a.len() == b.len() => {
-            let shared = shared_run(a.entries(), b.entries());
+            let shared = pairs::shared_run(a.entries(), b.entries());
             let mut rest = a.entries().iter().zip(b.entries()).skip(shared);
             rest.all(|(a, b)| Map::is_same_key(a.0, b.0) && a.1 == b.1)
         }

@@ -31,15 +31,30 @@ enum Range<'a> {
 impl<'a> Range<'a> {
     /// The frame for each round.
     #[inline]
-    fn rounds<'f>(self, outer: &'f Frame<'f, 'a>) -> impl Iterator<Item = Frame<'f, 'a>> {
-        (0..).map_while(move |index| {
-            let values = match self {
-                Self::Items(list) => [list.get(index)?, Val::Null],
-                Self::IndexedItems(list) => [Val::Int(index as i64), list.get(index)?],
-                Self::Entries(map) => map.entry(index)?.into(),
-            };
-            Some(Frame { values, outer: Some(outer), ..Frame::default() })
-        })
+    fn rounds<'f>(self, outer: &'f Frame<'f, 'a>) -> Rounds<'f, 'a> {
+        Rounds { range: self, outer, next: 0 }
+    }
+}
+
+struct Rounds<'f, 'a> {
+    range: Range<'a>,
+    outer: &'f Frame<'f, 'a>,
+    next: usize,
+}
+
+impl<'f, 'a> Iterator for Rounds<'f, 'a> {
+    type Item = Frame<'f, 'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let index = self.next;
+        self.next += 1;
+        let values = match self.range {
+            Range::Items(list) => [list.get(index)?, Val::Null],
+            Range::IndexedItems(list) => [Val::Int(index as i64), list.get(index)?],
+            Range::Entries(map) => map.entry(index)?.into(),
+        };
+        Some(Frame { values, outer: Some(self.outer), ..Frame::default() })
     }
 }
 
@@ -71,12 +86,6 @@ impl<'a> Evaluation<'a, '_> {
                 Err(self.meter.error(format_args!("unsupported comprehension range type: {}", target.go_type())))
             }
         }
-    }
-
-    /// Evaluates a round's condition. The inner error is the condition's own.
-    #[inline]
-    fn test(&mut self, condition: &Node<'a>, round: &Frame<'_, 'a>) -> Result<Result<bool, Fault<'a>>, Fault<'a>> {
-        Ok(self.operand(condition, round)?.and_then(|value| value.as_bool().ok_or(NO_OVERLOAD)))
     }
 
     /// Whether a round passes a filter, if there is one. A filter's error replaces any earlier error.

@@ -29,42 +29,71 @@ impl<'a> Evaluation<'a, '_> {
         }
     }
 
+    /// Only chooses what to call, so that it needs no frame to speak of.
     fn operation(&mut self, node: &Node<'a>, frame: &Frame<'_, 'a>) -> Outcome<'a> {
         match node {
             Node::Constant(value) => Ok(*value),
             Node::Folded(value, cost) => self.meter.charge(*cost).map(|()| *value),
             Node::Path(path) => self.path(path, frame),
-            Node::Not(operand) => {
-                let operand = self.operand(operand, frame)?;
-                self.meter.charge(1)?;
-                operand?.as_bool().map(|value| Val::Bool(!value)).ok_or(NO_OVERLOAD)
-            }
+            Node::Not(operand) => self.not(operand, frame),
             Node::Equal { operands, negated } => self.equal(operands, *negated, frame),
-            Node::InConstants { item, constants } => {
-                let item = Key::new(self.eval(item, frame)?)?;
-                Ok(Val::Bool(constants.binary_search(&item).is_ok()))
-            }
+            Node::InConstants { item, constants } => self.is_among(item, constants, frame),
             Node::Logical { decisive, terms, first_branch } => self.logical(*decisive, terms, *first_branch, frame),
-            Node::Conditional { parts, first_branch } => {
-                let [condition, then, otherwise] = &**parts;
-                let holds = self.eval(condition, frame)?.as_bool().ok_or(NO_OVERLOAD)?;
-                self.take_branch(first_branch + usize::from(!holds));
-                match if holds { then } else { otherwise } {
-                    arm @ (Node::Path(_) | Node::Conditional { .. }) => self.eval(arm, frame),
-                    arm => self.eval(arm, frame)?.resolved(&mut self.meter),
-                }
-            }
-            Node::Fallback { operands, unwraps } => match self.eval(&operands[0], frame)? {
-                Val::Optional(None) => self.eval(&operands[1], frame),
-                Val::Optional(Some(value)) if *unwraps => value.intact(),
-                other => Ok(other),
-            },
+            Node::Conditional { parts, first_branch } => self.conditional(parts, *first_branch, frame),
+            Node::Fallback { operands, unwraps } => self.fallback(operands, *unwraps, frame),
+            Node::HasValue(call) => self.has_value(call, frame),
             Node::Call(call) => self.call(call, frame),
             Node::List(members) => self.list(members, frame),
             Node::Map(members) => self.map(members, frame),
             Node::Object(object) => self.object(object, frame),
             Node::Macro(call) => self.binding_macro(call, frame),
             Node::Deep(inner) => self.deep(inner, frame),
+        }
+    }
+
+    #[inline(never)]
+    fn not(&mut self, operand: &Node<'a>, frame: &Frame<'_, 'a>) -> Outcome<'a> {
+        let operand = self.test(operand, frame)?;
+        self.meter.charge(1)?;
+        Ok(Val::Bool(!operand?))
+    }
+
+    #[inline(never)]
+    fn is_among(&mut self, item: &Node<'a>, constants: &[Key<'a>], frame: &Frame<'_, 'a>) -> Outcome<'a> {
+        let item = Key::new(self.eval(item, frame)?)?;
+        Ok(Val::Bool(constants.binary_search(&item).is_ok()))
+    }
+
+    #[inline(never)]
+    fn conditional(&mut self, parts: &[Node<'a>; 3], first_branch: usize, frame: &Frame<'_, 'a>) -> Outcome<'a> {
+        let [condition, then, otherwise] = parts;
+        let holds = self.test(condition, frame)??;
+        self.take_branch(first_branch + usize::from(!holds));
+        match if holds { then } else { otherwise } {
+            arm @ (Node::Path(_) | Node::Conditional { .. }) => self.eval(arm, frame),
+            arm => self.eval(arm, frame)?.resolved(&mut self.meter),
+        }
+    }
+
+    #[inline(never)]
+    fn fallback(&mut self, [first, second]: &[Node<'a>; 2], unwraps: bool, frame: &Frame<'_, 'a>) -> Outcome<'a> {
+        match self.eval(first, frame) {
+            Ok(Val::Optional(None)) => self.eval(second, frame),
+            Ok(Val::Optional(Some(value))) if unwraps => value.intact(),
+            other => other,
+        }
+    }
+
+    /// The commonest call of all needs no overloads, unless it fails.
+    #[inline(never)]
+    fn has_value(&mut self, call: &Call<'a>, frame: &Frame<'_, 'a>) -> Outcome<'a> {
+        match self.operand(call.args.first().ok_or(NO_OVERLOAD)?, frame)? {
+            Ok(Val::Optional(held)) => self.meter.charge(1).map(|()| Val::Bool(held.is_some())),
+            other => {
+                let mut args = Args::default();
+                args.push(other.unwrap_or_default());
+                self.invoke(call, &args, other.err())
+            }
         }
     }
 
@@ -79,6 +108,21 @@ impl<'a> Evaluation<'a, '_> {
         match self.eval(node, frame) {
             Err(fault) if !fault.is_absorbable() => Err(fault),
             outcome => Ok(outcome),
+        }
+    }
+
+    /// Evaluates a condition. The inner error is the condition's own.
+    #[inline(always)]
+    pub(super) fn test(
+        &mut self,
+        node: &Node<'a>,
+        frame: &Frame<'_, 'a>,
+    ) -> Result<Result<bool, Fault<'a>>, Fault<'a>> {
+        match self.eval(node, frame) {
+            Ok(Val::Bool(holds)) => Ok(Ok(holds)),
+            Ok(_) => Ok(Err(NO_OVERLOAD)),
+            Err(fault) if fault.is_absorbable() => Ok(Err(fault)),
+            Err(fault) => Err(fault),
         }
     }
 
@@ -108,10 +152,9 @@ impl<'a> Evaluation<'a, '_> {
             if index > 0 {
                 self.take_branch(first_branch + index - 1);
             }
-            match self.operand(term, frame)? {
-                Ok(Val::Bool(value)) if value == decisive => return Ok(Val::Bool(decisive)),
-                Ok(Val::Bool(_)) => {}
-                other => error = error.or(Some(other.err().unwrap_or(NO_OVERLOAD))),
+            match self.test(term, frame)? {
+                Ok(value) if value == decisive => return Ok(Val::Bool(decisive)),
+                outcome => error = error.or(outcome.err()),
             }
         }
         error.map_or(Ok(Val::Bool(!decisive)), Err)

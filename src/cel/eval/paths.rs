@@ -7,15 +7,84 @@ use crate::cel::library::authorizer;
 use crate::cel::meter::Fault;
 use crate::cel::plan::node::{Node, Path, Root, Step};
 use crate::cel::val::{List, Object, Outcome, Plain, Val, compare};
-use crate::value::Value;
+use crate::value::{Map, Value};
 
 /// Whether a value may stand in brackets.
 pub fn is_key(value: Val<'_>) -> bool {
     matches!(value, Val::String(_) | Val::Int(_) | Val::Uint(_) | Val::Bool(_) | Val::Double(_))
 }
 
+/// In an arm of a conditional, the API server leaves `has(a.?b.c)` an optional, which is never `true`.
+#[inline]
+fn gives_bool(path: &Path<'_>, optional: bool) -> bool {
+    path.tests_presence && !(optional && path.is_inlined)
+}
+
+#[inline]
+fn absent(path: &Path<'_>, optional: bool) -> Val<'static> {
+    if gives_bool(path, optional) { Val::Bool(false) } else { Val::NONE }
+}
+
+/// The steps that are left of a path, and what the others came to.
+struct Trail<'p, 'a> {
+    steps: &'p [Step<'a>],
+    cost: u64,
+    optional: bool,
+}
+
+enum Reached<'a> {
+    Value(&'a Value<'a>),
+    /// The next step, if there is one, is not a field that this map has.
+    Map(Map<'a>),
+    /// An optional step found nothing.
+    Nothing,
+}
+
+impl<'a> Trail<'_, 'a> {
+    /// Takes steps for as long as they name fields of a document.
+    #[inline(always)]
+    fn follow_fields(&mut self, mut map: Map<'a>) -> Reached<'a> {
+        while let [Step { key: Node::Constant(Val::String(field)), optional }, rest @ ..] = self.steps {
+            self.optional |= optional;
+            let Some(found) = map.find(field) else {
+                return if self.optional { Reached::Nothing } else { Reached::Map(map) };
+            };
+            (self.steps, self.cost) = (rest, self.cost + 1);
+            match found {
+                Value::Map(inner) if !rest.is_empty() => map = *inner,
+                _ => return Reached::Value(found),
+            }
+        }
+        Reached::Map(map)
+    }
+}
+
 impl<'a> Evaluation<'a, '_> {
+    /// Nearly every path reads named fields of a document, and finds them or may do without.
+    #[inline(never)]
     pub(super) fn path(&mut self, path: &Path<'a>, frame: &Frame<'_, 'a>) -> Outcome<'a> {
+        let root = match (&path.root, self.inputs.object) {
+            (Root::Input(Input::Object), Value::Map(object)) => object,
+            (Root::Local { distance: 0, second }, _)
+                if let (Val::DataMap(item), 0) = (frame.values[usize::from(*second)], frame.owed.get()) =>
+            {
+                item
+            }
+            _ => return self.any_path(path, frame),
+        };
+        let mut trail = Trail { steps: &path.steps, cost: path.base_cost, optional: false };
+        match trail.follow_fields(root) {
+            Reached::Value(value) if trail.steps.is_empty() => {
+                let outcome = self.found(path, trail.optional, || (*value).into())?;
+                self.meter.charge(trail.cost).map(|()| outcome)
+            }
+            Reached::Nothing => self.meter.charge(trail.cost).map(|()| absent(path, true)),
+            _ => self.any_path(path, frame),
+        }
+    }
+
+    #[inline(never)]
+    fn any_path(&mut self, path: &Path<'a>, frame: &Frame<'_, 'a>) -> Outcome<'a> {
         let mut cost = path.base_cost;
         let outcome = self.follow(path, frame, &mut cost);
         if outcome.is_err_and(|fault| !fault.is_absorbable()) {
@@ -28,33 +97,23 @@ impl<'a> Evaluation<'a, '_> {
     /// Each step costs one, except an optional one that finds nothing. After `?`, all steps are optional.
     #[inline(always)]
     fn follow(&mut self, path: &Path<'a>, frame: &Frame<'_, 'a>, cost: &mut u64) -> Outcome<'a> {
-        // In an arm of a conditional, the API server leaves `has(a.?b.c)` an optional, which is never `true`.
-        let gives_bool = |optional: bool| path.tests_presence && !(optional && path.is_inlined);
-        let absent = |optional| if gives_bool(optional) { Val::Bool(false) } else { Val::NONE };
         let (mut value, mut optional) = match self.root(&path.root, frame, cost)? {
             // To the API server a variable is itself a step, and only the root is unwrapped.
             value if path.steps.is_empty() || matches!(path.root, Root::Variable(_)) => (value, false),
             Val::Optional(Some(inner)) => (*inner, true),
-            Val::Optional(None) => return Ok(absent(true)),
+            Val::Optional(None) => return Ok(absent(path, true)),
             value => (value, false),
         };
         let mut steps = path.steps.as_slice();
-        // Nearly every step reads a named field of a document.
-        if let Val::DataMap(mut map) = value {
-            while let [Step { key: Node::Constant(Val::String(field)), optional: is_optional }, rest @ ..] = steps {
-                optional |= is_optional;
-                let found = match map.find(field) {
-                    Some(found) => found,
-                    None if optional => return Ok(absent(true)),
-                    None => break,
-                };
-                (steps, *cost) = (rest, *cost + 1);
-                let Value::Map(inner) = *found else {
-                    value = (*found).into();
-                    break;
-                };
-                (map, value) = (inner, Val::DataMap(inner));
-            }
+        if let Val::DataMap(map) = value {
+            let mut trail = Trail { steps, cost: *cost, optional };
+            let reached = trail.follow_fields(map);
+            (steps, *cost, optional) = (trail.steps, trail.cost, trail.optional);
+            value = match reached {
+                Reached::Value(value) => (*value).into(),
+                Reached::Map(map) => Val::DataMap(map),
+                Reached::Nothing => return Ok(absent(path, true)),
+            };
         }
         while let [step, rest @ ..] = steps {
             steps = rest;
@@ -63,13 +122,18 @@ impl<'a> Evaluation<'a, '_> {
             let found =
                 self.step(value, &step.key, frame, may_be_absent).inspect_err(|_| *cost += u64::from(!optional))?;
             *cost += u64::from(found.is_some() || !optional);
-            let Some(found) = found else { return Ok(absent(optional)) };
+            let Some(found) = found else { return Ok(absent(path, optional)) };
             value = found;
         }
-        match (gives_bool(optional), optional) {
+        self.found(path, optional, || value)
+    }
+
+    #[inline(always)]
+    fn found(&mut self, path: &Path<'a>, optional: bool, value: impl FnOnce() -> Val<'a>) -> Outcome<'a> {
+        match (gives_bool(path, optional), optional) {
             (true, _) => Ok(Val::Bool(true)),
-            (false, true) => Val::optional(&mut self.meter, Some(value)),
-            (false, false) => Ok(value),
+            (false, true) => Val::optional(&mut self.meter, Some(value())),
+            (false, false) => Ok(value()),
         }
     }
 

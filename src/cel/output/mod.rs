@@ -17,6 +17,8 @@ use crate::value::{ArenaVec, Entry, MAX_DEPTH, Map, Value};
 
 /// The largest integer that JSON's doubles hold exactly.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+/// The stack is looked at only once a value is deeper than this.
+const SHALLOW: usize = 16;
 
 /// A `JSONPatch{…}`. A field that was not set is empty.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,10 +35,10 @@ impl<'a> Evaluation<'a, '_> {
         let value = self.value(program)?;
         let mut convert = || match value {
             Val::Object(object) if object.type_name != JSON_PATCH => {
-                check_names(&mut self.meter, value, &TypePath::root(OBJECT), 0)?;
+                check_names(&mut self.meter, &value, &TypePath::root(OBJECT), 0)?;
                 let prefix = "error applying patch: failed to convert patch object to typed object: ";
                 let mut state = Conversion::new(&mut self.meter);
-                let document = convert(&mut state, value, Rules::Apply, 0).map_err(|flaw| flaw.located(prefix))?;
+                let document = convert(&mut state, &value, Rules::Apply, 0).map_err(|flaw| flaw.located(prefix))?;
                 Ok((document, state.met_cel_null))
             }
             _ => Err(Flaw::new(format_args!(
@@ -54,7 +56,7 @@ impl<'a> Evaluation<'a, '_> {
 
     /// A result as JSON, if it has such a form. By CEL's own rules, bytes become base64, and times become strings.
     pub fn json(&mut self, value: Val<'a>) -> Option<Value<'a>> {
-        convert(&mut Conversion::new(&mut self.meter), value, Rules::Plain, 0).ok()
+        convert(&mut Conversion::new(&mut self.meter), &value, Rules::Plain, 0).ok()
     }
 }
 
@@ -82,11 +84,23 @@ impl Flaw<'_> {
         Box::new(Self::Value { path: String::new(), message: message.to_string() })
     }
 
-    fn inside(mut self: Box<Self>, step: impl Display) -> Box<Self> {
+    fn inside(mut self: Box<Self>, step: &str) -> Box<Self> {
         if let Self::Value { path, .. } = &mut *self {
-            path.insert_str(0, &step.to_string());
+            path.insert_str(0, step);
         }
         self
+    }
+
+    #[cold]
+    fn inside_field(self: Box<Self>, name: &str) -> Box<Self> {
+        self.inside(&format!(".{name}"))
+    }
+
+    /// Most keyed lists are keyed by name.
+    #[cold]
+    fn inside_item(self: Box<Self>, index: usize, item: &Val<'_>) -> Box<Self> {
+        let name = if let Val::Object(object) = item { object.get("name").and_then(Val::as_str) } else { None };
+        self.inside(&name.map_or_else(|| format!("[{index}]"), |name| format!("[name={}]", Quoted(name))))
     }
 
     fn prefixed(mut self: Box<Self>, prefix: &str) -> Box<Self> {
@@ -121,9 +135,9 @@ fn operations<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Converted<'a, &'a [P
         };
         let value = patch.get("value");
         if let Some(value @ Val::Object(object)) = value {
-            check_names(meter, value, &TypePath::root(object.type_name), 0)?;
+            check_names(meter, &value, &TypePath::root(object.type_name), 0)?;
         }
-        let value = value.map(|value| convert(&mut Conversion::new(meter), value, Rules::Patch, 0)).transpose();
+        let value = value.map(|value| convert(&mut Conversion::new(meter), &value, Rules::Patch, 0)).transpose();
         let text = |field| patch.get(field).and_then(Val::as_str).unwrap_or_default();
         let value = value.map_err(|flaw| flaw.prefixed(UNFIT))?;
         operations.push(PatchOperation { op: text("op"), path: text("path"), from: text("from"), value });
@@ -142,9 +156,11 @@ impl<'p> TypePath<'p> {
         Self { parent: name, field: None }
     }
 
+    #[inline]
     fn is(&self, name: &str) -> bool {
-        let rest = name.strip_prefix(self.parent);
-        self.field.map_or(rest == Some(""), |field| rest.and_then(|rest| rest.strip_prefix('.')) == Some(field))
+        let Some((parent, rest)) = name.split_at_checked(self.parent.len()) else { return false };
+        let is_field = |field| rest.strip_prefix('.').is_some_and(|rest| Map::is_same_key(rest, field));
+        Map::is_same_key(parent, self.parent) && self.field.map_or(rest.is_empty(), is_field)
     }
 }
 
@@ -155,34 +171,57 @@ impl Display for TypePath<'_> {
 }
 
 /// Reports the first misnamed object. Lists and maps add nothing to the name of what they hold.
-fn check_names<'a>(meter: &mut Meter<'a>, value: Val<'a>, expected: &TypePath<'_>, depth: usize) -> Converted<'a, ()> {
-    let mut inner = |value: Val<'a>, expected: &TypePath<'_>| match value {
-        Val::Object(_) | Val::List(_) | Val::Map(_) => {
-            let depth = meter.descend(depth)?;
-            deeper(depth, || check_names(meter, value, expected, depth))
-        }
-        _ => Ok(meter.work(1)?),
-    };
+#[inline(always)]
+fn check_names<'a>(meter: &mut Meter<'a>, value: &Val<'a>, expected: &TypePath<'_>, depth: usize) -> Converted<'a, ()> {
     match value {
-        Val::Object(Object { type_name: JSON_PATCH, .. }) => Ok(()),
-        Val::Object(object) if !expected.is(object.type_name) => Err(Flaw::new(format_args!(
-            "type mismatch: unexpected type name {}, expected {}, which matches field name path from root Object type",
-            Quoted(object.type_name),
-            Quoted(&expected.to_string()),
-        ))),
-        Val::Object(Object { type_name: parent, fields }) => {
-            fields.iter().try_for_each(|&(field, value)| inner(value, &TypePath { parent, field: Some(field) }))
+        Val::Object(_) | Val::List(_) | Val::Map(_) if depth < SHALLOW => check_names_in(meter, value, expected, depth),
+        Val::Object(_) | Val::List(_) | Val::Map(_) => {
+            meter.descend(depth - 1)?;
+            with_stack(|| check_names_in(meter, value, expected, depth))
         }
-        Val::List(items) => items.iter().try_for_each(|&item| inner(item, expected)),
-        Val::Map(entries) => entries.iter().try_for_each(|&(_, value)| inner(value, expected)),
         _ => Ok(()),
     }
 }
 
-/// Looks at the stack only once a value is deeper than most.
-#[inline]
-fn deeper<R>(depth: usize, run: impl FnOnce() -> R) -> R {
-    if depth < 16 { run() } else { with_stack(run) }
+fn check_names_in<'a>(
+    meter: &mut Meter<'a>,
+    value: &Val<'a>,
+    expected: &TypePath<'_>,
+    depth: usize,
+) -> Converted<'a, ()> {
+    match *value {
+        Val::Object(Object { type_name: JSON_PATCH, .. }) => {}
+        Val::Object(object) if !expected.is(object.type_name) => return Err(misnamed(object, expected)),
+        Val::Object(Object { type_name: parent, fields }) => {
+            meter.work(fields.len())?;
+            for (field, value) in *fields {
+                check_names(meter, value, &TypePath { parent, field: Some(field) }, depth + 1)?;
+            }
+        }
+        Val::List(items) => {
+            meter.work(items.len())?;
+            for item in items {
+                check_names(meter, item, expected, depth + 1)?;
+            }
+        }
+        Val::Map(entries) => {
+            meter.work(entries.len())?;
+            for (_, value) in entries {
+                check_names(meter, value, expected, depth + 1)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+#[cold]
+fn misnamed<'a>(object: &Object<'_>, expected: &TypePath<'_>) -> Box<Flaw<'a>> {
+    Flaw::new(format_args!(
+        "type mismatch: unexpected type name {}, expected {}, which matches field name path from root Object type",
+        Quoted(object.type_name),
+        Quoted(&expected.to_string()),
+    ))
 }
 
 /// The API server converts values in a different way for each use.
@@ -207,38 +246,57 @@ impl<'m, 'a> Conversion<'m, 'a> {
     }
 }
 
+/// Only chooses what to call, and takes care of the values that need nothing.
 #[inline(always)]
-fn convert<'a>(state: &mut Conversion<'_, 'a>, value: Val<'a>, rules: Rules, depth: usize) -> Converted<'a, Value<'a>> {
-    match (value, rules) {
-        (Val::String(text), _) => Ok(Value::String(text)),
-        (Val::Bool(value), _) => Ok(Value::Bool(value)),
+fn convert<'a>(
+    state: &mut Conversion<'_, 'a>,
+    value: &Val<'a>,
+    rules: Rules,
+    depth: usize,
+) -> Converted<'a, Value<'a>> {
+    match *value {
+        Val::String(text) => Ok(Value::String(text)),
+        Val::Bool(value) => Ok(Value::Bool(value)),
+        Val::Object(object) if rules == Rules::Apply && depth < SHALLOW && object.type_name != JSON_PATCH => {
+            convert_entries(state, object.fields, rules, depth + 1).map(Value::Map)
+        }
+        _ => convert_other(state, value, rules, depth),
+    }
+}
+
+fn convert_other<'a>(
+    state: &mut Conversion<'_, 'a>,
+    value: &Val<'a>,
+    rules: Rules,
+    depth: usize,
+) -> Converted<'a, Value<'a>> {
+    match (*value, rules) {
         (Val::Int(value), Rules::Apply | Rules::Plain) => Ok(Value::Int(value)),
         (Val::DataList(items), _) => Ok(Value::List(items)),
         (Val::DataMap(map), _) => Ok(Value::Map(map)),
-        (Val::List(_) | Val::JoinedList(_) | Val::Map(_) | Val::Object(_) | Val::Optional(Some(_)), _) => {
-            if depth >= MAX_DEPTH {
-                return Err(Flaw::new(format_args!("the value is nested more than {MAX_DEPTH} levels deep")));
-            }
-            deeper(depth, || convert_container(state, value, rules, depth + 1))
-        }
-        _ => convert_scalar(state, value, rules),
+        (Val::List(_) | Val::JoinedList(_) | Val::Map(_) | Val::Object(_) | Val::Optional(Some(_)), _) => match depth {
+            ..SHALLOW => convert_container(state, value, rules, depth + 1),
+            SHALLOW..MAX_DEPTH => with_stack(|| convert_container(state, value, rules, depth + 1)),
+            _ => Err(Flaw::new(format_args!("the value is nested more than {MAX_DEPTH} levels deep"))),
+        },
+        (value, _) => convert_scalar(state, value, rules),
     }
 }
 
 fn convert_container<'a>(
     state: &mut Conversion<'_, 'a>,
-    value: Val<'a>,
+    value: &Val<'a>,
     rules: Rules,
     depth: usize,
 ) -> Converted<'a, Value<'a>> {
     state.meter.work(1)?;
-    match value {
-        Val::Optional(Some(inner)) => convert(state, *inner, rules, depth),
+    match *value {
+        Val::Optional(Some(inner)) => convert(state, inner, rules, depth),
         Val::List(items) | Val::JoinedList(items) => {
             let converted =
                 state.meter.room_for::<Value<'_>>(items.len())?.alloc_slice_fill_copy(items.len(), Value::Null);
-            for (index, (slot, &item)) in converted.iter_mut().zip(items).enumerate() {
-                *slot = convert(state, item, rules, depth).map_err(|flaw| flaw.inside(item_label(index, item)))?;
+            for (index, (slot, item)) in converted.iter_mut().zip(items).enumerate() {
+                *slot = convert(state, item, rules, depth).map_err(|flaw| flaw.inside_item(index, item))?;
             }
             Ok(Value::List(converted))
         }
@@ -246,43 +304,49 @@ fn convert_container<'a>(
             if let Some((key, _)) = entries.iter().find(|entry| entry.0.as_str().is_none()) {
                 return Err(Flaw::new(format_args!("map key {key} is of type {}, not string", key.go_type())));
             }
-            convert_entries(
-                state,
-                entries.iter().map(|&(key, value)| (key.as_str().unwrap_or_default(), value)),
-                rules,
-                depth,
-            )
+            convert_entries(state, entries, rules, depth).map(Value::Map)
         }
         Val::Object(object) if object.type_name != JSON_PATCH || rules == Rules::Plain => {
             let rules = if rules == Rules::Patch { Rules::ObjectInPatch } else { rules };
-            convert_entries(state, object.fields.iter().copied(), rules, depth)
+            convert_entries(state, object.fields, rules, depth).map(Value::Map)
         }
-        _ => convert_scalar(state, value, rules),
+        value => convert_scalar(state, value, rules),
+    }
+}
+
+/// An object's field, or a map's key that is known to be a string.
+trait Name<'a>: Copy {
+    fn text(self) -> &'a str;
+}
+
+impl<'a> Name<'a> for &'a str {
+    fn text(self) -> &'a str {
+        self
+    }
+}
+
+impl<'a> Name<'a> for Val<'a> {
+    fn text(self) -> &'a str {
+        self.as_str().unwrap_or_default()
     }
 }
 
 /// The keys come in order.
-#[inline]
-fn convert_entries<'a>(
+fn convert_entries<'a, K: Name<'a>>(
     state: &mut Conversion<'_, 'a>,
-    entries: impl ExactSizeIterator<Item = (&'a str, Val<'a>)>,
+    entries: &[(K, Val<'a>)],
     rules: Rules,
     depth: usize,
-) -> Converted<'a, Value<'a>> {
-    let converted =
-        state.meter.room_for::<Entry<'_>>(entries.len())?.alloc_slice_fill_copy(entries.len(), ("", Value::Null));
-    for (slot, (key, value)) in converted.iter_mut().zip(entries) {
-        *slot = (key, convert(state, value, rules, depth).map_err(|flaw| flaw.inside(format_args!(".{key}")))?);
+) -> Converted<'a, Map<'a>> {
+    let arena = state.meter.room_for::<Entry<'_>>(entries.len())?;
+    let converted = arena.alloc_slice_fill_iter(entries.iter().map(|entry| (entry.0.text(), Value::Null)));
+    for ((key, slot), (_, value)) in converted.iter_mut().zip(entries) {
+        *slot = convert(state, value, rules, depth).map_err(|flaw| flaw.inside_field(key))?;
     }
-    Ok(Value::Map(Map::from_sorted(converted)))
+    Ok(Map::from_sorted(converted))
 }
 
-/// How a message points at a list's item. Most keyed lists are keyed by name.
-fn item_label(index: usize, item: Val<'_>) -> String {
-    let name = if let Val::Object(object) = item { object.get("name").and_then(Val::as_str) } else { None };
-    name.map_or_else(|| format!("[{index}]"), |name| format!("[name={}]", Quoted(name)))
-}
-
+#[inline(never)]
 fn convert_scalar<'a>(state: &mut Conversion<'_, 'a>, value: Val<'a>, rules: Rules) -> Converted<'a, Value<'a>> {
     let is_plain = matches!(rules, Rules::Patch | Rules::Plain);
     let text = match value {

@@ -54,7 +54,9 @@ impl<'a> Planner<'_, 'a> {
             }
         }
         let mut call = self.dispatch(expr, operands);
-        if name == "check" {
+        if name == "hasValue" {
+            return Ok(Node::HasValue(Box::new(call)));
+        } else if name == "check" {
             call.body = Body::AccessCheck;
         } else if let (Some(search), Some(Node::Constant(Val::String(text)))) = (Search::named(name), call.args.get(1))
         {

@@ -40,6 +40,7 @@ pub enum Node<'a> {
         operands: Box<[Node<'a>; 2]>,
         unwraps: bool,
     },
+    HasValue(Box<Call<'a>>),
     Call(Box<Call<'a>>),
     List(Box<[Member<'a, ()>]>),
     Map(Box<[Member<'a, Node<'a>>]>),

@@ -19,16 +19,18 @@ pub type Outcome<'a> = Result<Val<'a>, Fault<'a>>;
 
 /// A CEL value. It displays as a CEL literal.
 #[derive(Clone, Copy, Debug, Default)]
-// As for `Value`, a whole word for the tag makes copies faster.
+// As for `Value`, a whole word for the tag makes copies faster. Its variants come first, so that they keep their tags.
 #[repr(u64)]
 pub enum Val<'a> {
     #[default]
     Null,
     Bool(bool),
     Int(i64),
-    Uint(u64),
     Double(f64),
     String(&'a str),
+    DataList(&'a [Value<'a>]),
+    DataMap(value::Map<'a>),
+    Uint(u64),
     Bytes(&'a [u8]),
     /// In nanoseconds.
     Duration(i64),
@@ -36,10 +38,8 @@ pub enum Val<'a> {
     List(&'a [Val<'a>]),
     /// The result of `+`. The API server does not check the names of the objects in it.
     JoinedList(&'a [Val<'a>]),
-    DataList(&'a [Value<'a>]),
     /// Sorted by [`Key`].
     Map(&'a [(Val<'a>, Val<'a>)]),
-    DataMap(value::Map<'a>),
     /// `Object.…{}` or `JSONPatch{}`.
     Object(&'a Object<'a>),
     Optional(Option<&'a Val<'a>>),

@@ -21,7 +21,7 @@ pub fn default<'a>(
     previous: Option<Value<'a>>,
     object: Value<'a>,
 ) -> Result<Value<'a>, DecodeError> {
-    Defaulter { arena, added: 0 }.value(schema, previous, object, 0)
+    Defaulter { arena, added: 0 }.value(schema, previous.as_ref(), object, 0)
 }
 
 struct Pruner<'a> {
@@ -42,10 +42,10 @@ impl<'a> Pruner<'a> {
         match value {
             Value::List(items) => rewrite::items(self.arena, None, items, |index, _, item| {
                 let items = schema.and_then(Schema::as_list).map(|list| list.items());
-                self.value(items, preserved, item, &path.then(Step::Index(index)))
+                self.value(items, preserved, *item, &path.then(Step::Index(index)))
             }),
             Value::Map(map) => rewrite::entries(self.arena, None, map, |key, _, value| {
-                self.entry(schema.and_then(Schema::as_object), preserved, key, value, &path.then(Step::Key(key)))
+                self.entry(schema.and_then(Schema::as_object), preserved, key, *value, &path.then(Step::Key(key)))
             })
             .map(Value::Map),
             // kubectl sends `2.0` as `2`.
@@ -91,7 +91,7 @@ impl<'a> Defaulter<'a> {
     fn value(
         &mut self,
         schema: Schema<'_>,
-        previous: Option<Value<'a>>,
+        previous: Option<&Value<'a>>,
         mut value: Value<'a>,
         depth: usize,
     ) -> Result<Value<'a>, DecodeError> {
@@ -100,7 +100,7 @@ impl<'a> Defaulter<'a> {
         }
         match (schema.shape(), value) {
             (Shape::List(list), Value::List(items)) => {
-                rewrite::items(self.arena, previous, items, |_, before, item| {
+                rewrite::items(self.arena, previous, items, |_, before, &item| {
                     self.value(list.items(), before, item, depth + 1)
                 })
             }
@@ -112,11 +112,11 @@ impl<'a> Defaulter<'a> {
     fn fields(
         &mut self,
         object: Object<'_>,
-        previous: Option<Value<'a>>,
+        previous: Option<&Value<'a>>,
         map: Map<'a>,
         depth: usize,
     ) -> Result<Value<'a>, DecodeError> {
-        let map = rewrite::entries(self.arena, previous, map, |key, before, value| match object.child(key) {
+        let map = rewrite::entries(self.arena, previous, map, |key, before, &value| match object.child(key) {
             // `metadata` has a built-in schema, whose defaults only describe Go's zero values.
             Some(schema) if key != "metadata" || !object.is_embedded_resource() => {
                 self.value(schema, before, value, depth + 1).map(Some)

@@ -73,7 +73,8 @@ impl Kind {
         if changed.same(previous) {
             return Ok(previous);
         }
-        let keeps_type = ["apiVersion", "kind"].iter().all(|key| changed.at(&[key]) == previous.at(&[key]));
+        let keeps = |key| changed.at(&[key]) == previous.at(&[key]);
+        let keeps_type = keeps("apiVersion") && keeps("kind");
         if self.is_custom() {
             if !keeps_type && changed.text_at(&["kind"]).is_empty() {
                 return Err(DecodeError::new("kind", format_args!("Object 'Kind' is missing in '{changed}'")));

@@ -9,7 +9,7 @@ pub struct Path<'p>(Option<(&'p Path<'p>, Step<'p>)>);
 
 #[derive(Clone, Copy)]
 pub enum Step<'p> {
-    Field { name: &'p str, owner: Schema<'p> },
+    Field { name: &'p str, owner: &'p Schema<'p> },
     Key(&'p str),
     Index(usize),
 }

@@ -18,7 +18,7 @@ pub fn decode<'a>(
     path: &Path<'_>,
 ) -> Result<Decoded<'a>, DecodeError> {
     let mut walk = Walk::new(arena, schema, Edit::JsonPatch, Value::Null);
-    let object = walk.value(schema, None, value, path).map_err(|error| *error)?;
+    let object = walk.value(schema, None, &value, path).map_err(|error| *error)?;
     Ok(Decoded { object, unknown_fields: walk.unknown_fields })
 }
 
@@ -31,7 +31,7 @@ pub fn normalize<'a>(
     edit: Edit,
 ) -> Result<Value<'a>, DecodeError> {
     let mut walk = Walk::new(arena, schema, edit, previous);
-    let object = walk.value(schema, Some(previous), changed, &Path::ROOT).map_err(|error| *error)?;
+    let object = walk.value(schema, Some(&previous), &changed, &Path::ROOT).map_err(|error| *error)?;
     // A merge has refused unknown fields already, except in a struct with no fields, where they are dropped.
     let Some(first) = walk.unknown_fields.first().filter(|_| edit == Edit::JsonPatch) else { return Ok(object) };
     let complaints: Vec<_> = walk.unknown_fields.iter().map(|path| format!("unknown field {path:?}")).collect();
@@ -56,46 +56,51 @@ impl<'a> Walk<'a> {
         Self { arena, edit, incoming, is_pod: root.name() == Some(POD), unknown_fields: Vec::new() }
     }
 
-    /// Most values are plain strings, and are not worth a call.
+    /// Only chooses what to call. Most values are plain strings, and need nothing.
     #[inline(always)]
     fn value(
         &mut self,
         schema: Schema<'_>,
-        previous: Option<Value<'a>>,
-        value: Value<'a>,
+        previous: Option<&Value<'a>>,
+        value: &Value<'a>,
         path: &Path<'_>,
     ) -> Walked<Value<'a>> {
-        match (schema.shape(), value) {
-            (Shape::Scalar(Scalar::String), Value::String(_)) => Ok(value),
-            _ => self.any_value(schema, previous, value, path),
+        match (schema.shape(), *value) {
+            (Shape::Scalar(Scalar::String), Value::String(_)) | (Shape::Scalar(Scalar::Bool), Value::Bool(_)) => {
+                Ok(*value)
+            }
+            (Shape::Object(object), Value::Map(map)) if object.values().is_none() => {
+                self.fields(schema, object, previous, map, path).map(Value::Map)
+            }
+            _ => self.other_value(schema, previous, value, path),
         }
     }
 
-    fn any_value(
+    fn other_value(
         &mut self,
         schema: Schema<'_>,
-        previous: Option<Value<'a>>,
-        value: Value<'a>,
+        previous: Option<&Value<'a>>,
+        value: &Value<'a>,
         path: &Path<'_>,
     ) -> Walked<Value<'a>> {
-        match (schema.shape(), value) {
+        match (schema.shape(), *value) {
             (_, Value::Null) => self.zero(schema, path),
-            (Shape::Scalar(scalar), _) => scalars::decode(self.arena, scalar, value, self.edit)
+            (Shape::Scalar(scalar), value) => scalars::decode(self.arena, scalar, value, self.edit)
                 .map_err(|fault| fault.explain(self.edit, path).into()),
             (Shape::List(list), Value::List(items)) => {
+                let schema = list.items();
                 rewrite::items(self.arena, previous, items, |index, before, item| {
-                    self.value(list.items(), before, item, &path.then(Step::Index(index)))
+                    self.value(schema, before, item, &path.then(Step::Index(index)))
                 })
             }
-            (Shape::Object(object), Value::Map(map)) => match object.values() {
-                None => self.fields(schema, object, previous, map, path),
-                Some(values) => rewrite::entries(self.arena, previous, map, |key, before, value| {
-                    self.value(values, before, value, &path.then(Step::Key(key))).map(Some)
-                }),
+            (Shape::Object(object), Value::Map(map)) if let Some(schema) = object.values() => {
+                rewrite::entries(self.arena, previous, map, |key, before, value| {
+                    self.value(schema, before, value, &path.then(Step::Key(key))).map(Some)
+                })
+                .map(Value::Map)
             }
-            .map(Value::Map),
             (Shape::Any, _) => self.untyped(schema, previous, value, path),
-            _ => Err(Fault::mismatch(value, go_type(schema)).explain(self.edit, path).into()),
+            (_, value) => Err(Fault::mismatch(value, go_type(schema)).explain(self.edit, path).into()),
         }
     }
 
@@ -103,29 +108,43 @@ impl<'a> Walk<'a> {
         &mut self,
         owner: Schema<'_>,
         object: Object<'_>,
-        previous: Option<Value<'a>>,
+        previous: Option<&Value<'a>>,
         given: Map<'a>,
         path: &Path<'_>,
     ) -> Walked<Map<'a>> {
-        let is_applied = self.edit == Edit::ApplyConfiguration;
         let map = rewrite::entries(self.arena, previous, given, |name, before, value| -> Walked<_> {
-            let path = path.then(Step::Field { name, owner });
-            match object.field(name) {
-                Some(_) if value.is_null() => Ok(None),
+            let path = path.then(Step::Field { name, owner: &owner });
+            match (object.field(name), value) {
+                (Some(_), Value::Null) => Ok(None),
                 // CEL hands an apply configuration's empty list to Go as a nil slice.
-                Some(field) if is_applied && value == Value::List(&[]) && field.schema().as_list().is_some() => {
+                (Some(field), Value::List([]))
+                    if self.edit == Edit::ApplyConfiguration && field.schema().as_list().is_some() =>
+                {
                     Ok(None)
                 }
-                Some(field) => Ok(kept(field, self.value(field.schema(), before, value, &path)?)),
-                None if before.is_some() || path.has_like(self.incoming) => Ok(Some(value)),
-                None => {
-                    self.unknown_fields.push(path.to_string());
-                    Ok(None)
-                }
+                (Some(field), _) => Ok(kept(field, self.value(field.schema(), before, value, &path)?)),
+                (None, _) => Ok((before.is_some() || self.is_real(&path)).then_some(*value)),
             }
         })?;
+        if object.has_defaults() { self.defaulted(object, map, given, path) } else { Ok(map) }
+    }
+
+    /// Whether a field that the type lacks is real after all. If not, it is noted.
+    #[cold]
+    fn is_real(&mut self, path: &Path<'_>) -> bool {
+        let is_real = path.has_like(self.incoming);
+        self.unknown_fields.extend((!is_real).then(|| path.to_string()));
+        is_real
+    }
+
+    #[inline(never)]
+    fn defaulted(&mut self, object: Object<'_>, map: Map<'a>, given: Map<'a>, path: &Path<'_>) -> Walked<Map<'a>> {
         let mut fields = Fields::new(self.arena, map, given);
         fields.is_in_pod = self.is_pod;
+        if object.is_filled(map) {
+            defaults::apply_code(object.rules(), &mut fields);
+            return Ok(fields.finish());
+        }
         for field in object.filled_fields() {
             if !fields.has(field.name())
                 && let Some(value) = self.absent(field, path)?
@@ -164,22 +183,22 @@ impl<'a> Walk<'a> {
     fn untyped(
         &mut self,
         schema: Schema<'_>,
-        previous: Option<Value<'a>>,
-        value: Value<'a>,
+        previous: Option<&Value<'a>>,
+        value: &Value<'a>,
         path: &Path<'_>,
     ) -> Walked<Value<'a>> {
         let is_union = schema.name().is_some_and(|name| name.starts_with(SCHEMA_PROPS));
-        let Some(props) = is_union.then(|| Schema::built_in(SCHEMA_PROPS)).flatten() else { return Ok(value) };
+        let Some(props) = is_union.then(|| Schema::built_in(SCHEMA_PROPS)).flatten() else { return Ok(*value) };
         let known = self.unknown_fields.len();
         let decoded = match value {
             Value::Map(_) => self.value(props, previous, value, path),
             Value::List(items @ [_, ..]) => {
                 rewrite::items(self.arena, previous, items, |index, before, item| match item {
-                    Value::String(_) => Ok(item),
+                    Value::String(_) => Ok(*item),
                     _ => self.untyped(schema, before, item, &path.then(Step::Index(index))),
                 })
             }
-            _ if schema.name().is_some_and(|name| name.ends_with("OrBool")) => Ok(value),
+            _ if schema.name().is_some_and(|name| name.ends_with("OrBool")) => Ok(*value),
             // Go takes no notice of anything else.
             _ => Ok(Value::Null),
         };
@@ -189,14 +208,18 @@ impl<'a> Walk<'a> {
 }
 
 /// `None` if encoding leaves the field out.
+#[inline(always)]
 fn kept<'a>(field: Field<'_>, value: Value<'a>) -> Option<Value<'a>> {
-    let is_zero = match value {
-        Value::Null | Value::Bool(false) | Value::Int(0) | Value::String("") | Value::List([]) => true,
-        _ => value.as_map().is_some_and(Map::is_empty),
+    let is_left_out = match (value, field.presence()) {
+        (Value::Null, Presence::Optional) => matches!(field.schema().shape(), Shape::Any),
+        (Value::Map(map), Presence::OmitZero) => map.is_empty(),
+        (
+            Value::Null | Value::Bool(false) | Value::Int(0) | Value::String("") | Value::List([]),
+            Presence::OmitZero,
+        ) => true,
+        _ => false,
     };
-    let is_unset_union =
-        value.is_null() && matches!(field.schema().shape(), Shape::Any) && field.presence() == Presence::Optional;
-    (!is_unset_union && (!is_zero || field.presence() != Presence::OmitZero)).then_some(value)
+    (!is_left_out).then_some(value)
 }
 
 /// The Go type's name, as near as OpenAPI tells it.

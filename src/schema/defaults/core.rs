@@ -34,20 +34,22 @@ pub fn rules(name: &str) -> &'static [Rule] {
 }
 
 /// Rounds the amounts in lists of resources up to thousandths.
+#[inline(always)]
 pub fn round_resources(fields: &mut Fields<'_>, lists: &[&'static str]) {
-    let rounded = |amount: Value<'_>| {
-        let text = amount.as_str().filter(|text| !Quantity::is_canonical(text))?;
-        Quantity::parse(text).ok()?.rounded_to_milli()
-    };
     for &list in lists {
         let amounts = fields.get(list).entries();
-        fields.edit(&[list], |list| {
-            for &(name, amount) in amounts {
-                if let Some(amount) = rounded(amount) {
-                    list.set(name, Value::string(list.arena, &amount.to_string()));
-                }
-            }
-        });
+        if !amounts.iter().all(|(_, amount)| amount.as_str().is_some_and(Quantity::is_canonical)) {
+            fields.edit(&[list], round_amounts);
+        }
+    }
+}
+
+fn round_amounts(list: &mut Fields<'_>) {
+    for &(name, amount) in list.given.entries() {
+        let text = amount.as_str().filter(|text| !Quantity::is_canonical(text));
+        if let Some(rounded) = text.and_then(|text| Quantity::parse(text).ok()?.rounded_to_milli()) {
+            list.set(name, Value::string(list.arena, &rounded.to_string()));
+        }
     }
 }
 

@@ -31,13 +31,13 @@ impl<'a> Fields<'a> {
         self.map.finish()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, key: &str) -> bool {
         self.map.get(key).is_some()
     }
 
     /// Null if absent.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &str) -> Value<'a> {
         self.map.get(key).unwrap_or_default()
     }
@@ -51,6 +51,7 @@ impl<'a> Fields<'a> {
         self.get(key).as_str().unwrap_or_default()
     }
 
+    #[inline(always)]
     pub fn is_true(&self, key: &str) -> bool {
         self.get(key).as_bool() == Some(true)
     }
@@ -89,7 +90,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Sets a field unless it has a value.
-    #[inline]
+    #[inline(always)]
     pub fn fill(&mut self, key: &'a str, value: impl Into<Value<'a>>) {
         if self.get(key).is_null() {
             self.set(key, value);
@@ -133,7 +134,7 @@ impl<'a> Fields<'a> {
     pub fn fill_entries(&mut self, key: &'a str, source: Value<'a>) {
         let both = || self.get(key).as_map().unwrap_or_default().zip(source.as_map().unwrap_or_default());
         if both().any(|(_, own, _)| own.is_none()) {
-            let merged = Value::map(self.arena, both().filter_map(|(key, own, other)| Some((key, own.or(other)?))));
+            let merged = Value::map(self.arena, both().filter_map(|(key, own, other)| Some((key, *own.or(other)?))));
             self.set(key, merged);
         }
     }

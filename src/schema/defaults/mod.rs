@@ -27,6 +27,16 @@ pub enum Rule {
     Code(fn(&mut Fields<'_>)),
 }
 
+impl Rule {
+    /// The field that it fills, unless it is code.
+    pub fn field(self) -> Option<&'static str> {
+        match self {
+            Self::Text(key, _) | Self::Int(key, _) | Self::Bool(key, _) | Self::Json(key, _) => Some(key),
+            Self::Code(_) => None,
+        }
+    }
+}
+
 /// The rules of a type, by its full OpenAPI name.
 pub fn rules(name: &str) -> &'static [Rule] {
     let mut parts = name.strip_prefix("io.k8s.").unwrap_or_default().rsplit('.');
@@ -38,7 +48,6 @@ pub fn rules(name: &str) -> &'static [Rule] {
     }
 }
 
-#[inline]
 pub fn apply(rules: &[Rule], fields: &mut Fields<'_>) {
     for rule in rules {
         match *rule {
@@ -48,6 +57,16 @@ pub fn apply(rules: &[Rule], fields: &mut Fields<'_>) {
             Rule::Json(key, text) if fields.get(key).is_null() => fields.set(key, literal(fields.arena, text)),
             Rule::Json(..) => {}
             Rule::Code(run) => run(fields),
+        }
+    }
+}
+
+/// All that [`apply`] does to a struct in which each rule's [`field`](Rule::field) has a value.
+#[inline]
+pub fn apply_code(rules: &[Rule], fields: &mut Fields<'_>) {
+    for rule in rules {
+        if let Rule::Code(run) = rule {
+            run(fields);
         }
     }
 }

@@ -2,18 +2,22 @@
 
 use wide::u8x16;
 
-/// How many bytes come before the first quote, backslash or control character.
+/// Where the first quote, backslash or control character is, from `at` on; the end if there is none.
 #[inline(always)]
-pub fn plain_length(bytes: &[u8]) -> usize {
-    let mut rest = bytes;
-    while let Some((&chunk, after)) = rest.split_first_chunk() {
-        let special = special_bytes(chunk);
+pub fn plain_end(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(chunk) = bytes.get(at..at + 16).and_then(<[u8]>::first_chunk) {
+        let special = special_bytes(*chunk);
         if special != 0 {
-            return bytes.len() - rest.len() + special.trailing_zeros() as usize;
+            return at + special.trailing_zeros() as usize;
         }
-        rest = after;
+        at += 16;
     }
-    bytes.len() - rest.len() + rest.iter().take_while(|&&byte| is_plain(byte)).count()
+    plain_end_in_tail(bytes, at)
+}
+
+#[cold]
+fn plain_end_in_tail(bytes: &[u8], at: usize) -> usize {
+    at + bytes.iter().skip(at).take_while(|&&byte| is_plain(byte)).count()
 }
 
 /// Whether all of it is plain. What is left after whole chunks is covered by parts that overlap.
@@ -25,9 +29,12 @@ pub fn is_all_plain(bytes: &[u8]) -> bool {
         chunk[8..8 + N].copy_from_slice(bytes.last_chunk::<N>()?);
         Some(chunk)
     }
-    match bytes.last_chunk().copied().or_else(|| ends::<8>(bytes)).or_else(|| ends::<4>(bytes)) {
-        Some(last) => special_bytes(last) == 0 && bytes.as_chunks().0.iter().all(|&chunk| special_bytes(chunk) == 0),
-        None => bytes.iter().all(|&byte| is_plain(byte)),
+    match (bytes.last_chunk(), ends::<8>(bytes).or_else(|| ends::<4>(bytes))) {
+        (Some(&last), _) => {
+            bytes.as_chunks().0.iter().fold(special_bytes(last), |all, &it| all | special_bytes(it)) == 0
+        }
+        (None, Some(both)) => special_bytes(both) == 0,
+        (None, None) => bytes.iter().all(|&byte| is_plain(byte)),
     }
 }
 
@@ -35,8 +42,10 @@ pub fn is_all_plain(bytes: &[u8]) -> bool {
 #[inline(always)]
 fn special_bytes(chunk: [u8; 16]) -> u32 {
     let chunk = u8x16::from_array(chunk);
-    let control = chunk.min(u8x16::splat(b' ' - 1)).simd_eq(chunk);
-    (control | chunk.simd_eq(u8x16::splat(b'"')) | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
+    // Flipping this bit keeps control characters among themselves, and puts the quote right after them.
+    let flipped = chunk ^ u8x16::splat(b'"' ^ b' ');
+    let control_or_quote = flipped.min(u8x16::splat(b' ')).simd_eq(flipped);
+    (control_or_quote | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
 }
 
 #[inline]
@@ -55,7 +64,7 @@ mod tests {
                 let mut bytes = vec![b'a'; length];
                 bytes[place] = byte;
                 let want = if is_plain(byte) { (length, true) } else { (place, false) };
-                assert_eq!((plain_length(&bytes), is_all_plain(&bytes)), want, "{bytes:?}");
+                assert_eq!((plain_end(&bytes, 0), is_all_plain(&bytes)), want, "{bytes:?}");
             }
         }
     }

@@ -2,10 +2,12 @@
 
 use bumpalo::collections::String as ArenaString;
 
-use super::plain::plain_length;
+use super::plain::plain_end;
 use crate::value::{Arena, MAX_DEPTH, Value};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
+// As for `Value`, a whole word keeps the results that hold it aligned.
+#[repr(u64)]
 pub enum Flaw {
     #[error("invalid UTF-8")]
     Encoding,
@@ -33,6 +35,7 @@ pub enum Flaw {
 
 pub type Read<T> = Result<T, Flaw>;
 
+#[derive(Clone, Copy)]
 pub struct Tokens<'a> {
     pub text: &'a str,
     /// The first byte that has not been read, which is also where a flaw is.
@@ -40,9 +43,23 @@ pub struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
+    /// Runs `step` on a copy. A position that no call can reach stays in a register.
+    #[inline(always)]
+    pub fn apart<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = *self;
+        let result = step(&mut copy);
+        self.at = copy.at;
+        result
+    }
+
     #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn starts_with<const N: usize>(&self, bytes: &[u8; N]) -> bool {
+        self.text.as_bytes().get(self.at..self.at + N) == Some(bytes)
     }
 
     /// Skips white space, and gives the next byte without taking it.
@@ -50,7 +67,7 @@ impl<'a> Tokens<'a> {
     pub fn peek(&mut self) -> Option<u8> {
         match self.text.as_bytes().get(self.at) {
             Some(&byte @ b'!'..) => Some(byte),
-            _ => self.peek_past_space(),
+            _ => self.apart(Self::peek_past_space),
         }
     }
 
@@ -66,7 +83,7 @@ impl<'a> Tokens<'a> {
         match self.text.as_bytes().get(self.at) {
             Some(&byte) if byte == wanted => true,
             Some(b'!'..) => false,
-            _ => self.peek_past_space() == Some(wanted),
+            _ => self.apart(Self::peek_past_space) == Some(wanted),
         }
     }
 
@@ -97,12 +114,22 @@ impl<'a> Tokens<'a> {
         self.take(close)
     }
 
-    /// Takes a comma, or else `close`.
+    /// Reads a list's or a map's members, of which there is at least one, and then `close`.
     #[inline(always)]
-    pub fn goes_on(&mut self, close: u8) -> Read<bool> {
-        if self.take(b',') { Ok(true) } else { self.expect(close, Flaw::NoSeparator).map(|()| false) }
+    pub fn each_member(&mut self, close: u8, mut read: impl FnMut(&mut Self) -> Read<()>) -> Read<()> {
+        let mut tokens = *self;
+        let result = loop {
+            if let Err(flaw) = read(&mut tokens) {
+                break Err(flaw);
+            } else if !tokens.take(b',') {
+                break tokens.expect(close, Flaw::NoSeparator);
+            }
+        };
+        self.at = tokens.at;
+        result
     }
 
+    #[inline(never)]
     pub fn keyword(&mut self) -> Read<Value<'a>> {
         let (length, value) = match self.rest() {
             [b'n', b'u', b'l', b'l', ..] => (4, Value::Null),
@@ -115,7 +142,30 @@ impl<'a> Tokens<'a> {
     }
 
     /// As in Kubernetes, whatever reads as a 64-bit integer is one, and the rest are floats.
+    #[inline(never)]
     pub fn number(&mut self) -> Read<Value<'a>> {
+        self.count().map_or_else(|| self.any_number(), |count| Ok(Value::Int(count)))
+    }
+
+    /// Nearly every number is a few digits.
+    #[inline]
+    fn count(&mut self) -> Option<i64> {
+        let (rest, mut count) = (self.rest(), 0);
+        for (length, &byte) in rest.iter().enumerate().take(18) {
+            match byte {
+                b'0'..=b'9' if count > 0 || length == 0 => count = count * 10 + i64::from(byte - b'0'),
+                b',' | b'}' | b']' => {
+                    self.at += length;
+                    return Some(count);
+                }
+                _ => break,
+            }
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn any_number(&mut self) -> Read<Value<'a>> {
         let start = self.at;
         self.skip_one_of(b"-");
         if !self.skip_one_of(b"0") {
@@ -153,13 +203,15 @@ impl<'a> Tokens<'a> {
     /// Starts at the opening quote.
     #[inline(always)]
     pub fn string(&mut self, arena: &'a Arena) -> Read<&'a str> {
-        self.at += 1;
-        let plain = self.plain_text();
-        if self.text.as_bytes().get(self.at) != Some(&b'"') {
-            return self.escaped_string(arena, plain);
+        let start = self.at + 1;
+        let end = plain_end(self.text.as_bytes(), start);
+        if self.text.as_bytes().get(end) == Some(&b'"')
+            && let Some(plain) = self.text.get(start..end)
+        {
+            self.at = end + 1;
+            return Ok(plain);
         }
-        self.at += 1;
-        Ok(plain)
+        self.apart(|tokens| tokens.escaped_string(arena))
     }
 
     /// Likewise, but only checks it.
@@ -167,12 +219,13 @@ impl<'a> Tokens<'a> {
     pub fn skip_string(&mut self) -> Read<()> {
         self.at += 1;
         loop {
-            self.at += plain_length(self.rest());
+            self.at = plain_end(self.text.as_bytes(), self.at);
             match self.text.as_bytes().get(self.at) {
                 Some(b'"') => break self.at += 1,
-                Some(b'\\') => self.escape()?,
+                Some(b'\\') if self.text.as_bytes().get(self.at + 1) == Some(&b'"') => self.at += 2,
+                Some(b'\\') => self.apart(Self::escape).map(drop)?,
                 _ => return Err(Flaw::ControlCharacter),
-            };
+            }
         }
         Ok(())
     }
@@ -180,12 +233,14 @@ impl<'a> Tokens<'a> {
     #[inline(always)]
     fn plain_text(&mut self) -> &'a str {
         let start = self.at;
-        self.at += plain_length(self.rest());
+        self.at = plain_end(self.text.as_bytes(), start);
         self.text.get(start..self.at).unwrap_or_default()
     }
 
     #[inline(never)]
-    fn escaped_string(&mut self, arena: &'a Arena, head: &str) -> Read<&'a str> {
+    fn escaped_string(&mut self, arena: &'a Arena) -> Read<&'a str> {
+        self.at += 1;
+        let head = self.plain_text();
         let mut text = ArenaString::with_capacity_in(head.len() + self.escaped_length(), arena);
         text.push_str(head);
         loop {
@@ -203,7 +258,7 @@ impl<'a> Tokens<'a> {
     fn escaped_length(&self) -> usize {
         let mut rest = self.rest();
         while let [b'\\', _, after @ ..] = rest {
-            rest = &after[plain_length(after)..];
+            rest = &after[plain_end(after, 0)..];
         }
         self.rest().len() - rest.len()
     }

@@ -5,36 +5,48 @@ use std::io::Write;
 use serde::{Serialize, Serializer};
 
 use super::plain::is_all_plain;
-use crate::value::Value;
+use crate::value::{Map, Value};
 
 /// Appends compact JSON.
+#[inline(always)]
 pub fn write(out: &mut Vec<u8>, value: Value<'_>) {
     match value {
-        Value::Null => out.extend_from_slice(b"null"),
-        Value::Bool(true) => out.extend_from_slice(b"true"),
-        Value::Bool(false) => out.extend_from_slice(b"false"),
-        Value::Int(number) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
-        Value::Float(number) => write_float(out, number),
         Value::String(text) => write_string(out, text),
-        Value::List(items) => write_all(out, *b"[]", items, write),
-        Value::Map(map) => write_all(out, *b"{}", map.entries(), |out, (key, value)| {
-            write_string(out, key);
-            out.push(b':');
-            write(out, value);
-        }),
+        Value::List(items) => write_list(out, items),
+        Value::Map(map) => write_map(out, map),
+        Value::Int(number) => write_int(out, number),
+        Value::Float(number) => write_float(out, number),
+        Value::Bool(value) => out.extend_from_slice(if value { b"true" } else { b"false" }),
+        Value::Null => out.extend_from_slice(b"null"),
     }
 }
 
-#[inline]
-fn write_all<T: Copy>(out: &mut Vec<u8>, [open, close]: [u8; 2], members: &[T], write: impl Fn(&mut Vec<u8>, T)) {
-    out.push(open);
-    for (index, &member) in members.iter().enumerate() {
+fn write_list(out: &mut Vec<u8>, items: &[Value<'_>]) {
+    out.push(b'[');
+    for (index, &item) in items.iter().enumerate() {
         if index > 0 {
             out.push(b',');
         }
-        write(out, member);
+        write(out, item);
     }
-    out.push(close);
+    out.push(b']');
+}
+
+fn write_map(out: &mut Vec<u8>, map: Map<'_>) {
+    out.push(b'{');
+    for (index, (key, value)) in map.iter().enumerate() {
+        if index > 0 {
+            out.push(b',');
+        }
+        write_string(out, key);
+        out.push(b':');
+        write(out, value);
+    }
+    out.push(b'}');
+}
+
+fn write_int(out: &mut Vec<u8>, number: i64) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
 /// Appends `text` as a quoted JSON string.
