@@ -45,12 +45,7 @@ impl<'a> Patcher<'a> {
         let after = match mutation.patch_type {
             PatchType::JsonPatch => self.patch(kind, before, evaluator.json_patch(&mutation.expression)?)?,
             PatchType::ApplyConfiguration => {
-                let configuration = evaluator.apply_configuration(&mutation.expression)?;
-                let merged =
-                    self.merge(kind, before, configuration).map_err(|fault| fault.prefixed("error applying patch"))?;
-                let normal = kind
-                    .map_or(Ok(merged), |kind| kind.normalize(context.arena, before, merged, Edit::ApplyConfiguration));
-                normal.map_err(|error| Fault::Failed(Abridged(error).to_string()))?
+                self.configure(kind, before, evaluator.apply_configuration(&mutation.expression)?)?
             }
         };
         Ok(context.object_out_of(run.view, after))
@@ -90,7 +85,7 @@ impl<'a> Patcher<'a> {
         Ok(own_type.fold(object, |object, (key, value)| object.with(arena, &[key], value)))
     }
 
-    fn merge(
+    fn configure(
         &self,
         kind: Option<&'a Kind>,
         object: Value<'a>,
@@ -100,6 +95,22 @@ impl<'a> Patcher<'a> {
         // The API server overwrites these with the object's own.
         configuration.value =
             TYPE_FIELDS.into_iter().fold(configuration.value, |value, key| value.without(arena, &[key]));
+        let served = kind.filter(|kind| !kind.plural.is_empty());
+        if let Some(normal) = served.and_then(|kind| patch::apply_quickly(arena, kind, object, configuration.value)) {
+            return Ok(normal);
+        }
+        let merged = self.merge(kind, object, configuration).map_err(|fault| fault.prefixed("error applying patch"))?;
+        let normal = kind.map_or(Ok(merged), |kind| kind.normalize(arena, object, merged, Edit::ApplyConfiguration));
+        normal.map_err(|error| Fault::Failed(Abridged(error).to_string()))
+    }
+
+    fn merge(
+        &self,
+        kind: Option<&'a Kind>,
+        object: Value<'a>,
+        configuration: Configuration<'a>,
+    ) -> Result<Value<'a>, Fault> {
+        let arena = self.context.arena;
         let Some(kind) = kind else { return self.merge_without_schema(object, configuration) };
         if kind.plural.is_empty() {
             return Err(Fault::Failed(format!(

@@ -36,9 +36,7 @@ pub fn check_merge_target<'v>(
     incoming: Value<'v>,
     live: Value<'v>,
 ) -> Result<(), PatchError> {
-    // Decoding leaves a built-in object sound, except that these kinds have list keys that can be left out.
-    let has_optional_keys = ["FlowSchema", "PriorityLevelConfiguration", "ServiceAccount", "StorageVersion"];
-    if !kind.is_custom() && !has_optional_keys.contains(&kind.kind.as_str()) {
+    if !may_be_unfit(kind) {
         return Ok(());
     }
     let faults = |value| {
@@ -51,6 +49,14 @@ pub fn check_merge_target<'v>(
         found.faults.retain(|fault| !fault.ends_with(UNDECLARED));
     }
     found.verdict("original")
+}
+
+/// Decoding leaves a built-in object sound, except that these kinds have list keys that can be left out.
+#[inline]
+pub fn may_be_unfit(kind: &Kind) -> bool {
+    let name = kind.kind.as_str();
+    kind.is_custom()
+        || matches!(name, "FlowSchema" | "PriorityLevelConfiguration" | "ServiceAccount" | "StorageVersion")
 }
 
 /// Paths are built on the way back up, so a sound value costs no formatting.
@@ -179,7 +185,7 @@ impl<'v> Checker<'v> {
 }
 
 #[inline(always)]
-fn accepts(scalar: Scalar, value: Value<'_>) -> bool {
+pub fn accepts(scalar: Scalar, value: Value<'_>) -> bool {
     match value {
         Value::String(_) => !matches!(scalar, Scalar::Bool | Scalar::Int32 | Scalar::Int64 | Scalar::Float),
         Value::Int(_) | Value::Float(_) => !matches!(scalar, Scalar::Bool | Scalar::String | Scalar::Bytes),

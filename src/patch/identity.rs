@@ -90,6 +90,7 @@ impl<'v> Identity<'v> {
 
 /// Finds a list's items by their identities.
 pub struct Index<'v> {
+    list: List<'v>,
     /// With their positions. Sorted, if there are more than [`SCANNED`].
     items: &'v mut [(Identity<'v>, usize)],
 }
@@ -98,15 +99,21 @@ impl<'v> Index<'v> {
     #[inline]
     pub fn new(arena: &'v Arena, list: List<'v>, items: &'v [Value<'v>]) -> Self {
         let items = items.iter().enumerate().map(|(at, item)| (Identity::of(list, item), at));
-        let mut index = Self { items: arena.alloc_slice_fill_iter(items) };
+        let mut index = Self { list, items: arena.alloc_slice_fill_iter(items) };
         if index.items.len() > SCANNED {
             index.sort();
         }
         index
     }
 
-    #[inline]
-    pub fn position(&self, wanted: &Identity<'v>) -> Option<usize> {
+    /// Where the item is that has the identity of `like`.
+    #[inline(always)]
+    pub fn position(&self, like: &'v Value<'v>) -> Option<usize> {
+        self.find(&Identity::of(self.list, like))
+    }
+
+    #[inline(always)]
+    fn find(&self, wanted: &Identity<'v>) -> Option<usize> {
         let found = if self.items.len() > SCANNED {
             self.items.get(self.items.binary_search_by(|(item, _)| item.compare(wanted)).ok()?)
         } else {
@@ -115,12 +122,15 @@ impl<'v> Index<'v> {
         found.map(|(_, at)| *at)
     }
 
-    /// The items that repeat an earlier one, in order of identity.
+    /// Whether every item has an identity, and one of its own.
     #[inline]
+    pub fn is_sound(&self) -> bool {
+        let is_alone = |item, at| self.items.len() == 1 || self.find(item) == Some(at);
+        self.items.iter().all(|(item, at)| item.fault().is_none() && is_alone(item, *at))
+    }
+
+    /// The items that repeat an earlier one, in order of identity.
     pub fn repeats(mut self) -> Vec<Identity<'v>> {
-        if self.items.iter().all(|(item, at)| self.position(item) == Some(*at)) {
-            return Vec::new();
-        }
         self.sort();
         self.items.array_windows().filter(|[a, b]| a.0.is(&b.0)).map(|[_, later]| later.0).collect()
     }

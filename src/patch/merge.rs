@@ -2,12 +2,14 @@
 //!
 //! It walks the configuration, not the object, and gives back the very nodes that it did not change.
 
+use std::convert::Infallible;
+
 use super::allowance::Allowance;
 use super::conformance::check_configuration;
-use super::identity::{Identity, Index};
-use super::{Configuration, PatchError};
+use super::identity::Index;
+use super::{Configuration, PatchError, overlay};
 use crate::schema::{List, ListType, Object, Presence, Schema, Shape};
-use crate::value::{Arena, ArenaVec, Map, Value};
+use crate::value::{Arena, Map, Value};
 
 pub fn apply_configuration<'a>(
     arena: &'a Arena,
@@ -18,25 +20,10 @@ pub fn apply_configuration<'a>(
     let configuration = configuration.into();
     Allowance::new().admit(configuration.value, 0).map_err(|excess| PatchError(excess.to_string()))?;
     check_configuration(arena, schema, configuration)?;
-    Ok(merge(arena, || schema, &object, &configuration.value))
+    Ok(merge(arena, schema, &object, &configuration.value))
 }
 
-/// Scalars are merged without a look at their schema.
-#[inline(always)]
-fn merge<'a>(arena: &'a Arena, schema: impl Fn() -> Schema<'a>, live: &Value<'a>, applied: &Value<'a>) -> Value<'a> {
-    match live {
-        Value::Map(_) | Value::List(_) => merge_containers(arena, schema(), live, applied),
-        _ => replace(live, applied),
-    }
-}
-
-#[inline(always)]
-fn replace<'a>(live: &Value<'a>, applied: &Value<'a>) -> Value<'a> {
-    if live == applied { *live } else { *applied }
-}
-
-#[inline(always)]
-fn merge_containers<'a>(arena: &'a Arena, schema: Schema<'a>, live: &Value<'a>, applied: &Value<'a>) -> Value<'a> {
+fn merge<'a>(arena: &'a Arena, schema: Schema<'a>, live: &Value<'a>, applied: &Value<'a>) -> Value<'a> {
     match (schema.shape(), *live, *applied) {
         (Shape::Object(object), Value::Map(live), Value::Map(applied)) if !schema.is_atomic() => {
             merge_maps(arena, Some(object), live, applied).into()
@@ -45,98 +32,35 @@ fn merge_containers<'a>(arena: &'a Arena, schema: Schema<'a>, live: &Value<'a>, 
             merge_maps(arena, None, live, applied).into()
         }
         (Shape::List(list), Value::List(live), Value::List(applied)) if list.list_type() != ListType::Atomic => {
-            Value::List(merge_lists(arena, list, live, applied))
+            merge_lists(arena, list, live, applied)
         }
         // A null empties a scalar, but takes nothing out of what merges.
         (Shape::Any | Shape::Object(_), Value::Map(map), Value::Null) if !(schema.is_atomic() || map.is_empty()) => {
             *live
         }
         (Shape::List(_), Value::List([_, ..]), Value::Null) if !schema.is_atomic() => *live,
-        _ => replace(live, applied),
+        _ if live == applied => *live,
+        _ => *applied,
     }
 }
 
 fn merge_maps<'a>(arena: &'a Arena, object: Option<Object<'a>>, live: Map<'a>, applied: Map<'a>) -> Map<'a> {
-    let mut merged = ArenaVec::with_capacity_in(live.len() + applied.len(), arena);
-    let mut is_changed = false;
-    let mut rest = live;
-    for (key, value) in applied.entries() {
-        let (before, found, after) = rest.split_at_key(key);
-        if !before.is_empty() {
-            merged.extend_from_slice_copy(before.entries());
-        }
-        rest = after;
-        if let Some((key, old)) = found {
-            let schema = || object.and_then(|object| object.child(key)).unwrap_or_else(Schema::any);
-            let new = merge(arena, schema, old, value);
-            // An applied empty list is nil in Go, which some built-in fields encode as null.
-            let shows_nil =
-                || object.and_then(|it| it.field(key)).is_some_and(|it| it.presence() == Presence::Nullable);
-            let new = if matches!(new, Value::List([])) && shows_nil() { Value::Null } else { new };
-            is_changed |= !new.same(*old);
-            merged.push((*key, new));
-        } else {
-            is_changed = true;
-            merged.push((*key, *value));
-        }
-    }
-    if !is_changed {
-        return live;
-    }
-    merged.extend_from_slice_copy(rest.entries());
-    Map::from_sorted(merged.into_bump_slice())
+    let Ok(merged) = overlay::entries::<Infallible>(arena, live, applied, |key, old, value| {
+        let Some(old) = old else { return Ok(*value) };
+        let new = merge(arena, object.and_then(|object| object.child(key)).unwrap_or_else(Schema::any), old, value);
+        // An applied empty list is nil in Go, which some built-in fields encode as null.
+        let shows_nil = || object.and_then(|it| it.field(key)).is_some_and(|it| it.presence() == Presence::Nullable);
+        Ok(if matches!(new, Value::List([])) && shows_nil() { Value::Null } else { new })
+    });
+    merged
 }
 
-/// The live items that an applied item names.
-#[derive(Clone, Copy)]
-enum Named<'a> {
-    Nothing,
-    One(&'a Value<'a>),
-    /// The applied item takes the place of them all.
-    Duplicates,
-}
-
-/// Applied items come out in their own order, and the other live items in theirs. The two orders are
-/// interleaved at the items they share: a new item goes just before the next shared one, or else last.
-fn merge_lists<'a>(
-    arena: &'a Arena,
-    list: List<'a>,
-    live: &'a [Value<'a>],
-    applied: &'a [Value<'a>],
-) -> &'a [Value<'a>] {
+fn merge_lists<'a>(arena: &'a Arena, list: List<'a>, live: &'a [Value<'a>], applied: &'a [Value<'a>]) -> Value<'a> {
     let index = Index::new(arena, list, applied);
-    let named = arena.alloc_slice_fill_copy(applied.len(), Named::Nothing);
-    // For each live item, the position of the applied item that names it.
-    let partners = arena.alloc_slice_fill_iter(live.iter().map(|item| {
-        let at = index.position(&Identity::of(list, item))?;
-        named[at] = if matches!(named[at], Named::Nothing) { Named::One(item) } else { Named::Duplicates };
-        Some(at)
-    }));
-    let result = |at: usize| match named[at] {
-        Named::One(item) => merge(arena, || list.items(), item, &applied[at]),
-        Named::Nothing | Named::Duplicates => applied[at],
-    };
-
-    let mut merged = ArenaVec::with_capacity_in(live.len() + applied.len(), arena);
-    let mut shared = (0..applied.len()).filter(|&at| !matches!(named[at], Named::Nothing)).peekable();
-    let mut pending = 0..applied.len();
-    for (&item, &partner) in live.iter().zip(&*partners) {
-        match (partner, shared.peek()) {
-            (None, _) => merged.push(item),
-            (Some(at), Some(&next)) if at == next => {
-                merged.extend((pending.start..=at).map(result));
-                pending.start = at + 1;
-                shared.next();
-            }
-            // The configuration wants another shared item first, so this one moves.
-            (Some(_), Some(_)) => {}
-            // A duplicate of an item that is already out. Upstream lets one new item have its place.
-            (Some(_), None) => merged.extend(pending.next().map(result)),
-        }
-    }
-    merged.extend(pending.map(result));
-    let is_unchanged = merged.len() == live.len() && merged.iter().zip(live).all(|(new, old)| new.same(*old));
-    if is_unchanged { live } else { merged.into_bump_slice() }
+    let Ok(merged) = overlay::items::<Infallible>(arena, &index, live, applied, |old, item| {
+        Ok(old.map_or(*item, |old| merge(arena, list.items(), old, item)))
+    });
+    Value::List(merged)
 }
 
 #[cfg(test)]

@@ -6,12 +6,15 @@ mod diff;
 mod identity;
 mod merge;
 mod operations;
+mod overlay;
 pub mod pointer;
+mod quick;
 
 pub use conformance::check_merge_target;
 pub use diff::{diff, write_diff};
 pub use merge::apply_configuration;
 pub use operations::{Operation, apply as apply_operations};
+pub use quick::apply_quickly;
 
 use crate::value::Value;
 

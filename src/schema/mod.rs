@@ -16,7 +16,7 @@ mod testing;
 mod types;
 
 pub use catalog::{Catalog, CatalogError};
-pub use decode::{DecodeError, Edit};
+pub use decode::{DecodeError, Edit, PieceDecoder};
 pub use discovery::{SAVED_API_VERSION, SAVED_KIND, save};
 pub use kind::{Conversion, Kind, ListedVersion, Origin, Subresource, split_api_version};
 pub use model::{Field, List, ListType, Object, Presence, Scalar, Schema, Shape};

@@ -167,7 +167,7 @@ impl<'s> Object<'s> {
         self.node.fields.iter().map(move |node| Field { types: self.types, node })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn field(self, name: &str) -> Option<Field<'s>> {
         self.node.field(name).map(|node| Field { types: self.types, node })
     }
@@ -209,9 +209,15 @@ impl<'s> Object<'s> {
     /// Whether `map` has a value for every field that a plain default would fill.
     #[inline]
     pub(super) fn is_filled(self, map: Map<'_>) -> bool {
-        let mut entries = map.entries().iter();
-        let is_given = |name: &str| entries.any(|(key, value)| Map::is_same_key(key, name) && !value.is_null());
-        self.node.defaulted_names.iter().map(|name| &**name).all(is_given)
+        let mut missing = self.node.defaulted_names.as_slice();
+        for (key, value) in map.entries() {
+            match missing {
+                [] => break,
+                [name, rest @ ..] if Map::is_same_key(key, name) && !value.is_null() => missing = rest,
+                _ => {}
+            }
+        }
+        missing.is_empty()
     }
 
     /// The fields that get a value when they are absent.

@@ -127,12 +127,24 @@ impl<'a> Map<'a> {
         Self::from_sorted(entries.into_bump_slice())
     }
 
+    /// The index of `key`, or else the one that it would get.
+    #[inline(always)]
+    pub fn position(self, key: &str) -> Result<usize, usize> {
+        // Finding a key that is there takes no ordering at all.
+        if self.len() <= SCANNED {
+            for (at, entry) in self.0.iter().enumerate() {
+                if Self::is_same_key(entry.0, key) {
+                    return Ok(at);
+                }
+            }
+        }
+        position(self.0, key)
+    }
+
     /// The entries before `key`, its own, and those after it.
     #[inline]
-    pub fn split_at_key(self, key: &str) -> (Self, Option<&'a Entry<'a>>, Self) {
-        // Finding a key that is there takes no ordering at all.
-        let own = self.0.iter().take(SCANNED).position(|entry| Self::is_same_key(entry.0, key));
-        match own.map_or_else(|| position(self.0, key), Ok) {
+    fn split_at_key(self, key: &str) -> (Self, Option<&'a Entry<'a>>, Self) {
+        match self.position(key) {
             Ok(at) => (Self(&self.0[..at]), self.0.get(at), Self(&self.0[at + 1..])),
             Err(at) => (Self(&self.0[..at]), None, Self(&self.0[at..])),
         }

@@ -224,7 +224,7 @@ fn has_equal_contents(a: &Value<'_>, b: &Value<'_>) -> bool {
         (Value::List(a), Value::List(b)) => a == b,
         (Value::Map(a), Value::Map(b)) if a.len() == b.len() => {
             let shared = pairs::shared_run(a.entries(), b.entries());
-            let mut rest = a.entries().iter().zip(b.entries()).skip(shared);
+            let mut rest = a.entries()[shared..].iter().zip(&b.entries()[shared..]);
             rest.all(|(a, b)| Map::is_same_key(a.0, b.0) && a.1 == b.1)
         }
         _ => false,

@@ -2,11 +2,14 @@
 
 mod custom;
 mod path;
+mod pieces;
 mod rewrite;
 mod scalars;
 #[cfg(test)]
 mod tests;
 mod typed;
+
+pub use pieces::PieceDecoder;
 
 use super::Kind;
 use super::defaults::{self, Fields};
@@ -69,7 +72,8 @@ impl Kind {
         changed: Value<'a>,
         edit: Edit,
     ) -> Result<Value<'a>, DecodeError> {
-        let changed = self.encoded_afresh(arena, changed);
+        let afresh = self.fresh_encoding().filter(|_| changed.as_map().is_some());
+        let changed = afresh.map_or(changed, |encode| encode(arena, changed));
         if changed.same(previous) {
             return Ok(previous);
         }
@@ -92,16 +96,17 @@ impl Kind {
     }
 
     /// Every mutation has the whole object encoded and decoded, which shows in a few kinds even where it changed nothing.
-    fn encoded_afresh<'a>(&self, arena: &'a Arena, object: Value<'a>) -> Value<'a> {
-        let defaulted =
-            |path, rule: fn(&mut Fields<'_>)| Fields::edited(arena, object, |object| object.edit(path, rule));
+    #[inline]
+    fn fresh_encoding(&self) -> Option<for<'a> fn(&'a Arena, Value<'a>) -> Value<'a>> {
         match self.kind.as_str() {
-            _ if self.is_custom() || object.as_map().is_none() => object,
-            "Job" => with_own_labels(arena, object),
+            _ if self.is_custom() => None,
+            "Job" => Some(with_own_labels),
             // An empty list or map held these defaults back, and has now vanished.
-            "HorizontalPodAutoscaler" => defaulted(&["spec", "behavior"], defaults::scaling_behavior),
-            "Node" => defaulted(&["status"], defaults::allocatable),
-            _ => object,
+            "HorizontalPodAutoscaler" => Some(|arena, autoscaler| {
+                Fields::edited(arena, autoscaler, |it| it.edit(&["spec", "behavior"], defaults::scaling_behavior))
+            }),
+            "Node" => Some(|arena, node| Fields::edited(arena, node, |it| it.edit(&["status"], defaults::allocatable))),
+            _ => None,
         }
     }
 

@@ -38,7 +38,7 @@ pub fn normalize<'a>(
     Err(DecodeError::new(first, format_args!("strict decoding error: {}", complaints.join(", "))))
 }
 
-struct Walk<'a> {
+pub struct Walk<'a> {
     arena: &'a Arena,
     /// A manifest is decoded as the result of a JSON patch is.
     edit: Edit,
@@ -52,7 +52,7 @@ struct Walk<'a> {
 type Walked<T> = Result<T, Box<DecodeError>>;
 
 impl<'a> Walk<'a> {
-    fn new(arena: &'a Arena, root: Schema<'_>, edit: Edit, incoming: Value<'a>) -> Self {
+    pub fn new(arena: &'a Arena, root: Schema<'_>, edit: Edit, incoming: Value<'a>) -> Self {
         Self { arena, edit, incoming, is_pod: root.name() == Some(POD), unknown_fields: Vec::new() }
     }
 
@@ -138,7 +138,7 @@ impl<'a> Walk<'a> {
     }
 
     #[inline(never)]
-    fn defaulted(&mut self, object: Object<'_>, map: Map<'a>, given: Map<'a>, path: &Path<'_>) -> Walked<Map<'a>> {
+    pub fn defaulted(&mut self, object: Object<'_>, map: Map<'a>, given: Map<'a>, path: &Path<'_>) -> Walked<Map<'a>> {
         let mut fields = Fields::new(self.arena, map, given);
         fields.is_in_pod = self.is_pod;
         if object.is_filled(map) {
@@ -209,7 +209,7 @@ impl<'a> Walk<'a> {
 
 /// `None` if encoding leaves the field out.
 #[inline(always)]
-fn kept<'a>(field: Field<'_>, value: Value<'a>) -> Option<Value<'a>> {
+pub fn kept<'a>(field: Field<'_>, value: Value<'a>) -> Option<Value<'a>> {
     let is_left_out = match (value, field.presence()) {
         (Value::Null, Presence::Optional) => matches!(field.schema().shape(), Shape::Any),
         (Value::Map(map), Presence::OmitZero) => map.is_empty(),
