@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use self_cell::{MutBorrow, self_cell};
 
-use super::check::environment::{Environment, Input};
+use super::check::environment::{Environment, Input, OBJECT};
 use super::check::{Uses, check};
 use super::issue::{CompileError, Issue, IssueKind};
 use super::plan::node::Node;
@@ -70,9 +70,11 @@ impl Program {
             let message = wrong_result(result_types, &result_type);
             return Err(CompileError::from_issue("", Issue::unplaced(IssueKind::ResultType, ast.root.range, message)));
         }
+        let is_configuration = matches!(result_types, [only] if *only == Type::named(OBJECT));
+        let documents = if is_configuration { plan::documents::parts_of(&ast.root) } else { Default::default() };
         let mut branches = Vec::new();
         let plan = Plan::try_new(MutBorrow::new(Arena::new()), |arena| {
-            plan::plan(arena.borrow_mut(), &ast.root, &checked, environment, &mut branches)
+            plan::plan(arena.borrow_mut(), &ast.root, &checked, environment, &documents, &mut branches)
         });
         let plan = plan.map_err(|issue| CompileError::from_issue("program instantiation failed: ", *issue))?;
         Ok(Self {

@@ -11,7 +11,7 @@ use crate::cel::plan::node::{self, Member, Node};
 use crate::cel::types::Type;
 use crate::cel::val::time::{NANOS_PER_SECOND, Timestamp};
 use crate::cel::val::{Key, Object, Outcome, Plain, Val};
-use crate::value::ArenaVec;
+use crate::value::{ArenaVec, Entry};
 
 impl<'a> Evaluation<'a, '_> {
     #[inline]
@@ -101,6 +101,13 @@ impl<'a> Evaluation<'a, '_> {
                 type_name => this.message(Object { type_name, fields }),
             }
         })
+    }
+
+    #[inline(never)]
+    pub(super) fn document(&mut self, node: &Node<'a>, frame: &Frame<'_, 'a>) -> Outcome<'a> {
+        let value = self.eval(node, frame)?;
+        let members = if let Val::Object(object) = value { Some(object.fields.len()) } else { value.size() };
+        Ok(value.to_document(self.meter.room_for::<Entry<'_>>(members.unwrap_or_default())?).unwrap_or(value))
     }
 
     fn json_patch(&mut self, fields: &'a mut [(&'a str, Val<'a>)]) -> Outcome<'a> {

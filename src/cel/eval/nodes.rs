@@ -47,6 +47,7 @@ impl<'a> Evaluation<'a, '_> {
             Node::Map(members) => self.map(members, frame),
             Node::Object(object) => self.object(object, frame),
             Node::Macro(call) => self.binding_macro(call, frame),
+            Node::Document(inner) => self.document(inner, frame),
             Node::Deep(inner) => self.deep(inner, frame),
         }
     }

@@ -4,7 +4,10 @@
 //! draws the same lines.
 
 mod calls;
+pub mod documents;
 pub mod node;
+
+use std::collections::BTreeSet;
 
 use node::{Macro, Member, Node, Object, Path, Root, Step};
 
@@ -13,7 +16,7 @@ use super::check::{Checked, Meaning};
 use super::eval;
 use super::issue::{Issue, IssueKind};
 use super::program::{Branch, BranchKind};
-use super::syntax::ast::{self, Expr, ExprKind, Item, Literal, MacroKind, Name};
+use super::syntax::ast::{self, Expr, ExprKind, Item, Literal, MacroKind, Name, NodeId};
 use super::types::Type;
 use super::val::Val;
 use super::with_stack;
@@ -24,14 +27,16 @@ const UNGUARDED_LEVELS: usize = 16;
 
 type Planned<'a> = Result<Node<'a>, Box<Issue>>;
 
+/// `documents` are the nodes whose values may be turned into documents.
 pub fn plan<'a>(
     arena: &'a Arena,
     root: &Expr,
     checked: &Checked,
     environment: &Environment<'_>,
+    documents: &BTreeSet<NodeId>,
     branches: &mut Vec<Branch>,
 ) -> Planned<'a> {
-    Planner { arena, checked, environment, branches, depth: 0, pattern_effort: 0 }.expr(root)
+    Planner { arena, checked, environment, documents, branches, depth: 0, pattern_effort: 0 }.expr(root)
 }
 
 fn refuse(expr: &Expr, message: impl Into<String>) -> Box<Issue> {
@@ -42,6 +47,7 @@ struct Planner<'p, 'a> {
     arena: &'a Arena,
     checked: &'p Checked,
     environment: &'p Environment<'p>,
+    documents: &'p BTreeSet<NodeId>,
     branches: &'p mut Vec<Branch>,
     depth: usize,
     /// Of the patterns kept so far.
@@ -57,7 +63,16 @@ impl<'a> Planner<'_, 'a> {
         self.depth += 1;
         let planned = with_stack(|| self.node(expr));
         self.depth -= 1;
-        planned
+        if self.documents.contains(&expr.id) { planned.map(|node| self.document(node)) } else { planned }
+    }
+
+    fn document(&self, node: Node<'a>) -> Node<'a> {
+        let converted = |value: Val<'a>| value.to_document(self.arena).unwrap_or(value);
+        match node {
+            Node::Constant(value) => Node::Constant(converted(value)),
+            Node::Folded(value, cost) => Node::Folded(converted(value), cost),
+            _ => Node::Document(Box::new(node)),
+        }
     }
 
     /// Plans an operand that its parent will not take apart.

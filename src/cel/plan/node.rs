@@ -46,6 +46,8 @@ pub enum Node<'a> {
     Map(Box<[Member<'a, Node<'a>>]>),
     Object(Box<Object<'a>>),
     Macro(Box<Macro<'a>>),
+    /// A part of an apply configuration, which becomes a document at once if its members are documents.
+    Document(Box<Node<'a>>),
     /// Makes sure of the stack before going on.
     Deep(Box<Node<'a>>),
 }

@@ -3,6 +3,7 @@
 mod collections;
 pub mod compare;
 mod display;
+mod document;
 pub mod opaque;
 mod resolved;
 pub mod time;
