@@ -58,7 +58,8 @@ impl<'a> Engine<'a> {
     /// How many runs the rules and selectors choose.
     #[cfg(feature = "unstable")]
     pub fn count_selected(self, arena: &'a Arena, request: &Request<'a>, phase: crate::policy::Phase) -> usize {
-        select::select(arena.alloc(Context::new(self, arena, *request)), phase, request.object).map_or(0, <[_]>::len)
+        select::select(arena.alloc(Context::new(self, arena, *request)), phase, request.object, false)
+            .map_or(0, <[_]>::len)
     }
 
     pub fn validate(self, arena: &'a Arena, request: &Request<'a>) -> Result<Decision<'a>, Interrupted> {

@@ -65,7 +65,7 @@ struct Mutator<'a> {
 impl<'a> Mutator<'a> {
     fn pass(&mut self, is_second: bool) -> Result<(), Halt> {
         let (context, before) = (self.context, self.object);
-        let selected = select(context, Phase::Mutating, before)?;
+        let selected = select(context, Phase::Mutating, before, is_second)?;
         for selected in selected {
             if let Selected::Misconfigured { policy, binding, message } = *selected {
                 self.fail(policy, binding, Reason::Forbidden, message);

@@ -53,6 +53,7 @@ pub fn select<'a>(
     context: &'a Context<'a>,
     phase: Phase,
     object: Value<'a>,
+    is_second_pass: bool,
 ) -> Result<&'a [Selected<'a>], Interrupted> {
     let policies = context.engine.policies;
     let mut selector = Selector { context, object, selected: ArenaVec::with_capacity_in(16, context.arena) };
@@ -65,6 +66,7 @@ pub fn select<'a>(
     } else {
         policies
             .candidates(phase, context.request.target.resource.plural)
+            .filter(|policy| !is_second_pass || policy.matters_again())
             .try_for_each(|policy| selector.consider(policy))?;
     }
     Ok(selector.selected.into_bump_slice())

@@ -18,7 +18,7 @@ const MAX_ANNOTATION_BYTES: usize = 10 << 10;
 pub fn validate<'a>(context: &'a Context<'a>) -> Result<Decision<'a>, Interrupted> {
     let object = context.request.object;
     let mut verdicts = Verdicts::default();
-    for selected in select(context, Phase::Validating, object)? {
+    for selected in select(context, Phase::Validating, object, false)? {
         match *selected {
             // This denies whatever the binding's actions are.
             Selected::Misconfigured { policy, binding, message } if policy.failure_policy == FailurePolicy::Fail => {

@@ -58,6 +58,16 @@ pub struct Policy {
 }
 
 impl Policy {
+    /// Whether anything can come of it in the second pass. One that is not reinvoked may still fail there, in a
+    /// match condition, or in a binding that the changed labels bring in.
+    pub fn matters_again(&self) -> bool {
+        let has_selector = |it: &MatchResources| !(it.object_selector.is_empty() && it.namespace_selector.is_empty());
+        self.is_reinvocable
+            || !self.conditions.is_empty()
+            || has_selector(&self.constraints)
+            || self.bindings.iter().any(|binding| has_selector(&binding.resources))
+    }
+
     /// Every expression that compiled, the match conditions first.
     pub fn expressions(&self) -> impl Iterator<Item = (&Text, &Program)> {
         fn parts(expression: &Expression) -> (&Text, &Program) {
