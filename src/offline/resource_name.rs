@@ -14,11 +14,7 @@ pub struct Found<'a> {
 
 pub fn find<'a>(catalog: &'a Catalog, type_name: &'a str) -> Found<'a> {
     let (name, qualifier) = type_name.split_once('.').unwrap_or((type_name, ""));
-    let is_named = |kind: &&Kind| {
-        let mut names = [&kind.plural, &kind.kind].into_iter().chain(&kind.short_names);
-        !kind.plural.is_empty() && names.any(|own| own.eq_ignore_ascii_case(name))
-    };
-    let named = || catalog.kinds().iter().map(|kind| &**kind).filter(is_named);
+    let named = || catalog.kinds().iter().map(|kind| &**kind).filter(|kind| kind.goes_by(name));
     let found = |kind: &'a Kind, version| Found { group: &kind.group, version, plural: &kind.plural, kind: Some(kind) };
     // The core group sorts first, so `events` is the core one.
     let by_group = named().find(|kind| qualifier.is_empty() || kind.group == qualifier).map(|kind| found(kind, "*"));

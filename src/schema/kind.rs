@@ -90,6 +90,12 @@ impl Kind {
         self.origin != Origin::BuiltIn
     }
 
+    /// Whether kubectl would take `name` for its resource, as it does `po`, `Pod` and `pods`.
+    pub fn goes_by(&self, name: &str) -> bool {
+        let mut names = [&self.plural, &self.kind].into_iter().chain(&self.short_names);
+        !self.plural.is_empty() && names.any(|own| own.eq_ignore_ascii_case(name))
+    }
+
     pub fn subresource(&self, name: &str) -> Option<&Subresource> {
         self.subresources.iter().find(|subresource| subresource.name == name)
     }

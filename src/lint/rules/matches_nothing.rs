@@ -102,9 +102,7 @@ fn served(catalog: &Catalog) -> impl Iterator<Item = &Kind> {
 /// None if it may be a custom resource whose CRD was not given.
 fn unknown_resource(catalog: &Catalog, rule: &policy::Rule, plural: &str) -> Option<Diagnostic> {
     let in_groups = || served(catalog).filter(|kind| rule.covers_group(&kind.group));
-    let is_alias = |kind: &&Kind| {
-        [&kind.kind, &kind.plural].into_iter().chain(&kind.short_names).any(|name| name.eq_ignore_ascii_case(plural))
-    };
+    let is_alias = |kind: &&Kind| kind.goes_by(plural);
     // A custom group has a dot in its name.
     let is_closed = |group: &String| requests::is_built_in(catalog, group) || (group != "*" && !group.contains('.'));
     let finding = Diagnostic::error(format!("there is no resource `{plural}` in the API groups {:?}", rule.groups));
