@@ -40,7 +40,7 @@ impl<'a> Run<'a> {
         if policy.conditions.is_empty() {
             return Ok(true);
         }
-        let mut evaluator = self.evaluator(Stage::Conditions, object, cel::CONDITIONS_BUDGET)?;
+        let mut evaluator = self.evaluator(Stage::Conditions, object, Value::Null, cel::CONDITIONS_BUDGET);
         let (mut all_hold, mut errors) = (true, Vec::new());
         for (index, condition) in policy.conditions.iter().enumerate() {
             match evaluator.bool(&condition.expression) {
@@ -66,44 +66,61 @@ impl<'a> Run<'a> {
         Err(Fault::Reported(if messages.len() > 1 { format!("[{joined}]") } else { joined }))
     }
 
+    /// CEL's `namespaceObject`, which match conditions do not get. It is looked up only for a policy that reads it.
+    #[inline]
+    pub fn namespace(&self) -> Result<Value<'a>, Fault> {
+        let request = &self.context.request;
+        let has_namespace = || !request.target.namespace.is_empty() && request.kind.kind != "Namespace";
+        if self.invocation.policy.reads_namespace && has_namespace() {
+            self.context.namespace()
+        } else {
+            Ok(Value::Null)
+        }
+    }
+
     /// For one mutation, or for all the validations.
-    #[inline(always)]
-    pub fn main_evaluator(&self, object: Value<'a>) -> Result<Evaluator<'a>, Fault> {
-        self.evaluator(Stage::Main, object, cel::POLICY_BUDGET)
+    pub fn main_evaluator(&self, object: Value<'a>, namespace: Value<'a>) -> Evaluator<'a> {
+        self.evaluator(Stage::Main, object, namespace, cel::POLICY_BUDGET)
     }
 
     /// Messages get what the validations left of the budget.
-    pub fn message_evaluator(&self, object: Value<'a>, validations: &Evaluator<'a>) -> Result<Evaluator<'a>, Fault> {
-        self.evaluator(Stage::Messages, object, validations.evaluation.budget_left())
+    pub fn message_evaluator(
+        &self,
+        object: Value<'a>,
+        namespace: Value<'a>,
+        validations: &Evaluator<'a>,
+    ) -> Evaluator<'a> {
+        self.evaluator(Stage::Messages, object, namespace, validations.evaluation.budget_left())
     }
 
-    pub fn annotation_evaluator(&self, object: Value<'a>) -> Result<Evaluator<'a>, Fault> {
-        self.evaluator(Stage::Annotations, object, cel::POLICY_BUDGET)
+    pub fn annotation_evaluator(&self, object: Value<'a>, namespace: Value<'a>) -> Evaluator<'a> {
+        self.evaluator(Stage::Annotations, object, namespace, cel::POLICY_BUDGET)
     }
 
-    /// Inlined, so that the result is built in place: it is some hundreds of bytes.
-    #[inline(always)]
-    fn evaluator(&self, stage: Stage, object: Value<'a>, budget: u64) -> Result<Evaluator<'a>, Fault> {
+    /// It cannot fail, so that the result is built in place: it is some hundreds of bytes.
+    fn evaluator(&self, stage: Stage, object: Value<'a>, namespace_object: Value<'a>, budget: u64) -> Evaluator<'a> {
         let (context, policy) = (self.context, self.invocation.policy);
         let target = &context.request.target;
-        let has_namespace =
-            stage != Stage::Conditions && !target.namespace.is_empty() && context.request.kind.kind != "Namespace";
         let resource = if stage == Stage::Conditions { target.resource } else { self.view.resource };
         let inputs = Inputs {
             object: context.object_in(self.view, object),
             old_object: context.object_in(self.view, context.request.old_object),
             params: self.invocation.params,
             request: if policy.reads_request { context.request_in(self.view, resource) } else { Value::Null },
-            namespace_object: if has_namespace && policy.reads_namespace { context.namespace()? } else { Value::Null },
+            namespace_object,
             variables: &policy.variable_programs,
             access: (policy.reads_authorizer && matches!(stage, Stage::Conditions | Stage::Main))
                 .then(|| access(context)),
         };
-        let mut evaluation = Evaluation::new(context.arena, inputs, budget, context.engine.limits);
+        let mut evaluator = Evaluator {
+            context,
+            policy,
+            evaluation: Evaluation::new(context.arena, inputs, budget, context.engine.limits),
+        };
         if context.wants_detail {
-            evaluation.start_trace();
+            evaluator.evaluation.start_trace();
         }
-        Ok(Evaluator { context, policy, evaluation })
+        evaluator
     }
 }
 

@@ -41,7 +41,7 @@ impl<'a> Patcher<'a> {
         context
             .check_published(run.view)
             .map_err(|message| MutationError::Fatal(Reason::ServiceUnavailable, message))?;
-        let mut evaluator = run.main_evaluator(object)?;
+        let mut evaluator = run.main_evaluator(object, run.namespace()?);
         let after = match mutation.patch_type {
             PatchType::JsonPatch => self.patch(kind, before, evaluator.json_patch(&mutation.expression)?)?,
             PatchType::ApplyConfiguration => {

@@ -84,12 +84,13 @@ fn evaluate<'a>(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Res
     if !run.conditions_hold(object)? {
         return Ok(None);
     }
-    let mut evaluator = run.main_evaluator(object)?;
+    let namespace = run.namespace()?;
+    let mut evaluator = run.main_evaluator(object, namespace);
     let results = policy.validations.iter().map(|validation| contained(evaluator.bool(&validation.expression)));
     let results = results.collect::<Result<Vec<_>, _>>()?;
 
     // Every message is computed, needed or not, from what is left of the same budget.
-    let mut evaluator = run.message_evaluator(object, &evaluator)?;
+    let mut evaluator = run.message_evaluator(object, namespace, &evaluator);
     let messages = policy.validations.iter().map(|validation| match &validation.message_expression {
         Some(expression) => Ok(contained(evaluator.text(expression))?.ok().flatten()),
         None => Ok(None),
@@ -116,7 +117,7 @@ fn evaluate<'a>(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Res
         }
     }
 
-    let mut evaluator = run.annotation_evaluator(object)?;
+    let mut evaluator = run.annotation_evaluator(object, namespace);
     for (index, annotation) in policy.audit_annotations.iter().enumerate() {
         let value = contained(evaluator.text(&annotation.expression))?.map(|value| value.unwrap_or_default().trim());
         if let Err(message) = &value {

@@ -75,8 +75,8 @@ impl<'a> Evaluation<'a, '_> {
         let mut trail = Trail { steps: &path.steps, cost: path.base_cost, optional: false };
         match trail.follow_fields(root) {
             Reached::Value(value) if trail.steps.is_empty() => {
-                let outcome = self.found(path, trail.optional, || (*value).into())?;
-                self.meter.charge(trail.cost).map(|()| outcome)
+                self.meter.charge(trail.cost)?;
+                self.found(path, trail.optional, || (*value).into())
             }
             Reached::Nothing => self.meter.charge(trail.cost).map(|()| absent(path, true)),
             _ => self.any_path(path, frame),
@@ -132,7 +132,7 @@ impl<'a> Evaluation<'a, '_> {
     fn found(&mut self, path: &Path<'a>, optional: bool, value: impl FnOnce() -> Val<'a>) -> Outcome<'a> {
         match (gives_bool(path, optional), optional) {
             (true, _) => Ok(Val::Bool(true)),
-            (false, true) => Val::optional(&mut self.meter, Some(value())),
+            (false, true) => Ok(Val::Optional(Some(self.meter.room_for::<Val<'_>>(1)?.alloc_with(value)))),
             (false, false) => Ok(value()),
         }
     }

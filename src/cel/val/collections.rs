@@ -122,7 +122,7 @@ impl Ord for Key<'_> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self.0, other.0) {
-            (Val::String(a), Val::String(b)) | (Val::Type(a), Val::Type(b)) => a.cmp(b),
+            (Val::String(a), Val::String(b)) | (Val::Type(a), Val::Type(b)) => value::Map::order(a, b),
             (Val::Int(a), Val::Int(b)) | (Val::Duration(a), Val::Duration(b)) => a.cmp(&b),
             (Val::Uint(a), Val::Uint(b)) => a.cmp(&b),
             (Val::Bool(a), Val::Bool(b)) => a.cmp(&b),
