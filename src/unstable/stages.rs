@@ -53,6 +53,9 @@ pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<()
     stage("defaulting", &|arena| {
         merges.iter().flat_map(|it| kind.normalize(arena, object, it.1, Edit::ApplyConfiguration)).count()
     });
+    stage("merge and defaulting in one walk", &|arena| {
+        merges.iter().flat_map(|it| patch::apply_quickly(arena, kind, object, it.0.value)).count()
+    });
     stage("diff", &|_| review.respond(&decision).len());
     stage("whole review", &|arena| {
         let respond = |review: Review<'_>| Some(review.respond(&engine.mutate(arena, &review.request).ok()?).len());

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use crate::cel::{Environment, Evaluation, Failure, Inputs, Limits, POLICY_BUDGET, Program, Purpose, Type};
+use crate::cel::{Environment, Evaluation, Inputs, Limits, POLICY_BUDGET, Program, Purpose, Type};
 use crate::value::Arena;
 use crate::value::testing::{parse, seeded};
 
@@ -40,13 +40,14 @@ fn value(random: &mut fastrand::Rng, name: &str, depth: usize) -> String {
     }
 }
 
-fn run(source: &str, result_types: &[Type]) -> Option<(Result<(String, bool), Failure>, u64)> {
+/// The result or the failure, and the cost. `None` if it does not compile.
+fn run(source: &str, result_types: &[Type]) -> Option<(String, u64)> {
     let environment = Environment::admission(Purpose::ApplyConfiguration, false, &[]);
     let (program, arena) = (Program::compile(source, &environment, result_types).ok()?, Arena::new());
     let inputs = Inputs { object: parse(&arena, r#"{"text": "t", "list": [1, 2]}"#), ..Inputs::default() };
     let mut evaluation = Evaluation::new(&arena, inputs, POLICY_BUDGET, Limits::NONE);
-    let result = evaluation.apply_configuration(&program).map(|(value, has_null)| (value.to_string(), has_null));
-    Some((result, evaluation.cost()))
+    let result = evaluation.apply_configuration(&program);
+    Some((format!("{result:?}"), evaluation.cost()))
 }
 
 proptest! {
