@@ -1,6 +1,7 @@
 //! Kubernetes RBAC, answered from roles and bindings in files.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use super::{Attributes, Rule, Target, User};
 use crate::value::selector::{LabelSelector, Operator, Requirement};
@@ -22,9 +23,15 @@ pub struct Verdict {
 /// A cluster's default roles and bindings, and those that were added, which replace any of the same name.
 #[derive(Debug)]
 pub struct Rbac {
+    /// The defaults are read on first use, since most runs never ask.
+    objects: LazyLock<Objects>,
+    has_additions: bool,
+}
+
+#[derive(Debug, Default)]
+struct Objects {
     roles: BTreeMap<Key, Role>,
     bindings: BTreeMap<Key, Binding>,
-    has_additions: bool,
 }
 
 #[derive(Debug)]
@@ -50,21 +57,21 @@ struct Subject {
 
 impl Default for Rbac {
     fn default() -> Self {
-        let mut rbac = Self { roles: BTreeMap::new(), bindings: BTreeMap::new(), has_additions: false };
-        let arena = Arena::new();
-        for object in json::parse(&arena, DEFAULTS.as_bytes()).unwrap_or_default().items() {
-            rbac.add(*object);
-        }
-        Self { has_additions: false, ..rbac }
+        Self { objects: LazyLock::new(Objects::of_every_cluster), has_additions: false }
     }
 }
 
-impl Rbac {
-    /// Adds a role or a binding. It ignores any other object, and returns false for it.
-    pub fn add(&mut self, object: Value<'_>) -> bool {
-        if !object.text_at(&["apiVersion"]).starts_with("rbac.authorization.k8s.io/") {
-            return false;
+impl Objects {
+    fn of_every_cluster() -> Self {
+        let (mut objects, arena) = (Self::default(), Arena::new());
+        for object in json::parse(&arena, DEFAULTS.as_bytes()).unwrap_or_default().items() {
+            objects.insert(*object);
         }
+        objects
+    }
+
+    /// False if it is neither a role nor a binding.
+    fn insert(&mut self, object: Value<'_>) -> bool {
         let kind = object.text_at(&["kind"]);
         let namespace = match object.text_at(&["metadata", "namespace"]) {
             _ if kind.starts_with("Cluster") => "",
@@ -79,8 +86,17 @@ impl Rbac {
             }
             _ => return false,
         }
-        self.has_additions = true;
         true
+    }
+}
+
+impl Rbac {
+    /// Adds a role or a binding. It ignores any other object, and returns false for it.
+    pub fn add(&mut self, object: Value<'_>) -> bool {
+        let is_added =
+            object.text_at(&["apiVersion"]).starts_with("rbac.authorization.k8s.io/") && self.objects.insert(object);
+        self.has_additions |= is_added;
+        is_added
     }
 
     /// Whether nothing was added to the defaults.
@@ -97,10 +113,12 @@ impl Rbac {
             Target::Path(_) => None,
         };
         let mut missing = Vec::new();
-        for (key, binding) in std::iter::once("").chain(namespace).flat_map(|scope| within(&self.bindings, scope)) {
+        for (key, binding) in
+            std::iter::once("").chain(namespace).flat_map(|scope| within(&self.objects.bindings, scope))
+        {
             let Some(subject) = binding.subjects.iter().find(|subject| subject.is(&request.user)) else { continue };
             let (role_kind, role_name) = (binding.role_kind(), &binding.role.1);
-            match self.roles.get(&binding.role) {
+            match self.objects.roles.get(&binding.role) {
                 Some(role) if self.allows(role, request) => {
                     let by = match key {
                         (namespace, name) if namespace.is_empty() => format!("ClusterRoleBinding {name:?}"),
@@ -136,7 +154,8 @@ impl Rbac {
                 return true;
             }
             for selector in &role.aggregates {
-                let selected = within(&self.roles, "").filter(|(key, other)| other.has(selector) && seen.insert(*key));
+                let selected =
+                    within(&self.objects.roles, "").filter(|(key, other)| other.has(selector) && seen.insert(*key));
                 pending.extend(selected.map(|(_, other)| other));
             }
         }

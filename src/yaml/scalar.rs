@@ -21,9 +21,7 @@ pub fn resolve(text: &str) -> Plain {
         ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Plain::Float(f64::INFINITY),
         "-.inf" | "-.Inf" | "-.INF" => Plain::Float(f64::NEG_INFINITY),
         ".nan" | ".NaN" | ".NAN" => Plain::Float(f64::NAN),
-        _ if text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.')) => {
-            number(text).unwrap_or(Plain::Text)
-        }
+        _ if starts_like_a_number(text) => number(text).unwrap_or(Plain::Text),
         _ => Plain::Text,
     }
 }
@@ -77,7 +75,11 @@ pub fn go_float(float: impl std::fmt::LowerExp + std::fmt::Display) -> String {
 
 /// Whether a reader could take this text, unquoted, for something other than a string.
 pub fn looks_typed(text: &str) -> bool {
-    resolve(text) != Plain::Text || is_date(text) || is_base_60(text) || text == "<<"
+    resolve(text) != Plain::Text || text == "<<" || starts_like_a_number(text) && (is_date(text) || is_base_60(text))
+}
+
+fn starts_like_a_number(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.'))
 }
 
 fn is_date(text: &str) -> bool {
