@@ -40,14 +40,19 @@ fn merge<'a>(arena: &'a Arena, schema: Schema<'a>, live: &Value<'a>, applied: &V
         }
         (Shape::List(_), Value::List([_, ..]), Value::Null) if !schema.is_atomic() => *live,
         _ if live == applied => *live,
+        // What is new meets nothing, but may hold empty lists.
+        (Shape::Object(object), _, Value::Map(map)) => merge_maps(arena, Some(object), Map::EMPTY, map).into(),
+        (Shape::List(list), _, Value::List(items)) => {
+            Value::list(arena, items.iter().map(|item| merge(arena, list.items(), &Value::Null, item)))
+        }
         _ => *applied,
     }
 }
 
 fn merge_maps<'a>(arena: &'a Arena, object: Option<Object<'a>>, live: Map<'a>, applied: Map<'a>) -> Map<'a> {
     let Ok(merged) = overlay::entries::<Infallible>(arena, live, applied, |key, old, value| {
-        let Some(old) = old else { return Ok(*value) };
-        let new = merge(arena, object.and_then(|object| object.child(key)).unwrap_or_else(Schema::any), old, value);
+        let schema = object.and_then(|object| object.child(key)).unwrap_or_else(Schema::any);
+        let new = merge(arena, schema, old.unwrap_or(&Value::Null), value);
         // An applied empty list is nil in Go, which some built-in fields encode as null.
         let shows_nil = || object.and_then(|it| it.field(key)).is_some_and(|it| it.presence() == Presence::Nullable);
         Ok(if matches!(new, Value::List([])) && shows_nil() { Value::Null } else { new })
@@ -58,7 +63,7 @@ fn merge_maps<'a>(arena: &'a Arena, object: Option<Object<'a>>, live: Map<'a>, a
 fn merge_lists<'a>(arena: &'a Arena, list: List<'a>, live: &'a [Value<'a>], applied: &'a [Value<'a>]) -> Value<'a> {
     let index = Index::new(arena, list, applied);
     let Ok(merged) = overlay::items::<Infallible>(arena, &index, live, applied, |old, item| {
-        Ok(old.map_or(*item, |old| merge(arena, list.items(), old, item)))
+        Ok(merge(arena, list.items(), old.unwrap_or(&Value::Null), item))
     });
     Value::List(merged)
 }

@@ -116,9 +116,11 @@ impl<'a> Walk<'a> {
             let path = path.then(Step::Field { name, owner: &owner });
             match (object.field(name), value) {
                 (Some(_), Value::Null) => Ok(None),
-                // CEL hands an apply configuration's empty list to Go as a nil slice.
+                // An applied empty list is nil in Go. Where that shows as null, the merge has seen to it.
                 (Some(field), Value::List([]))
-                    if self.edit == Edit::ApplyConfiguration && field.schema().as_list().is_some() =>
+                    if self.edit == Edit::ApplyConfiguration
+                        && field.presence() != Presence::Nullable
+                        && field.schema().as_list().is_some() =>
                 {
                     Ok(None)
                 }
