@@ -83,7 +83,12 @@ impl<'v> Checker<'v> {
 
     /// The API server looks for atomics only along declared fields, not below the values of a map.
     fn check_other(&mut self, schema: Schema<'v>, value: &Value<'v>, is_declared: bool) {
-        let (shape, value) = (schema.shape(), *value);
+        let value = *value;
+        let shape = match (schema.shape(), value) {
+            // To a merge this type is anything at all. Decoding or validation finds the fault.
+            (Shape::Scalar(Scalar::IntOrString), Value::List(_) | Value::Map(_)) => Shape::Any,
+            (shape, _) => shape,
+        };
         let is_atomic = match (shape, value) {
             (_, Value::Null) if self.allows_null => return,
             (Shape::Any, Value::List(_)) => true,
