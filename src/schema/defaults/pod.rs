@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Rule::{self, Code, Int, Json, Text};
 use super::{Fields, core, image};
 use crate::quantity::Quantity;
-use crate::value::{Entry, Value};
+use crate::value::{Arena, Entry, Value};
 
 /// An ephemeral container gets all but the first.
 const CONTAINER: &[Rule] = &[
@@ -105,35 +105,55 @@ fn pod_level_resources(spec: &mut Fields<'_>) {
     });
 }
 
+/// A quantity, with its spelling for as long as nothing is added to it.
+#[derive(Clone, Copy)]
+struct Amount<'a> {
+    quantity: Quantity,
+    written: Option<&'a str>,
+}
+
+impl<'a> Amount<'a> {
+    fn read(text: &'a str) -> Option<Self> {
+        Some(Self { quantity: Quantity::parse(text).ok()?, written: Some(text) })
+    }
+
+    fn added_to(self, sum: Option<&Self>) -> Self {
+        let quantity = sum.and_then(|sum| sum.quantity.checked_add(&self.quantity).ok());
+        quantity.map_or(self, |quantity| Self { quantity, written: None })
+    }
+
+    fn to_value(self, arena: &'a Arena) -> Value<'a> {
+        self.written.map_or_else(|| Value::string(arena, &self.quantity.to_string()), Value::String)
+    }
+}
+
 /// The most that the containers ask for at any one time. Sidecars run beside all that start after them.
 fn total<'a>(spec: &Fields<'a>, side: &str, wanted: impl Fn(&str) -> bool) -> Value<'a> {
     let amounts = |container: Value<'a>| {
         let entries = container.at(&["resources", side]).entries().iter().filter(|(name, _)| wanted(name));
-        entries.filter_map(|(name, amount)| Some((*name, Quantity::parse(amount.as_str()?).ok()?)))
+        entries.filter_map(|(name, amount)| Some((*name, Amount::read(amount.as_str()?)?)))
     };
-    let plus =
-        |sum: Option<&Quantity>, amount: Quantity| sum.and_then(|sum| sum.checked_add(&amount).ok()).unwrap_or(amount);
     let (mut running, mut sidecars, mut starting) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     for (name, amount) in spec.get("containers").items().iter().flat_map(|container| amounts(*container)) {
-        running.insert(name, plus(running.get(name), amount));
+        running.insert(name, amount.added_to(running.get(name)));
     }
     for &container in spec.get("initContainers").items() {
         for (name, amount) in amounts(container) {
             if container.text_at(&["restartPolicy"]) == "Always" {
-                running.insert(name, plus(running.get(name), amount));
-                sidecars.insert(name, plus(sidecars.get(name), amount));
+                running.insert(name, amount.added_to(running.get(name)));
+                sidecars.insert(name, amount.added_to(sidecars.get(name)));
             } else {
-                let needed = sidecars.get(name).map_or(amount, |sidecars| plus(Some(&amount), *sidecars));
+                let needed = sidecars.get(name).map_or(amount, |sidecars| sidecars.added_to(Some(&amount)));
                 raise(&mut starting, name, needed);
             }
         }
     }
     starting.into_iter().for_each(|(name, needed)| raise(&mut running, name, needed));
-    Value::map(spec.arena, running.iter().map(|(name, amount)| (*name, Value::string(spec.arena, &amount.to_string()))))
+    Value::map(spec.arena, running.into_iter().map(|(name, amount)| (name, amount.to_value(spec.arena))))
 }
 
-fn raise<'a>(amounts: &mut BTreeMap<&'a str, Quantity>, name: &'a str, floor: Quantity) {
-    if amounts.get(name).is_none_or(|amount| *amount < floor) {
+fn raise<'a>(amounts: &mut BTreeMap<&'a str, Amount<'a>>, name: &'a str, floor: Amount<'a>) {
+    if amounts.get(name).is_none_or(|amount| amount.quantity < floor.quantity) {
         amounts.insert(name, floor);
     }
 }
