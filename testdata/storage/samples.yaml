@@ -259,6 +259,8 @@
     status: {phase: Bound}
   update: {spec: {volumeName: a}}
   subresources: *bound
+- create: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: cloned}, spec: {<<: *claim, dataSource: {kind: PersistentVolumeClaim, name: a}}}
+  subresources: {status: {spec: {dataSourceRef: {namespace: other}}}}
 - create: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: odd}, spec: {<<: *claim, dataSource: {apiGroup: a.b, kind: A, name: a}}}
 - create: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: ref}, spec: {<<: *claim, dataSourceRef: {apiGroup: a.b, kind: A, name: a}}}
 - create:

@@ -103,11 +103,8 @@ pub fn drop_disabled<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
             drop_image_volumes(own, old.at(&spec));
         });
     }
-    let foreign_source = ["spec", "dataSourceRef", "namespace"];
-    if kind.kind == "PersistentVolumeClaim"
-        && !object.given.text_at(&foreign_source).is_empty()
-        && !has(old, &foreign_source)
-    {
+    let is_foreign = |spec: Value<'_>| !spec.text_at(&["dataSourceRef", "namespace"]).is_empty();
+    if kind.kind == "PersistentVolumeClaim" && is_foreign(object.get("spec")) && !is_foreign(old.at(&["spec"])) {
         object.edit(&["spec"], |spec| spec.remove("dataSourceRef"));
     }
 }
