@@ -33,6 +33,8 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+// Only the chosen command's flags are built, which shortens start-up.
+#[command(defer = true)]
 enum Command {
     /// Admit manifests offline, and print what the policies make of them
     Apply(apply::Apply),

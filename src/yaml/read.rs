@@ -16,7 +16,9 @@ use crate::value::MAX_DEPTH;
 pub fn documents(source: &Arc<Source>) -> Result<Vec<Parsed>, Diagnostic> {
     let text = source.text();
     let forbidden = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}');
-    if let Some((at, character)) = text.char_indices().find(|(_, c)| forbidden(*c)) {
+    // Without a branch in it, this look at the bytes is many times quicker than the search.
+    let is_everyday = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'));
+    if !is_everyday && let Some((at, character)) = text.char_indices().find(|(_, c)| forbidden(*c)) {
         let message = format!("the control character U+{:04X} is not allowed", u32::from(character));
         return Err(syntax::error(source, at, &message));
     }
@@ -32,6 +34,9 @@ struct Offsets(Vec<(usize, usize)>);
 impl Offsets {
     /// Records both offsets just past each character of more than one byte.
     fn new(text: &str) -> Self {
+        if text.is_ascii() {
+            return Self(Vec::new());
+        }
         let wide = text.char_indices().enumerate().filter(|(_, (_, c))| !c.is_ascii());
         Self(wide.map(|(index, (at, c))| (index + 1, at + c.len_utf8())).collect())
     }

@@ -74,10 +74,12 @@ impl<'t> Parser<'t> {
     }
 
     /// Takes a word, or punctuation of any length, and gives its place.
+    #[inline(always)]
     fn take(&mut self, symbol: &str) -> Option<usize> {
-        if self.peek(0).bytes().next() != symbol.bytes().next() {
-            return None;
-        }
+        if self.tokens.first_byte(self.next) == symbol.bytes().next() { self.take_whole(symbol) } else { None }
+    }
+
+    fn take_whole(&mut self, symbol: &str) -> Option<usize> {
         let (place, length) = (self.here(), if self.peek(0) == symbol { 1 } else { symbol.len() });
         let is_there = self.tokens.joined(self.next..self.next + length) == symbol;
         is_there.then(|| self.next += length).map(|()| place)

@@ -16,9 +16,10 @@ static TYPES: LazyLock<Arc<Types>> = LazyLock::new(|| {
     // Every command reads this, and `lines` takes ten times as long.
     let ends = memchr::memchr_iter(b'\n', table.as_bytes());
     let rows = ends.filter_map(|end| table.get(std::mem::replace(&mut start, end + 1)..end)?.split_once(' '));
-    Arc::new(Types::new(
-        rows.map(|(name, source)| Named { name: name.into(), source, node: OnceLock::new() }).collect(),
-    ))
+    // Growing it would touch twice the memory.
+    let mut named = Vec::with_capacity(1024);
+    named.extend(rows.map(|(name, source)| Named { name: name.into(), source, node: OnceLock::new() }));
+    Arc::new(Types::new(named))
 });
 
 #[inline]
