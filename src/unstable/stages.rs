@@ -54,7 +54,7 @@ pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<()
         merges.iter().flat_map(|it| kind.normalize(arena, object, it.1, Edit::ApplyConfiguration)).count()
     });
     stage("merge and defaulting in one walk", &|arena| {
-        merges.iter().flat_map(|it| patch::apply_quickly(arena, kind, object, it.0.value)).count()
+        merges.iter().flat_map(|it| patch::apply_quickly(arena, kind, object, it.0)).count()
     });
     stage("diff", &|_| review.respond(&decision).len());
     stage("whole review", &|arena| {
