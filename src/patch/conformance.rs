@@ -191,13 +191,11 @@ impl<'v> Checker<'v> {
 
 #[inline(always)]
 pub fn accepts(scalar: Scalar, value: Value<'_>) -> bool {
-    match value {
-        Value::String(_) => !matches!(scalar, Scalar::Bool | Scalar::Int32 | Scalar::Int64 | Scalar::Float),
-        Value::Int(_) | Value::Float(_) => !matches!(scalar, Scalar::Bool | Scalar::String | Scalar::Bytes),
-        Value::Bool(_) => {
-            !matches!(scalar, Scalar::Int32 | Scalar::Int64 | Scalar::Float | Scalar::String | Scalar::Bytes)
-        }
-        Value::Null | Value::List(_) | Value::Map(_) => false,
+    match scalar {
+        Scalar::Bool => matches!(value, Value::Bool(_)),
+        Scalar::Int32 | Scalar::Int64 | Scalar::Float => matches!(value, Value::Int(_) | Value::Float(_)),
+        Scalar::String | Scalar::Bytes => matches!(value, Value::String(_)),
+        _ => !matches!(value, Value::Null | Value::List(_) | Value::Map(_)),
     }
 }
 

@@ -3,7 +3,7 @@
 //! `merge` gets each applied member, with the live one that it meets. A node that it leaves as it was is not copied.
 
 use super::identity::Index;
-use crate::value::{Arena, ArenaVec, Entry, Map, Value};
+use crate::value::{Arena, ArenaVec, Map, Splice, Value};
 
 #[inline(always)]
 pub fn entries<'a, E>(
@@ -12,10 +12,16 @@ pub fn entries<'a, E>(
     applied: Map<'a>,
     mut merge: impl FnMut(&'a str, Option<&'a Value<'a>>, &'a Value<'a>) -> Result<Value<'a>, E>,
 ) -> Result<Map<'a>, E> {
-    let mut merged = Splice::new(arena, if live.is_empty() { applied } else { live }, applied.len());
+    // With no live entries, it is the applied map that may need no copy.
+    let base = if live.is_empty() { applied } else { live };
+    let mut merged = Splice::new(arena, base, applied.len());
     for (index, (key, value)) in applied.entries().iter().enumerate() {
-        let (place, old) = if live.is_empty() { (Ok(index), None) } else { merged.find(key) };
-        merged.put(place, key, merge(key, old, value)?);
+        let place = if live.is_empty() { Ok(index) } else { live.position(key) };
+        let held = place.ok().map(|at| &base.entries()[at].1);
+        let new = merge(key, held.filter(|_| !live.is_empty()), value)?;
+        if !held.is_some_and(|held| held.same(new)) {
+            merged.set(place, key, Some(new));
+        }
     }
     Ok(merged.finish())
 }
@@ -94,56 +100,4 @@ fn interleave<'a>(
     results[pending..].iter().for_each(|&result| merged.push(result));
     let is_unchanged = merged.len() == live.len() && merged.iter().zip(live).all(|(new, old)| new.same(*old));
     if is_unchanged { live } else { merged.into_bump_slice() }
-}
-
-/// Sets keys of a map, in ascending order. The copy begins with the first change.
-struct Splice<'a> {
-    base: Map<'a>,
-    /// How many of the base's entries have been dealt with.
-    done: usize,
-    most_added: usize,
-    copy: ArenaVec<'a, Entry<'a>>,
-}
-
-impl<'a> Splice<'a> {
-    #[inline(always)]
-    fn new(arena: &'a Arena, base: Map<'a>, most_added: usize) -> Self {
-        Self { base, done: 0, most_added, copy: ArenaVec::new_in(arena) }
-    }
-
-    #[inline(always)]
-    fn find(&self, key: &str) -> (Result<usize, usize>, Option<&'a Value<'a>>) {
-        let place = self.base.position(key);
-        (place, place.ok().map(|at| &self.base.entries()[at].1))
-    }
-
-    #[inline(always)]
-    fn put(&mut self, place: Result<usize, usize>, key: &'a str, value: Value<'a>) {
-        match place {
-            Ok(at) if self.base.entries()[at].1.same(value) => {}
-            Ok(at) => self.change(at, 1, (self.base.entries()[at].0, value)),
-            Err(at) => self.change(at, 0, (key, value)),
-        }
-    }
-
-    #[inline(always)]
-    fn change(&mut self, at: usize, replaced: usize, entry: Entry<'a>) {
-        if self.copy.is_empty() {
-            self.copy = ArenaVec::with_capacity_in(self.base.len() + self.most_added, self.copy.bump());
-        }
-        if at > self.done {
-            self.copy.extend_from_slice_copy(&self.base.entries()[self.done..at]);
-        }
-        self.copy.push(entry);
-        self.done = at + replaced;
-    }
-
-    #[inline(always)]
-    fn finish(mut self) -> Map<'a> {
-        if self.copy.is_empty() {
-            return self.base;
-        }
-        self.copy.extend_from_slice_copy(&self.base.entries()[self.done..]);
-        Map::from_sorted(self.copy.into_bump_slice())
-    }
 }

@@ -5,9 +5,6 @@ use std::borrow::Cow;
 /// Appends `/key`, escaped.
 pub fn push(pointer: &mut String, key: &str) {
     pointer.push('/');
-    if !key.bytes().fold(false, |found, byte| found | matches!(byte, b'~' | b'/')) {
-        return pointer.push_str(key);
-    }
     let mut rest = key;
     while let Some(at) = memchr::memchr2(b'~', b'/', rest.as_bytes()) {
         pointer.push_str(&rest[..at]);

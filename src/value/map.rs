@@ -8,8 +8,6 @@ use std::cmp::Ordering;
 use super::{Arena, ArenaVec, Value};
 
 pub type Entry<'a> = (&'a str, Value<'a>);
-/// A key's new value, if it keeps one.
-type Edit<'a> = (&'a str, Option<Value<'a>>);
 
 /// Up to this size a scan, which rejects most keys by their length, beats a binary search.
 const SCANNED: usize = 24;
@@ -110,23 +108,6 @@ impl<'a> Map<'a> {
         lookup(self.0, key)
     }
 
-    /// A copy with edits, whose keys ascend strictly. `None` removes a key.
-    #[inline]
-    pub fn overlaid(self, arena: &'a Arena, edits: impl ExactSizeIterator<Item = Edit<'a>>) -> Self {
-        let mut entries = ArenaVec::with_capacity_in(self.len() + edits.len(), arena);
-        let mut rest = self;
-        for (key, edit) in edits {
-            let (before, found, after) = rest.split_at_key(key);
-            entries.extend_from_slice_copy(before.0);
-            if let Some(value) = edit {
-                entries.push((found.map_or(key, |entry| entry.0), value));
-            }
-            rest = after;
-        }
-        entries.extend_from_slice_copy(rest.0);
-        Self::from_sorted(entries.into_bump_slice())
-    }
-
     /// The index of `key`, or else the one that it would get.
     #[inline(always)]
     pub fn position(self, key: &str) -> Result<usize, usize> {
@@ -139,15 +120,6 @@ impl<'a> Map<'a> {
             }
         }
         position(self.0, key)
-    }
-
-    /// The entries before `key`, its own, and those after it.
-    #[inline]
-    fn split_at_key(self, key: &str) -> (Self, Option<&'a Entry<'a>>, Self) {
-        match self.position(key) {
-            Ok(at) => (Self(&self.0[..at]), self.0.get(at), Self(&self.0[at + 1..])),
-            Err(at) => (Self(&self.0[..at]), None, Self(&self.0[at..])),
-        }
     }
 
     /// A copy with `key` set; itself if that changes nothing.

@@ -11,6 +11,7 @@ mod map;
 pub mod names;
 mod pairs;
 pub mod selector;
+mod splice;
 
 use std::fmt;
 use std::mem::discriminant;
@@ -18,6 +19,7 @@ use std::mem::discriminant;
 pub use document::Document;
 pub use draft::{Draft, DraftMap};
 pub use map::{Entry, Map, MapBuilder};
+pub use splice::Splice;
 
 pub type Arena = bumpalo::Bump;
 /// A growable vector in an [`Arena`]; `into_bump_slice` freezes it.

@@ -38,31 +38,15 @@ impl<'m, 'a> Conversion<'m, 'a> {
     }
 }
 
-/// Only chooses what to call, and takes care of the values that need nothing.
-#[inline(always)]
 pub fn convert<'a>(
     state: &mut Conversion<'_, 'a>,
     value: &Val<'a>,
     rules: Rules,
     depth: usize,
 ) -> Converted<'a, Value<'a>> {
-    match *value {
-        Val::String(text) => Ok(Value::String(text)),
-        Val::Bool(value) => Ok(Value::Bool(value)),
-        Val::Object(object) if rules == Rules::Apply && depth < SHALLOW && object.type_name != JSON_PATCH => {
-            convert_entries(state, object.fields, rules, depth + 1).map(Value::Map)
-        }
-        _ => convert_other(state, value, rules, depth),
-    }
-}
-
-fn convert_other<'a>(
-    state: &mut Conversion<'_, 'a>,
-    value: &Val<'a>,
-    rules: Rules,
-    depth: usize,
-) -> Converted<'a, Value<'a>> {
     match (*value, rules) {
+        (Val::String(text), _) => Ok(Value::String(text)),
+        (Val::Bool(value), _) => Ok(Value::Bool(value)),
         (Val::Int(value), Rules::Apply | Rules::Plain) => Ok(Value::Int(value)),
         (Val::DataList(items), _) => Ok(Value::List(items)),
         (Val::DataMap(map), _) => Ok(Value::Map(map)),
@@ -96,42 +80,26 @@ fn convert_container<'a>(
             if let Some((key, _)) = entries.iter().find(|entry| entry.0.as_str().is_none()) {
                 return Err(Flaw::new(format_args!("map key {key} is of type {}, not string", key.go_type())));
             }
-            convert_entries(state, entries, rules, depth).map(Value::Map)
+            convert_entries(state, entries, |key| key.as_str().unwrap_or_default(), rules, depth).map(Value::Map)
         }
         Val::Object(object) if object.type_name != JSON_PATCH || rules == Rules::Plain => {
             let rules = if rules == Rules::Patch { Rules::ObjectInPatch } else { rules };
-            convert_entries(state, object.fields, rules, depth).map(Value::Map)
+            convert_entries(state, object.fields, |name| name, rules, depth).map(Value::Map)
         }
         value => convert_scalar(state, value, rules),
     }
 }
 
-/// An object's field, or a map's key that is known to be a string.
-trait Name<'a>: Copy {
-    fn text(self) -> &'a str;
-}
-
-impl<'a> Name<'a> for &'a str {
-    fn text(self) -> &'a str {
-        self
-    }
-}
-
-impl<'a> Name<'a> for Val<'a> {
-    fn text(self) -> &'a str {
-        self.as_str().unwrap_or_default()
-    }
-}
-
 /// The keys come in order.
-fn convert_entries<'a, K: Name<'a>>(
+fn convert_entries<'a, K: Copy>(
     state: &mut Conversion<'_, 'a>,
     entries: &[(K, Val<'a>)],
+    name: impl Fn(K) -> &'a str,
     rules: Rules,
     depth: usize,
 ) -> Converted<'a, Map<'a>> {
     let arena = state.meter.room_for::<Entry<'_>>(entries.len())?;
-    let converted = arena.alloc_slice_fill_iter(entries.iter().map(|entry| (entry.0.text(), Value::Null)));
+    let converted = arena.alloc_slice_fill_iter(entries.iter().map(|entry| (name(entry.0), Value::Null)));
     for ((key, slot), (_, value)) in converted.iter_mut().zip(entries) {
         *slot = convert(state, value, rules, depth).map_err(|flaw| flaw.inside_field(key))?;
     }

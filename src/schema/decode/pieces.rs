@@ -8,7 +8,6 @@ use crate::value::{Arena, Map, Value};
 
 /// The steps of [`Kind::normalize`] after an apply configuration. They give `None` for its errors.
 pub struct PieceDecoder<'a> {
-    arena: &'a Arena,
     walk: Walk<'a>,
 }
 
@@ -16,8 +15,7 @@ impl Kind {
     /// `None` for a kind that has to be decoded as a whole.
     #[inline]
     pub fn piece_decoder<'a>(&self, arena: &'a Arena) -> Option<PieceDecoder<'a>> {
-        let decoder =
-            || PieceDecoder { arena, walk: Walk::new(arena, self.schema(), Edit::ApplyConfiguration, Value::Null) };
+        let decoder = || PieceDecoder { walk: Walk::new(arena, self.schema(), Edit::ApplyConfiguration, Value::Null) };
         (!self.is_custom() && self.fresh_encoding().is_none()).then(decoder)
     }
 }
@@ -34,7 +32,7 @@ impl<'a> PieceDecoder<'a> {
 
     #[inline(never)]
     fn other_scalar(&self, scalar: Scalar, value: Value<'a>) -> Option<Value<'a>> {
-        scalars::decode(self.arena, scalar, value, Edit::ApplyConfiguration).ok().filter(|value| !value.is_null())
+        scalars::decode(self.walk.arena, scalar, value, Edit::ApplyConfiguration).ok().filter(|value| !value.is_null())
     }
 
     /// Whether a field with this decoded value is encoded again.

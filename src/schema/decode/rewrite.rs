@@ -23,12 +23,7 @@ pub fn entries<'a, E>(
             edits.push((key, kept));
         }
     }
-    Ok(if edits.is_empty() { map } else { edited(arena, map, edits) })
-}
-
-#[inline(never)]
-fn edited<'a>(arena: &'a Arena, map: Map<'a>, edits: Vec<(&'a str, Option<Value<'a>>)>) -> Map<'a> {
-    map.overlaid(arena, edits.into_iter())
+    Ok(if edits.is_empty() { map } else { map.overlaid(arena, edits.into_iter()) })
 }
 
 /// `rewrite` gets an index, the item that this one most likely was, and the item.

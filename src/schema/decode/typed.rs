@@ -39,7 +39,7 @@ pub fn normalize<'a>(
 }
 
 pub struct Walk<'a> {
-    arena: &'a Arena,
+    pub arena: &'a Arena,
     /// A manifest is decoded as the result of a JSON patch is.
     edit: Edit,
     /// The whole object before the edit. A field that it has is real, whether or not we know it.
