@@ -2,29 +2,20 @@
 //!
 //! The stable interface is the command line, which [`run`] exposes. `docs/architecture.md` maps the modules.
 
-mod access;
-mod admission;
-mod authorization;
-mod bundle;
+mod apiserver;
 mod cel;
 mod cli;
 mod cluster;
-mod diagnostic;
-mod input;
+mod document;
+mod engine;
+mod kubernetes;
 mod lint;
-mod offline;
-mod patch;
-mod policy;
-mod quantity;
+mod policy_test;
 mod registration;
-mod schema;
+mod report;
 mod server;
-mod testing;
 #[cfg(feature = "unstable")]
 #[doc(hidden)]
 pub mod unstable;
-mod value;
-mod world;
-mod yaml;
 
 pub use cli::run;

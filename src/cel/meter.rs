@@ -6,8 +6,8 @@
 use std::fmt::{self, Write};
 use std::time::Instant;
 
-use crate::diagnostic::Abridged;
-use crate::value::Arena;
+use crate::document::diagnostic::Abridged;
+use crate::document::value::Arena;
 
 /// The cost that one expression, or one variable, may reach.
 pub const EXPRESSION_LIMIT: u64 = 1_000_000;

@@ -11,7 +11,7 @@ use super::issue::{CompileError, Issue, IssueKind};
 use super::plan::node::Node;
 use super::types::Type;
 use super::{managed_fields, plan, syntax};
-use crate::value::Arena;
+use crate::document::value::Arena;
 
 self_cell!(
     /// The tree, with the arena that holds its constants.

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 
 use crate::cluster::Connection;
+use crate::document::value::names::is_dns_label;
 use crate::registration::webhooks::{Address, Endpoint};
-use crate::value::names::is_dns_label;
 
 #[derive(Args)]
 #[group(skip)]

@@ -7,8 +7,8 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::outcome::{self, Failure, Outcome};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::input;
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::document::input;
 use crate::lint::{self, Format, Options, RULES, Release, Rule};
 
 #[derive(Args)]

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::admission::Review;
-use crate::diagnostic::Diagnostic;
-use crate::input;
-use crate::value::{Document, Value};
+use crate::document::diagnostic::Diagnostic;
+use crate::document::input;
+use crate::document::value::{Document, Value};
+use crate::engine::admission::Review;
 
 /// By name.
 pub struct OldObjects(HashMap<String, Vec<Document>>);

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::diagnostic::Diagnostic;
+use crate::document::diagnostic::Diagnostic;
 
 /// The verdict of a command that ran to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

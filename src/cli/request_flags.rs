@@ -7,14 +7,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::old_objects::OldObjects;
 use super::outcome::{Failure, Outcome, report};
-use crate::access::User;
-use crate::admission::Request;
-use crate::diagnostic::Diagnostic;
-use crate::input::{self, Object};
-use crate::offline::{self, Submission, Submitted};
-use crate::policy::Operation;
-use crate::value::{Arena, Value};
-use crate::world::Files;
+use crate::apiserver::{self, Files, Submission, Submitted};
+use crate::document::diagnostic::Diagnostic;
+use crate::document::input::{self, Object};
+use crate::document::value::{Arena, Value};
+use crate::engine::admission::Request;
+use crate::engine::policy::Operation;
+use crate::kubernetes::rbac::User;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Request")]
@@ -86,7 +85,7 @@ impl RequestFlags {
             let manifest = object.node.to_value(arena);
             let old = old.find(manifest, self.subresource.is_some()).map_err(unloadable)?;
             let submission = self.submission(arena, old);
-            let submitted = offline::submit(arena, files, manifest, &submission).map_err(|it| it.error(&object))?;
+            let submitted = apiserver::submit(arena, files, manifest, &submission).map_err(|it| it.error(&object))?;
             let is_news = submitted.schema_warning.as_ref().filter(|&warning| warned.insert(warning.clone()));
             let no_schema = is_news.map(|warning| Diagnostic::warning(warning).at(object.location()));
             let replaced = object.notes.iter().filter(|it| it.drops_a_value()).map(|it| it.diagnostic(&object.source));

@@ -7,9 +7,9 @@ use clap::Args;
 use super::cluster_flags::ConnectionFlags;
 use super::outcome::{Failure, Outcome, report};
 use crate::cluster::{self, Api, Connection};
-use crate::diagnostic::Diagnostic;
-use crate::schema::{self, split_api_version};
-use crate::value::{Arena, Document, Value, json};
+use crate::document::diagnostic::Diagnostic;
+use crate::document::value::{Arena, Document, Value, json};
+use crate::kubernetes::schema::{self, split_api_version};
 
 #[derive(Args)]
 pub struct Schemas {

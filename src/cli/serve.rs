@@ -12,9 +12,9 @@ use tracing::level_filters::LevelFilter;
 
 use super::cluster_flags::{ConnectionFlags, EndpointFlags};
 use super::outcome::{Failure, Outcome};
-use crate::quantity::Quantity;
+use crate::document::value::names::is_dns_subdomain;
+use crate::kubernetes::quantity::Quantity;
 use crate::server::{self, Certificate, CertificateFiles, Limits, Options};
-use crate::value::names::is_dns_subdomain;
 
 /// One worker answers more reviews than an API server can send, so a large node gains nothing from one for each core.
 const MOST_DEFAULT_WORKERS: usize = 4;

@@ -8,9 +8,9 @@ use anstyle::{AnsiColor, Style};
 
 use super::outcome::report;
 use super::{Failure, Outcome};
-use crate::bundle::Bundle;
-use crate::diagnostic::Diagnostic;
-use crate::testing::{self, CaseResult, Coverage, Found, Options, Runner, SuiteResult, junit, printable};
+use crate::apiserver::Bundle;
+use crate::document::diagnostic::Diagnostic;
+use crate::policy_test::{self, CaseResult, Coverage, Found, Options, Runner, SuiteResult, junit, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,7 +56,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Test {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let Found { tests, policies, mut errors } = testing::discover(&self.paths)?;
+        let Found { tests, policies, mut errors } = policy_test::discover(&self.paths)?;
         let filter = self.filter.clone().unwrap_or_default();
         let mut runner =
             Runner::new(Options { filter, update_snapshots: self.update, default_plugins: self.default_plugins });

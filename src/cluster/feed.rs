@@ -16,8 +16,8 @@ use super::lookup::{api, selectors};
 use super::snapshot::{Snapshot, Store, document};
 use super::wants::{ParamScope, SchemaWants};
 use super::{Api, Error, Mirror, api_paths};
-use crate::policy::ParamChoice;
-use crate::schema::{Catalog, Conversion, Origin, split_api_version};
+use crate::engine::policy::ParamChoice;
+use crate::kubernetes::schema::{Catalog, Conversion, Origin, split_api_version};
 
 /// Built-in and aggregated schemas change only with an upgrade, and nothing announces it.
 const API_POLL: Duration = Duration::from_secs(60);

@@ -11,9 +11,9 @@ use kube::api::{Api, ApiResource, DynamicObject, ListParams, PostParams};
 use super::snapshot::{Store, resource_of};
 use super::wants::ParamScope;
 use super::{Error, Mirror, call, is_path_segment, schemas};
-use crate::access::Verdict;
-use crate::policy::ParamChoice;
-use crate::schema::{Catalog, split_api_version};
+use crate::engine::policy::ParamChoice;
+use crate::kubernetes::rbac::Verdict;
+use crate::kubernetes::schema::{Catalog, split_api_version};
 
 /// A new CRD is served a moment before discovery lists it.
 const DISCOVERY_TRIES: usize = 4;
@@ -139,6 +139,8 @@ pub(super) fn api(client: &Client, resource: &ApiResource, namespace: Option<&st
 pub(super) fn selectors(choice: &ParamChoice) -> (Option<String>, Option<String>) {
     match choice {
         ParamChoice::Selector(selector) => (Some(selector.to_string()), None),
-        ParamChoice::Name(name) => (None, Some(format!("metadata.name={}", crate::access::escape_field_value(name)))),
+        ParamChoice::Name(name) => {
+            (None, Some(format!("metadata.name={}", crate::kubernetes::rbac::escape_field_value(name))))
+        }
     }
 }

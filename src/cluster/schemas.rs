@@ -10,8 +10,8 @@ use serde::Deserialize;
 use super::lookup::api;
 use super::snapshot::document;
 use super::{Error, call, get, is_path_segment};
-use crate::schema::Catalog;
-use crate::value::{Arena, Document, Value, json};
+use crate::document::value::{Arena, Document, Value, json};
+use crate::kubernetes::schema::Catalog;
 
 /// Each group version that the cluster describes, with the address of its OpenAPI document. That address holds a
 /// hash, so it changes when the document does.
@@ -78,7 +78,7 @@ pub async fn fetch_kind(client: &Client, catalog: &mut Catalog, api_version: &st
     if plural.contains('/') {
         return Ok(true);
     }
-    let (group, _) = crate::schema::split_api_version(api_version);
+    let (group, _) = crate::kubernetes::schema::split_api_version(api_version);
     let path = format!("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{plural}.{group}");
     if let Some(definition) = get(client, &path).await? {
         catalog.add_crd(parse(&Arena::new(), &definition)?).map_err(Error::unusable)?;

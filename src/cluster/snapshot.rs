@@ -8,10 +8,10 @@ use kube::api::{ApiResource, DynamicObject};
 
 use super::Error;
 use super::wants::ParamScope;
-use crate::policy::ParamChoice;
-use crate::schema::{Catalog, Kind};
-use crate::value::{Document, Value, json};
-use crate::world::ParamQuery;
+use crate::document::value::{Document, Value, json};
+use crate::engine::cluster_state::ParamQuery;
+use crate::engine::policy::ParamChoice;
+use crate::kubernetes::schema::{Catalog, Kind};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {

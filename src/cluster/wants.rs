@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::policy::{ParamChoice, PolicySet};
-use crate::schema::split_api_version;
+use crate::engine::policy::{ParamChoice, PolicySet};
+use crate::kubernetes::schema::split_api_version;
 
 /// The params of one binding.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

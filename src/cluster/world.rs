@@ -9,11 +9,11 @@ use super::lookup::{Answer, Answers, Question};
 use super::mirror::Mirror;
 use super::snapshot::Snapshot;
 use super::wants::ParamScope;
-use crate::access::{Attributes, Verdict};
-use crate::policy::ParamChoice;
-use crate::schema::{Catalog, Kind, split_api_version};
-use crate::value::{Arena, ArenaVec, Value, json};
-use crate::world::{Lookup, LookupError, ParamQuery, ParamTraits, World};
+use crate::document::value::{Arena, ArenaVec, Value, json};
+use crate::engine::cluster_state::{Lookup, LookupError, ParamQuery, ParamTraits, World};
+use crate::engine::policy::ParamChoice;
+use crate::kubernetes::rbac::{Attributes, Verdict};
+use crate::kubernetes::schema::{Catalog, Kind, split_api_version};
 
 pub struct LiveWorld<'r> {
     snapshot: Guard<Arc<Snapshot>>,

@@ -27,9 +27,9 @@ pub use rules::RULES;
 use subject::Subject;
 use suppression::Allowances;
 
-use crate::bundle::Bundle;
-use crate::diagnostic::Diagnostic;
-use crate::input::Object;
+use crate::apiserver::Bundle;
+use crate::document::diagnostic::Diagnostic;
+use crate::document::input::Object;
 
 #[derive(Default)]
 pub struct Options {
@@ -44,7 +44,7 @@ pub struct Report {
     pub policies: usize,
 }
 
-/// Lints what [`stream_unchecked`](crate::input::stream_unchecked) gave. It fails only on files that cannot be read.
+/// Lints what [`stream_unchecked`](crate::document::input::stream_unchecked) gave. It fails only on files that cannot be read.
 pub fn run(
     input: impl IntoIterator<Item = Result<Object, Diagnostic>>,
     options: &Options,

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::policy::{MatchResources, Operation, Policy, Resource, Rule, Scope};
-use crate::schema::{Catalog, Kind};
-use crate::value::selector::{LabelSelector, Operator, Requirement};
+use crate::document::value::selector::{LabelSelector, Operator, Requirement};
+use crate::engine::policy::{MatchResources, Operation, Policy, Resource, Rule, Scope};
+use crate::kubernetes::schema::{Catalog, Kind};
 
 /// These stand for all the resources of all the groups, beside those that the policy itself names.
 const SAMPLE: [&str; 6] = ["configmaps", "deployments", "leases", "namespaces", "nodes", "pods"];

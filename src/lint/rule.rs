@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::flow::Fault;
-use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::document::diagnostic::{Diagnostic, Location, Severity};
 
 pub struct Rule {
     pub name: &'static str,

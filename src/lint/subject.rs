@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::Release;
 use super::flow::{Analyser, Analysis, Fault};
-use crate::bundle::Bundle;
-use crate::diagnostic::{Diagnostic, Location};
-use crate::input::Object;
-use crate::policy::{Binding, Policy};
-use crate::schema::Catalog;
-use crate::world::World;
-use crate::yaml::Node;
+use crate::apiserver::Bundle;
+use crate::document::diagnostic::{Diagnostic, Location};
+use crate::document::input::Object;
+use crate::document::yaml::Node;
+use crate::engine::cluster_state::World;
+use crate::engine::policy::{Binding, Policy};
+use crate::kubernetes::schema::Catalog;
 
 pub struct Subject<'s> {
     pub bundle: &'s Bundle,

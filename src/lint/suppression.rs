@@ -5,8 +5,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{RULES, Rule};
-use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::input::Object;
+use crate::document::diagnostic::{Diagnostic, Source, Span};
+use crate::document::input::Object;
 
 const ANNOTATION: &str = "celadon.dev/lint-allow";
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Options, Rule};
-use crate::diagnostic::Diagnostic;
+use crate::document::diagnostic::Diagnostic;
 
 /// Whole objects stay as they are. Part of a `spec` becomes a bound policy, by default on CREATE of Pods.
 pub fn expand(example: &str) -> String {
@@ -87,7 +87,7 @@ pub fn findings_with(yaml: &str, options: &Options) -> Vec<Diagnostic> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("policy.yaml");
     std::fs::write(&file, yaml).unwrap();
-    super::run(crate::input::stream_unchecked(&[file]), options).unwrap().findings
+    super::run(crate::document::input::stream_unchecked(&[file]), options).unwrap().findings
 }
 
 pub fn findings(text: &str) -> Vec<Diagnostic> {

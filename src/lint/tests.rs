@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use super::testing::{expand, findings, findings_with, policy, shown};
 use super::{Options, RULES, Rule};
 use crate::cel::{Evaluation, Inputs, Limits, POLICY_BUDGET, Purpose, Scope};
-use crate::value::Arena;
-use crate::value::testing::{parse, seeded};
+use crate::document::value::Arena;
+use crate::document::value::testing::{parse, seeded};
 
 fn rules_in(yaml: &str, options: &Options) -> Vec<&'static str> {
     findings_with(yaml, options).iter().map(|finding| finding.rule.unwrap()).collect()

@@ -4,11 +4,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::access::has_or_wildcard;
-use crate::authorization::{AllowList, Endpoint, Rule};
-use crate::diagnostic::Diagnostic;
-use crate::schema::{Catalog, Kind};
-use crate::value::{Arena, Value};
+use crate::document::diagnostic::Diagnostic;
+use crate::document::value::{Arena, Value};
+use crate::engine::authorization::{AllowList, Endpoint, Rule};
+use crate::kubernetes::rbac::has_or_wildcard;
+use crate::kubernetes::schema::{Catalog, Kind};
 
 /// Every release since 1.32 reads this version.
 const API_VERSION: &str = "apiserver.config.k8s.io/v1beta1";
@@ -129,7 +129,7 @@ impl Translation {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::authorization::testing::load;
+    use crate::engine::authorization::testing::load;
 
     /// The `anonymous` section for an allow-list's rules, and the warnings less their common start.
     fn translate(rules: &str) -> (String, Vec<String>) {

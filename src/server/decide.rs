@@ -10,13 +10,13 @@ use super::metrics::{Metrics, Verdict};
 use super::refusal::Refusal;
 use super::reload::Loaded;
 use super::tally::Tally;
-use crate::admission::{Engine, Interrupted, Limits, Review};
-use crate::authorization::{Effect, Unanswered};
 use crate::cluster::{Answers, LiveWorld, Mirror, Question};
-use crate::policy::Phase;
+use crate::document::value::Arena;
+use crate::engine::admission::{Engine, Interrupted, Limits, Review};
+use crate::engine::authorization::{Effect, Unanswered};
+use crate::engine::cluster_state::World;
+use crate::engine::policy::Phase;
 use crate::registration::webhooks::Route;
-use crate::value::Arena;
-use crate::world::World;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Task {

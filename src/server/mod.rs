@@ -38,7 +38,7 @@ use tokio::sync::watch;
 use tracing::level_filters::LevelFilter;
 
 use crate::cluster::{Connection, Mirror, Status};
-use crate::diagnostic::Diagnostic;
+use crate::document::diagnostic::Diagnostic;
 use crate::registration::webhooks::Endpoint;
 use decide::Decider;
 use health::Component;

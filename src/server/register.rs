@@ -16,7 +16,7 @@ use super::health::Component;
 use super::metrics::Metrics;
 use super::tls::Tls;
 use crate::cluster;
-use crate::policy::Phase;
+use crate::engine::policy::Phase;
 use crate::registration::webhooks::{Endpoint, Plan};
 
 /// Identifies what the last writer wanted, which tells another replica's update from an outside edit.

@@ -13,12 +13,12 @@ use tokio::sync::watch;
 use super::health::Component;
 use super::metrics::Metrics;
 use super::tally::{PolicySeries, route_name};
-use crate::bundle::Bundle;
+use crate::apiserver::Bundle;
 use crate::cel::Input;
 use crate::cluster::Wants;
-use crate::diagnostic::Diagnostic;
-use crate::input;
-use crate::policy::{Phase, Policy};
+use crate::document::diagnostic::Diagnostic;
+use crate::document::input;
+use crate::engine::policy::{Phase, Policy};
 use crate::registration::Routing;
 use crate::registration::webhooks::{Plan, spared_warnings};
 

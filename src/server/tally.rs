@@ -8,8 +8,8 @@ use prometheus::{Histogram, IntCounter};
 use smallvec::SmallVec;
 
 use super::metrics::Metrics;
-use crate::admission::{Event, Observer, Outcome};
-use crate::policy::{Phase, Policy, PolicySet};
+use crate::engine::admission::{Event, Observer, Outcome};
+use crate::engine::policy::{Phase, Policy, PolicySet};
 
 /// Reading the clock around every policy would slow a busy server, so each thread times a review at most this often.
 const TIMING_INTERVAL: Duration = Duration::from_millis(10);

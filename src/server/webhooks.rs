@@ -26,8 +26,8 @@ use super::tally::route_name;
 use super::threads::Pool;
 use super::weight::parsed_size;
 use crate::cluster::{Answers, Question};
+use crate::document::value::Arena;
 use crate::registration::webhooks::Route;
-use crate::value::Arena;
 
 /// The longest that one review may keep its thread's other connections waiting.
 const INLINE_TIME: Duration = Duration::from_millis(5);

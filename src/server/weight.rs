@@ -43,8 +43,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::value::testing::{any_json, seeded};
-    use crate::value::{Arena, json};
+    use crate::document::value::testing::{any_json, seeded};
+    use crate::document::value::{Arena, json};
 
     #[test]
     fn punctuation_in_strings_is_free() {

@@ -7,16 +7,18 @@ use std::time::{Duration, Instant};
 use base64::Engine as _;
 use serde_json::Value as Json;
 
-use crate::access::{Attributes, Resource, Target, escape_field_value, parse_field_selector, parse_label_selector};
-use crate::admission::{Engine, Review};
-use crate::authorization::Effect;
-use crate::bundle::Bundle;
+use crate::apiserver::Bundle;
 use crate::cel::{Environment, Evaluation, Failure, Inputs, Limits, POLICY_BUDGET, Program, Purpose};
-use crate::diagnostic::Source;
-use crate::quantity::Quantity;
-use crate::value::selector::{LabelSelector, Operator, Requirement};
-use crate::value::{Arena, Value, json};
-use crate::yaml::{self, Node, NodeKind};
+use crate::document::diagnostic::Source;
+use crate::document::value::selector::{LabelSelector, Operator, Requirement};
+use crate::document::value::{Arena, Value, json};
+use crate::document::yaml::{self, Node, NodeKind};
+use crate::engine::admission::{Engine, Review};
+use crate::engine::authorization::Effect;
+use crate::kubernetes::quantity::Quantity;
+use crate::kubernetes::rbac::{
+    Attributes, Resource, Target, escape_field_value, parse_field_selector, parse_label_selector,
+};
 
 /// Any string survives being written and read, as a value, an item and a key.
 pub fn yaml_scalar(text: &str) {
@@ -39,7 +41,7 @@ pub fn yaml_document(text: &str) {
         }
     }
     // Loading even an empty bundle takes far longer than all the above.
-    if let Ok(objects) = crate::input::from_text("fuzz.yaml", text)
+    if let Ok(objects) = crate::document::input::from_text("fuzz.yaml", text)
         && !objects.is_empty()
     {
         let (_, errors) = Bundle::with_errors(objects.into_iter().map(Ok));

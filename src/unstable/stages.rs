@@ -3,14 +3,15 @@
 use std::error::Error;
 use std::hint::black_box;
 
-use crate::admission::{Engine, Limits, Review};
-use crate::bundle::Bundle;
+use crate::apiserver::Bundle;
 use crate::cel::{Evaluation, Inputs, POLICY_BUDGET};
-use crate::policy::{PatchType, Phase, Policy};
-use crate::schema::Edit;
-use crate::value::{Arena, Value};
-use crate::world::World;
-use crate::{input, patch};
+use crate::document::input;
+use crate::document::value::{Arena, Value};
+use crate::engine::admission::{Engine, Limits, Review};
+use crate::engine::cluster_state::World;
+use crate::engine::policy::{PatchType, Phase, Policy};
+use crate::kubernetes::patch;
+use crate::kubernetes::schema::Edit;
 
 /// Gets a stage's name, and a closure that runs that stage once.
 pub type Measure<'m> = &'m mut dyn FnMut(&str, &mut dyn FnMut());
@@ -24,7 +25,7 @@ pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<()
     let kind = bundle.files.catalog().group_version_kind(request.kind.group, request.kind.version, request.kind.kind);
     let kind = kind.ok_or("the review's kind is unknown")?;
     let decision = engine.mutate(&arena, &request)?;
-    let fields = crate::value::json::parse(&arena, body)?.at(&["request"]);
+    let fields = crate::document::value::json::parse(&arena, body)?.at(&["request"]);
     let mut merges = Vec::new();
     for policy in bundle.admission.policies() {
         for mutation in policy.mutations.iter().filter(|mutation| mutation.patch_type == PatchType::ApplyConfiguration)

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::control_plane::{ControlPlane, celadon, eventually, run};
 
-const DEFAULTS: &str = "src/access/default_rbac.json";
+const DEFAULTS: &str = "src/kubernetes/rbac/default_rbac.json";
 const OBJECTS: &str = "testdata/authorization/rbac.yaml";
 
 /// With `CELADON_UPDATE` set, this rewrites the file from the API server.

@@ -1,4 +1,4 @@
-//! Writes the tables in `src/schema/builtin/` from the kube-apiserver in `KUBEBUILDER_ASSETS`.
+//! Writes the tables in `src/kubernetes/schema/builtin/` from the kube-apiserver in `KUBEBUILDER_ASSETS`.
 //!
 //!     cargo run --example generate-schemas
 
@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let api = api::Api::fetch(&admin);
     let findings = probe::run(&admin, &api, &log);
 
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/schema/builtin");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/kubernetes/schema/builtin");
     fs::write(folder.join("kinds.txt"), tables::kinds(&api))?;
     fs::write(folder.join("types.txt"), tables::types(&api, &findings))?;
     eprintln!("wrote {} kinds and {} types, of which {} were probed", api.kinds.len(), api.types.len(), findings.len());

@@ -1,4 +1,4 @@
-//! The text of the two tables. `src/schema/builtin/mod.rs` describes their lines.
+//! The text of the two tables. `src/kubernetes/schema/builtin/mod.rs` describes their lines.
 
 use std::collections::BTreeMap;
 

@@ -11,7 +11,7 @@ use crate::cel::plan::node::{self, Member, Node};
 use crate::cel::types::Type;
 use crate::cel::val::time::{NANOS_PER_SECOND, Timestamp};
 use crate::cel::val::{Key, Object, Outcome, Plain, Val};
-use crate::value::{ArenaVec, Entry};
+use crate::document::value::{ArenaVec, Entry};
 
 impl<'a> Evaluation<'a, '_> {
     #[inline]

@@ -17,8 +17,8 @@ use super::plan::node::Node;
 use super::program::{Program, Variable};
 use super::val::{Outcome, Val};
 use super::{go, with_stack};
-use crate::access::{Resource, User};
-use crate::value::{Arena, Value};
+use crate::document::value::{Arena, Value};
+use crate::kubernetes::rbac::{Resource, User};
 
 /// What expressions can read. Whatever is left at its default is null, or absent.
 #[derive(Clone, Copy, Default)]

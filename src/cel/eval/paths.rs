@@ -7,7 +7,7 @@ use crate::cel::library::authorizer;
 use crate::cel::meter::Fault;
 use crate::cel::plan::node::{Node, Path, Root, Step};
 use crate::cel::val::{List, Object, Outcome, Plain, Val, compare};
-use crate::value::{Map, Value};
+use crate::document::value::{Map, Value};
 
 /// Whether a value may stand in brackets.
 pub fn is_key(value: Val<'_>) -> bool {

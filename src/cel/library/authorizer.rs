@@ -1,12 +1,12 @@
 //! `authorizer`: builds an access question call by call, and asks it.
 
 use super::{Args, Overload, built_in, cost, method};
-use crate::access::{self, Attributes, Requirement, Resource, Target, User};
 use crate::cel::meter::{Fault, Interrupted, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{self, Bool, Str};
 use crate::cel::val::opaque::{self, Check, Opaque};
 use crate::cel::val::{Outcome, Val};
-use crate::value::names;
+use crate::document::value::names;
+use crate::kubernetes::rbac::{self, Attributes, Requirement, Resource, Target, User};
 
 /// Answers `authorizer.….check()`.
 pub trait Authorizer {
@@ -21,8 +21,8 @@ pub struct Decision {
     pub error: Option<String>,
 }
 
-impl From<access::Verdict> for Decision {
-    fn from(access::Verdict { allowed, reason }: access::Verdict) -> Self {
+impl From<rbac::Verdict> for Decision {
+    fn from(rbac::Verdict { allowed, reason }: rbac::Verdict) -> Self {
         Self { allowed, reason, error: None }
     }
 }
@@ -123,8 +123,8 @@ pub fn check<'a>(authorizer: &dyn Authorizer, meter: &mut Meter<'a>, args: &Args
     let arena = meter.room_for::<Requirement<'_>>(check.label_selector.len() + check.field_selector.len())?;
     let Check { group, resource, subresource, namespace, name, .. } = check;
     // A selector that cannot be read is dropped, which only widens the question.
-    let label_selector = access::parse_label_selector(arena, check.label_selector).unwrap_or_default();
-    let field_selector = access::parse_field_selector(arena, check.field_selector).unwrap_or_default();
+    let label_selector = rbac::parse_label_selector(arena, check.label_selector).unwrap_or_default();
+    let field_selector = rbac::parse_field_selector(arena, check.field_selector).unwrap_or_default();
     let resource =
         Resource { group, version: "*", resource, subresource, namespace, name, label_selector, field_selector };
     let target =

@@ -9,7 +9,7 @@ use crate::cel::types::Sig::{self, A, Bool, Bytes, Double, Duration, Dyn, Int, S
 use crate::cel::val::compare::{is_ordered, order, position};
 use crate::cel::val::{List, Outcome, Val};
 use crate::cel::with_stack;
-use crate::value::ArenaVec;
+use crate::document::value::ArenaVec;
 
 /// The function that `sortBy` stands for. It takes the list and its keys.
 pub const SORT_BY: &str = "@sortByAssociatedKeys";

@@ -9,7 +9,7 @@ use crate::cel::types::Sig::{
     self, A, B, Bool, Bytes, Double, Duration, Int, List, Map, Optional, Str, Timestamp, Uint,
 };
 use crate::cel::val::{self, Key, Outcome, Val, compare};
-use crate::value::ArenaVec;
+use crate::document::value::ArenaVec;
 
 pub const OVERFLOW: Fault<'static> = Fault::Error(&"integer overflow");
 pub const UNSIGNED_OVERFLOW: Fault<'static> = Fault::Error(&"unsigned integer overflow");

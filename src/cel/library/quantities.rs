@@ -7,7 +7,7 @@ use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{self, Bool, Double, Int, Str};
 use crate::cel::val::opaque::{self, Opaque};
 use crate::cel::val::{Outcome, Val};
-use crate::quantity::{self, Quantity};
+use crate::kubernetes::quantity::{self, Quantity};
 
 const QUANTITY: Sig = Sig::Struct(opaque::QUANTITY);
 

@@ -10,7 +10,7 @@ use crate::cel::val::opaque::Opaque;
 use crate::cel::val::time::Seconds;
 use crate::cel::val::{Val, compare};
 use crate::cel::with_stack;
-use crate::value::{Entry, MAX_DEPTH, Map, Value};
+use crate::document::value::{Entry, MAX_DEPTH, Map, Value};
 
 /// The largest integer that JSON's doubles hold exactly.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;

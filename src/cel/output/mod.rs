@@ -13,7 +13,7 @@ use super::eval::{Evaluation, Failure};
 use super::meter::Meter;
 use super::program::Program;
 use super::val::{Object, Val};
-use crate::value::{ArenaVec, Value};
+use crate::document::value::{ArenaVec, Value};
 
 /// A `JSONPatch{…}`. A field that was not set is empty.
 #[derive(Clone, Copy, Debug, PartialEq)]

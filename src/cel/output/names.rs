@@ -8,7 +8,7 @@ use crate::cel::go::Quoted;
 use crate::cel::meter::Meter;
 use crate::cel::val::{Object, Val};
 use crate::cel::with_stack;
-use crate::value::Map;
+use crate::document::value::Map;
 
 /// Reports the first misnamed object. Lists and maps add nothing to the name of what they hold.
 pub fn check_names<'a>(meter: &mut Meter<'a>, value: &Val<'a>, root_name: &str) -> Converted<'a, ()> {

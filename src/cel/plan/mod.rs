@@ -13,14 +13,13 @@ use node::{Macro, Member, Node, Object, Path, Root, Step};
 
 use super::check::environment::{self, Environment, Input};
 use super::check::{Checked, Meaning};
-use super::eval;
 use super::issue::{Issue, IssueKind};
 use super::program::{Branch, BranchKind};
 use super::syntax::ast::{self, Expr, ExprKind, Item, Literal, MacroKind, Name, NodeId};
 use super::types::Type;
 use super::val::Val;
-use super::with_stack;
-use crate::value::Arena;
+use super::{eval, with_stack};
+use crate::document::value::Arena;
 
 /// How many levels the evaluator may descend before it starts to look at the stack.
 const UNGUARDED_LEVELS: usize = 16;

@@ -107,7 +107,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::value::testing::seeded;
+    use crate::document::value::testing::seeded;
 
     fn pieces(source: &str) -> Vec<&str> {
         parse(source).unwrap().root.descendants().map(|node| &source[node.range.clone()]).collect()

@@ -262,7 +262,7 @@ mod tests {
 
     use super::super::parse_fully;
     use super::*;
-    use crate::value::testing::seeded;
+    use crate::document::value::testing::seeded;
 
     /// Whether it is parsed at all, having checked that the full parser agrees.
     fn is_parsed(source: &str) -> bool {

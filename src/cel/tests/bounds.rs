@@ -1,7 +1,7 @@
 //! Expressions that cost little and would take any amount of time or memory.
 
 use crate::cel::{Environment, Evaluation, Failure, Inputs, Limits, POLICY_BUDGET, Program};
-use crate::value::Arena;
+use crate::document::value::Arena;
 
 /// Runs `body` with `x` bound to `seed`, after `step` has been applied to it some number of times.
 fn grown(seed: &str, step: &str, times: usize, body: &str) -> String {

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 
 use crate::cel::{Environment, Evaluation, Inputs, Limits, POLICY_BUDGET, Program, Purpose, Type};
-use crate::value::Arena;
-use crate::value::testing::{parse, seeded};
+use crate::document::value::Arena;
+use crate::document::value::testing::{parse, seeded};
 
 const LEAVES: [&str; 12] = [
     "'a'",

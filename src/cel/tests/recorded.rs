@@ -4,12 +4,12 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::access::{Attributes, Rbac, Resource, User};
 use crate::cel::{
     Access, Authorizer, Decision, Evaluation, Failure, Inputs, Interrupted, Limits, POLICY_BUDGET, Purpose, Scope,
 };
-use crate::value::Arena;
-use crate::value::testing::parse;
+use crate::document::value::Arena;
+use crate::document::value::testing::parse;
+use crate::kubernetes::rbac::{Attributes, Rbac, Resource, User};
 
 const OBJECT: &str =
     r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "probe", "namespace": "default"}}"#;

@@ -6,7 +6,7 @@ use super::Val;
 use super::compare::{exact_int, exact_uint};
 use super::opaque::Opaque;
 use crate::cel::meter::Fault;
-use crate::value::{self, Value};
+use crate::document::value::{self, Value};
 
 #[derive(Clone, Copy)]
 pub enum List<'a> {

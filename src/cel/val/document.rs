@@ -1,7 +1,7 @@
 //! Turns a value into a document, where that takes no more than a copy of its members.
 
 use super::Val;
-use crate::value::{Arena, Map, Value};
+use crate::document::value::{Arena, Map, Value};
 
 impl<'a> Val<'a> {
     /// An object, a map or a list as a document, if each of its members is one, or is a string, an int or a bool.

@@ -14,7 +14,7 @@ use opaque::Opaque;
 use time::Timestamp;
 
 use super::meter::{Fault, Meter};
-use crate::value::{self, Value};
+use crate::document::value::{self, Value};
 
 pub type Outcome<'a> = Result<Val<'a>, Fault<'a>>;
 

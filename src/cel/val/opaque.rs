@@ -2,8 +2,8 @@
 
 use std::net::IpAddr;
 
-use crate::access::User;
-use crate::quantity::Quantity;
+use crate::kubernetes::quantity::Quantity;
+use crate::kubernetes::rbac::User;
 
 pub const IP: &str = "net.IP";
 pub const CIDR: &str = "net.CIDR";

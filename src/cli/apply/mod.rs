@@ -7,10 +7,9 @@ use std::path::PathBuf;
 
 use super::outcome::{Failure, Outcome, report};
 use super::request_flags::RequestFlags;
-use crate::admission::Engine;
-use crate::bundle::Bundle;
-use crate::diagnostic::Diagnostic;
-use crate::offline::{self, Explanation};
+use crate::apiserver::{self, Bundle, Explanation};
+use crate::document::diagnostic::Diagnostic;
+use crate::engine::admission::Engine;
 use print::{Format, Printer};
 
 #[derive(clap::Args)]
@@ -48,7 +47,7 @@ impl Apply {
             if self.explain {
                 engine.observer = &explanation;
             }
-            let decision = offline::admit(engine, arena, submitted)
+            let decision = apiserver::admit(engine, arena, submitted)
                 .map_err(|stop| Diagnostic::error(stop.to_string()).at(object.location()))?;
             if self.explain {
                 printer.explain(&submitted.request, &explanation)?;

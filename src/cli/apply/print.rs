@@ -6,12 +6,13 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
 
-use crate::admission::{Decision, Request};
+use crate::apiserver::Explanation;
 use crate::cli::request_flags::title;
-use crate::input::Object;
-use crate::offline::Explanation;
-use crate::value::Value;
-use crate::{patch, yaml};
+use crate::document::input::Object;
+use crate::document::value::Value;
+use crate::document::yaml;
+use crate::engine::admission::{Decision, Request};
+use crate::kubernetes::patch;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -9,13 +9,13 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::outcome::{Failure, Outcome, report};
-use crate::access::{Attributes, User, Verdict};
-use crate::authorization::{Decision, Effect};
-use crate::bundle::Bundle;
-use crate::diagnostic::Diagnostic;
-use crate::offline;
-use crate::value::Arena;
-use crate::world::World;
+use crate::apiserver;
+use crate::apiserver::Bundle;
+use crate::document::diagnostic::Diagnostic;
+use crate::document::value::Arena;
+use crate::engine::authorization::{Decision, Effect};
+use crate::engine::cluster_state::World;
+use crate::kubernetes::rbac::{Attributes, User, Verdict};
 use question::Question;
 
 const EXAMPLES: &str = "\
@@ -77,7 +77,7 @@ impl CanI {
 
 impl<'a> Answer<'a> {
     fn to(arena: &'a Arena, request: &Attributes<'a>, bundle: &'a Bundle) -> Self {
-        let (celadon, rbac) = (offline::authorize(&bundle.authorization, arena, request), bundle.files.rbac());
+        let (celadon, rbac) = (apiserver::authorize(&bundle.authorization, arena, request), bundle.files.rbac());
         if request.user.is_in(User::MASTERS) {
             return Self { celadon, rbac: None, allowed: Some(true) };
         }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use clap::Args;
 
-use crate::access::{Attributes, Target, User, parse_field_selector, parse_label_selector};
+use crate::apiserver::ResourceQuestion;
 use crate::cli::outcome::{Failure, report};
-use crate::offline::ResourceQuestion;
-use crate::schema::Catalog;
-use crate::value::{Arena, Map, Value};
+use crate::document::value::{Arena, Map, Value};
+use crate::kubernetes::rbac::{Attributes, Target, User, parse_field_selector, parse_label_selector};
+use crate::kubernetes::schema::Catalog;
 
 #[derive(Args)]
 pub struct Question {

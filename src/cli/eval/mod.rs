@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::outcome::{Failure, Outcome};
 use super::request_flags::{RequestFlags, title};
-use crate::admission::{Engine, Request};
-use crate::bundle::Bundle;
+use crate::apiserver;
+use crate::apiserver::{Bundle, Files, stored};
 use crate::cel::{self, CompileError, Evaluation, Limits, Program, Purpose, Scope, Variable};
-use crate::diagnostic::{Diagnostic, Source};
-use crate::value::{Arena, Document, Value};
-use crate::world::{Files, World, stored};
-use crate::{input, offline};
+use crate::document::diagnostic::{Diagnostic, Source};
+use crate::document::input;
+use crate::document::value::{Arena, Document, Value};
+use crate::engine::admission::{Engine, Request};
+use crate::engine::cluster_state::World;
 use print::{Answer, Format};
 
 #[derive(clap::Args)]
@@ -64,7 +65,7 @@ impl Eval {
         let trial = Trial { bundle, program, variables, params, format: self.output };
         if self.files.is_empty() {
             let arena = Arena::new();
-            let request = offline::without_object(&arena, &self.request.submission(&arena, Value::Null));
+            let request = apiserver::without_object(&arena, &self.request.submission(&arena, Value::Null));
             return trial.run(&arena, &request, None).map(Outcome::passed_if);
         }
         self.request.send_each(&self.files, &trial.bundle.files, |arena, _, submitted| {

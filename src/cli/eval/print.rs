@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::cel::{Evaluation, Failure, Program, Type};
 use crate::cli::outcome::report;
-use crate::diagnostic::Diagnostic;
-use crate::value::Value;
+use crate::document::diagnostic::Diagnostic;
+use crate::document::value::Value;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::bundle::Bundle;
+use crate::apiserver::Bundle;
 use crate::cli::outcome::{Failure, Outcome, report};
+use crate::document::value::Arena;
+use crate::document::yaml;
+use crate::engine::cluster_state::World;
 use crate::registration::authentication::generate;
-use crate::value::Arena;
-use crate::world::World;
-use crate::yaml;
 
 const HEADER: &str = "\
 # For kube-apiserver's --authentication-config, in place of --anonymous-auth.

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::access::User;
-use crate::bundle::Bundle;
+use crate::apiserver::Bundle;
 use crate::cli::outcome::{Failure, Outcome, report};
+use crate::document::value::Arena;
+use crate::document::value::names::{is_dns_label, is_dns_subdomain};
+use crate::document::yaml;
+use crate::kubernetes::rbac::User;
 use crate::registration::authorization::{Connection, generate};
-use crate::value::Arena;
-use crate::value::names::{is_dns_label, is_dns_subdomain};
-use crate::yaml;
 
 const CONFIGURATION: &str = "authorization.yaml";
 const KUBECONFIG: &str = "kubeconfig.yaml";

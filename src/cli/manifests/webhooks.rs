@@ -6,14 +6,15 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use crate::bundle::Bundle;
+use crate::apiserver::Bundle;
 use crate::cli::cluster_flags::EndpointFlags;
 use crate::cli::outcome::{Failure, Outcome, report};
-use crate::diagnostic::Diagnostic;
-use crate::policy::Phase;
+use crate::document::diagnostic::Diagnostic;
+use crate::document::value::{Arena, json};
+use crate::document::yaml;
+use crate::engine::policy::Phase;
 use crate::registration::webhooks::{Plan, spared_warnings};
-use crate::value::{Arena, json};
-use crate::{server, yaml};
+use crate::server;
 
 #[derive(Args)]
 pub struct Webhooks {

@@ -8,7 +8,7 @@ use super::place::Step;
 use super::term::{Case, Site, Term, TermId, Value};
 use crate::cel::Type;
 use crate::cel::ast::{Expr, Operator};
-use crate::schema::{Scalar, Shape};
+use crate::kubernetes::schema::{Scalar, Shape};
 
 /// A term that is compared with more constants than this is no longer known to equal only one.
 const MAX_CONSTANTS: usize = 64;

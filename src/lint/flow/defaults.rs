@@ -5,8 +5,9 @@ use std::cell::RefCell;
 use foldhash::HashMap;
 
 use super::footprint::Segment;
-use crate::schema::{Kind, Write};
-use crate::value::{Arena, Value};
+use crate::apiserver::Write;
+use crate::document::value::{Arena, Value};
+use crate::kubernetes::schema::Kind;
 
 /// How far an object has come on its way to storage.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::footprint::Path;
-use crate::diagnostic::Location;
-use crate::policy::Operation;
-use crate::yaml::Text;
+use crate::document::diagnostic::Location;
+use crate::document::yaml::Text;
+use crate::engine::policy::Operation;
 
 /// A part of an expression.
 #[derive(Clone)]

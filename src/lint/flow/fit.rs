@@ -10,8 +10,8 @@ use super::place::{Place, Step};
 use super::term::{Case, Site, Term};
 use super::write::Target;
 use crate::cel::Type;
-use crate::quantity::Quantity;
-use crate::schema::{Scalar, Schema, Shape};
+use crate::kubernetes::quantity::Quantity;
+use crate::kubernetes::schema::{Scalar, Schema, Shape};
 
 /// How deep to look for something atomic in a value that is copied from an input.
 const ATOMIC_SEARCH_DEPTH: usize = 4;

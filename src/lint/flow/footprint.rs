@@ -63,7 +63,7 @@ impl Path {
         let mut pointer = String::new();
         for segment in &self.segments {
             match segment {
-                Segment::Key(key) => crate::patch::pointer::push(&mut pointer, key),
+                Segment::Key(key) => crate::kubernetes::patch::pointer::push(&mut pointer, key),
                 Segment::Index(index) => pointer.push_str(&format!("/{index}")),
                 Segment::Any | Segment::Added(_) => pointer.push_str("/*"),
             }

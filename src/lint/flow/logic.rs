@@ -135,7 +135,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::value::testing::seeded;
+    use crate::document::value::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded())]

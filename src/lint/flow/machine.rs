@@ -10,8 +10,8 @@ use super::place::{Layout, Place, Places};
 use super::term::{Site, TermId, Terms, Value};
 use super::{Analyser, Expression, Params};
 use crate::cel::Purpose;
+use crate::engine::policy::Policy;
 use crate::lint::requests::Request;
-use crate::policy::Policy;
 
 /// Why an expression would fail.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -181,7 +181,8 @@ impl<'s> Machine<'s> {
         let path = self.path(place);
         let fields = self.layout(parent).schema().and_then(|schema| schema.as_object());
         let names = fields.into_iter().flat_map(|object| object.fields()).map(|field| field.name());
-        let nearest = path.keys().last().and_then(|name| crate::diagnostic::nearest(name, names)).map(str::to_owned);
+        let nearest =
+            path.keys().last().and_then(|name| crate::document::diagnostic::nearest(name, names)).map(str::to_owned);
         let kind = self.kind_of(path.input).map_or("the object", |kind| &kind.kind).to_owned();
         self.observe(site, Problem::UnknownField { path, kind, nearest }, verdict);
         false

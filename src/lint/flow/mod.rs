@@ -37,10 +37,10 @@ use term::Site;
 use super::requests::{self, Request};
 use crate::cel::ast::Ast;
 use crate::cel::{self, Purpose, with_stack};
-use crate::input::Object;
-use crate::policy::{ParamChoice, PatchType, Policy};
-use crate::schema::{Catalog, Kind};
-use crate::yaml::{Node, Text};
+use crate::document::input::Object;
+use crate::document::yaml::{Node, Text};
+use crate::engine::policy::{ParamChoice, PatchType, Policy};
+use crate::kubernetes::schema::{Catalog, Kind};
 
 /// The effort that one policy may take over all its requests.
 const MAX_EFFORT: usize = 5_000_000;

@@ -7,8 +7,8 @@ use super::place::{Layout, Place, Step};
 use super::term::{Case, Member, Site, Term, TermId, Value};
 use super::write::{Target, unknown_field_verdict};
 use crate::cel::{Input, Type};
-use crate::patch::pointer;
-use crate::schema::Shape;
+use crate::kubernetes::patch::pointer;
+use crate::kubernetes::schema::Shape;
 
 const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
 

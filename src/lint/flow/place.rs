@@ -6,7 +6,7 @@ use super::footprint::{Path, Segment};
 use super::machine::Machine;
 use super::term::{Term, TermId};
 use crate::cel::{Input, Type};
-use crate::schema::{Kind, Scalar, Schema, Shape};
+use crate::kubernetes::schema::{Kind, Scalar, Schema, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place(usize);

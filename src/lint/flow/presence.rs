@@ -7,9 +7,9 @@ use super::machine::Machine;
 use super::place::{Layout, Place, Step};
 use super::term::Term;
 use crate::cel::Input;
-use crate::policy::{Operation, Phase};
-use crate::schema::{Field, Presence, Schema};
-use crate::yaml::Node;
+use crate::document::yaml::Node;
+use crate::engine::policy::{Operation, Phase};
+use crate::kubernetes::schema::{Field, Presence, Schema};
 
 /// Past this index, the items of a list are not counted.
 const MAX_COUNTED: i64 = 16;

@@ -9,7 +9,7 @@ use super::place::Place;
 use super::term::{Case, Term, TermId};
 use super::write::Target;
 use crate::cel::{Input, Purpose};
-use crate::policy::{Operation, Phase};
+use crate::engine::policy::{Operation, Phase};
 
 impl Machine<'_> {
     /// Gives whether the policy can match at all.

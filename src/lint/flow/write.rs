@@ -6,7 +6,7 @@ use super::machine::{Machine, Verdict};
 use super::place::{Place, Step};
 use super::term::{Case, Member, Site, Term, TermId};
 use super::with_stack;
-use crate::schema::{ListType, Presence, Schema, Shape};
+use crate::kubernetes::schema::{ListType, Presence, Schema, Shape};
 
 /// Where a value is going, and by which way.
 #[derive(Clone, Copy)]

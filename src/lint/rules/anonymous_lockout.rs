@@ -1,8 +1,8 @@
 //! Allow-lists that refuse health checks.
 
-use crate::access::{Attributes, Target, User};
-use crate::authorization::HEALTH_PATHS;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::engine::authorization::HEALTH_PATHS;
+use crate::kubernetes::rbac::{Attributes, Target, User};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {

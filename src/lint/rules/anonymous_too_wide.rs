@@ -1,7 +1,7 @@
 //! Allow-lists that let too much through.
 
-use crate::authorization::{self, Endpoint};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::engine::authorization::{self, Endpoint};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {

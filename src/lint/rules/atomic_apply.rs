@@ -1,6 +1,6 @@
 //! Apply configurations that hold something atomic.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::flow::Problem;
 use crate::lint::{Rule, Subject};
 

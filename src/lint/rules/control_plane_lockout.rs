@@ -1,11 +1,11 @@
 //! Policies that can stop the cluster itself.
 
-use crate::authorization::SelectorPolicy;
 use crate::cel::Input;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::engine::authorization::SelectorPolicy;
+use crate::engine::policy::{Action, Binding, FailurePolicy, MatchResources, Operation, Phase};
 use crate::lint::flow::{Analysis, Footprint};
 use crate::lint::{Rule, Subject};
-use crate::policy::{Action, Binding, FailurePolicy, MatchResources, Operation, Phase};
 
 pub static RULE: Rule = Rule {
     name: "control-plane-lockout",

@@ -2,7 +2,7 @@
 
 use crate::cel::ast::{Expr, ExprKind};
 use crate::cel::{self, Purpose};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::flow::{Analysis, Problem};
 use crate::lint::{Rule, Subject};
 

@@ -1,10 +1,10 @@
 //! Mutations that make a Pod impossible to update.
 
 use crate::cel::Input;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::engine::policy::Operation;
 use crate::lint::flow::{Path, Segment};
 use crate::lint::{Rule, Subject};
-use crate::policy::Operation;
 
 pub static RULE: Rule = Rule {
     name: "immutable-on-update",

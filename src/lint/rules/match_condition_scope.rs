@@ -2,7 +2,7 @@
 
 use crate::cel::ast::ExprKind;
 use crate::cel::{self, Input};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {

@@ -1,10 +1,10 @@
 //! Rules and bindings that no request can meet.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::engine::policy::{self, Binding, MatchResources, Policy};
+use crate::kubernetes::schema::{Catalog, Kind};
 use crate::lint::requests::{self, contradict};
 use crate::lint::{Rule, Subject};
-use crate::policy::{self, Binding, MatchResources, Policy};
-use crate::schema::{Catalog, Kind};
 
 pub static RULE: Rule = Rule {
     name: "matches-nothing",

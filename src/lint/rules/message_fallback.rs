@@ -1,6 +1,6 @@
 //! Messages that may be lost.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::flow::Problem;
 use crate::lint::{Rule, Subject};
 

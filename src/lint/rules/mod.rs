@@ -31,7 +31,7 @@ mod yaml_ambiguous;
 mod yaml_tag;
 
 use super::Rule;
-use crate::diagnostic::Diagnostic;
+use crate::document::diagnostic::Diagnostic;
 
 /// In the order of the reference.
 pub static RULES: [&Rule; 29] = [

@@ -1,9 +1,9 @@
 //! Mutations that add again each time they run.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::engine::policy::Operation;
 use crate::lint::flow::Problem;
 use crate::lint::{Rule, Subject};
-use crate::policy::Operation;
 
 pub static RULE: Rule = Rule {
     name: "non-idempotent",

@@ -1,7 +1,7 @@
 //! Reads of an object that the operation does not have.
 
 use crate::cel::Input;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::flow::Problem;
 use crate::lint::{Rule, Subject};
 

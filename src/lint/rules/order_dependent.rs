@@ -1,13 +1,13 @@
 //! Mutating policies whose result depends on which runs first.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::{Rule, Subject};
 use std::collections::BTreeMap;
 
 use crate::cel::Input;
+use crate::engine::policy::{MatchResources, Phase, Policy};
 use crate::lint::flow::{Footprint, Path, Read, Segment, Write};
 use crate::lint::requests::contradict;
-use crate::policy::{MatchResources, Phase, Policy};
 
 pub static RULE: Rule = Rule {
     name: "order-dependent",

@@ -1,10 +1,10 @@
 //! Bindings that do not supply the params that their policy declares.
 
 use crate::cel::Input;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::engine::policy::Binding;
 use crate::lint::flow::{Analysis, Path, Problem};
 use crate::lint::{Rule, Subject};
-use crate::policy::Binding;
 
 pub static RULE: Rule = Rule {
     name: "param-mismatch",

@@ -1,6 +1,6 @@
 //! Keys that a patch takes for two.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::flow::Problem;
 use crate::lint::{Rule, Subject};
 

@@ -1,8 +1,8 @@
 //! Restrictions that leave another way to read.
 
-use crate::access::{Attributes, Resource, Target, User, has_or_wildcard};
-use crate::authorization::{self, Mode, SelectorPolicy};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::engine::authorization::{self, Mode, SelectorPolicy};
+use crate::kubernetes::rbac::{Attributes, Resource, Target, User, has_or_wildcard};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {

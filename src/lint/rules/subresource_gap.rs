@@ -1,10 +1,10 @@
 //! Validations that can be got around.
 
 use crate::cel::Input;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::engine::policy::{Operation, Phase};
 use crate::lint::flow::{Analysis, Footprint, Read};
 use crate::lint::{Rule, Subject};
-use crate::policy::{Operation, Phase};
 
 pub static RULE: Rule = Rule {
     name: "subresource-gap",

@@ -1,6 +1,6 @@
 //! Values that do not fit their field.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::flow::Problem;
 use crate::lint::{Rule, Subject};
 

@@ -1,6 +1,6 @@
 //! Policies that nothing puts into effect.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {

@@ -1,8 +1,7 @@
 //! What lint could not look at.
 
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::lint::requests;
-use crate::lint::{Rule, Subject};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::lint::{Rule, Subject, requests};
 
 pub static RULE: Rule = Rule {
     name: "unchecked",

@@ -1,7 +1,7 @@
 //! Reads of what may not be there.
 
 use crate::cel::Input;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::flow::{Fault, Path, Problem, Segment, is_identifier};
 use crate::lint::{Rule, Subject};
 

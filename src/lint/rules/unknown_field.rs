@@ -1,6 +1,6 @@
 //! Fields that no matched schema has.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::flow::{Path, Problem, Segment};
 use crate::lint::{Rule, Subject};
 

@@ -1,10 +1,10 @@
 //! What the targeted release of Kubernetes lacks.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::document::yaml::Text;
+use crate::engine::policy::Phase;
 use crate::lint::flow::Problem;
 use crate::lint::{Release, Rule, Subject};
-use crate::policy::Phase;
-use crate::yaml::Text;
 
 pub static RULE: Rule = Rule {
     name: "version-skew",

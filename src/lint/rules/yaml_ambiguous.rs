@@ -1,6 +1,6 @@
 //! YAML that kubectl reads in a surprising way.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,6 @@
 //! Expressions whose `!` YAML drops.
 
-use crate::diagnostic::Severity;
+use crate::document::diagnostic::Severity;
 use crate::lint::Rule;
 use crate::lint::rule::found_by_loading;
 

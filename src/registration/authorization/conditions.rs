@@ -1,8 +1,8 @@
 //! A [`Routing`] as CEL, for an AuthorizationConfiguration's matchConditions.
 
 use super::routing::{Probes, Route, Routing, Scope, Subjects};
-use crate::access::User;
-use crate::authorization::SubjectKind;
+use crate::engine::authorization::SubjectKind;
+use crate::kubernetes::rbac::User;
 
 const PATH: &str = "request.nonResourceAttributes.path";
 /// Finds `//`, and `.` or `..` as a segment.

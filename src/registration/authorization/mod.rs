@@ -8,9 +8,9 @@ pub use routing::Routing;
 
 use std::time::Duration;
 
-use crate::authorization::PolicySet;
-use crate::diagnostic::Diagnostic;
-use crate::value::{Arena, Value};
+use crate::document::diagnostic::Diagnostic;
+use crate::document::value::{Arena, Value};
+use crate::engine::authorization::PolicySet;
 
 /// How the API server reaches celadon. Paths are as the API server sees them.
 pub struct Connection<'a> {

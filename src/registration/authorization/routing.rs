@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::conditions;
-use crate::access::{Attributes, Target, User, has_or_wildcard};
-use crate::authorization::{HEALTH_PATHS, Mode, PolicySet, Rule, Subject, SubjectKind};
+use crate::engine::authorization::{HEALTH_PATHS, Mode, PolicySet, Rule, Subject, SubjectKind};
+use crate::kubernetes::rbac::{Attributes, Target, User, has_or_wildcard};
 
 /// The API server may try every route on every request, so there are few.
 const MAX_ROUTES: usize = 16;

@@ -4,12 +4,12 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::{Routing, conditions, warnings};
-use crate::access::{Attributes, Resource, Target, User};
-use crate::authorization::testing::{any_policies, any_review, condition, document, load};
-use crate::authorization::{Effect, PolicySet};
 use crate::cel::{Evaluation, Inputs, Limits, POLICY_BUDGET, Program};
-use crate::value::Arena;
-use crate::value::testing::seeded;
+use crate::document::value::Arena;
+use crate::document::value::testing::seeded;
+use crate::engine::authorization::testing::{any_policies, any_review, condition, document, load};
+use crate::engine::authorization::{Effect, PolicySet};
+use crate::kubernetes::rbac::{Attributes, Resource, Target, User};
 
 const OWN_USER: &str = "system:serviceaccount:celadon:celadon";
 const POLICIES: &str = include_str!("../../../testdata/authorization/policies.yaml");

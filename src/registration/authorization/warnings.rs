@@ -1,10 +1,10 @@
 //! What an administrator should know before the API server depends on celadon.
 
 use super::routing::Routing;
-use crate::access::User;
-use crate::authorization::{AllowList, HEALTH_PATHS, PolicySet, SelectorPolicy, Subject, SubjectKind};
-use crate::diagnostic::Diagnostic;
-use crate::value::Arena;
+use crate::document::diagnostic::Diagnostic;
+use crate::document::value::Arena;
+use crate::engine::authorization::{AllowList, HEALTH_PATHS, PolicySet, SelectorPolicy, Subject, SubjectKind};
+use crate::kubernetes::rbac::User;
 
 pub fn all(policies: &PolicySet, routing: &Routing, own_user: &str) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();

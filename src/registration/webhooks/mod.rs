@@ -8,10 +8,10 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::admission::{Selection, Versions};
-use crate::diagnostic::Diagnostic;
-use crate::policy::{Phase, Policy, PolicySet, Scope};
-use crate::value::selector::Requirement;
+use crate::document::diagnostic::Diagnostic;
+use crate::document::value::selector::Requirement;
+use crate::engine::admission::{Selection, Versions};
+use crate::engine::policy::{Phase, Policy, PolicySet, Scope};
 use need::{Needs, groups, needs_of};
 use pattern::{Pattern, quoted};
 pub use render::{Address, Endpoint};

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pattern::Pattern;
-use crate::policy::{Action, Binding, FailurePolicy, MatchResources, Operation, Phase, Policy, Scope};
-use crate::value::selector::Requirement;
+use crate::document::value::selector::Requirement;
+use crate::engine::policy::{Action, Binding, FailurePolicy, MatchResources, Operation, Phase, Policy, Scope};
 
 /// How to call celadon for the requests that match a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]

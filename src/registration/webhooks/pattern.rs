@@ -1,6 +1,6 @@
 //! One cell of a resource rule: a single operation on a single resource, either of which may hold wildcards.
 
-use crate::policy::{Operation, Rule, Scope};
+use crate::engine::policy::{Operation, Rule, Scope};
 
 const ANY: &str = "*";
 /// The only built-in resource that two API groups serve.

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::pattern::Pattern;
 use super::{Conversion, NAME_LABEL, Plan, Settings};
-use crate::admission::Versions;
-use crate::policy::{Operation, Phase};
-use crate::value::selector::{Operator, Requirement};
+use crate::document::value::selector::{Operator, Requirement};
+use crate::engine::admission::Versions;
+use crate::engine::policy::{Operation, Phase};
 
 /// Where and how the API server calls celadon.
 #[derive(Clone, Debug)]

@@ -7,12 +7,12 @@ use proptest::sample::{select, subsequence};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::admission::{Engine, Event, Observer, Outcome, Request};
-use crate::bundle::Bundle;
-use crate::input;
-use crate::policy::Operation;
-use crate::value::Arena;
-use crate::value::testing::{parse, seeded};
+use crate::apiserver::Bundle;
+use crate::document::input;
+use crate::document::value::Arena;
+use crate::document::value::testing::{parse, seeded};
+use crate::engine::admission::{Engine, Event, Observer, Outcome, Request};
+use crate::engine::policy::Operation;
 
 fn rule(group: &str, version: &str, resource: &str) -> Value {
     json!({"apiGroups": [group], "apiVersions": [version], "operations": ["CREATE"], "resources": [resource]})

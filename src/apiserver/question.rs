@@ -1,0 +1,74 @@
+//! Turns kubectl's way of asking about access into what the API server would tell an authorizer.
+
+use super::resource_name;
+use crate::document::diagnostic::Diagnostic;
+use crate::document::value::Arena;
+use crate::document::value::selector::Operator;
+use crate::engine::authorization::{Decision, Effect, PolicySet};
+use crate::kubernetes::rbac::{Attributes, Requirement, Resource, Target, User};
+use crate::kubernetes::schema::Catalog;
+
+const VERBS: [&str; 15] = [
+    "get",
+    "list",
+    "watch",
+    "create",
+    "update",
+    "patch",
+    "delete",
+    "deletecollection",
+    "use",
+    "bind",
+    "escalate",
+    "impersonate",
+    "approve",
+    "sign",
+    "*",
+];
+
+/// A request for a resource, as its user would write it.
+pub struct ResourceQuestion<'a> {
+    pub verb: &'a str,
+    /// Such as `po`, `Deployment` or `jobs.v1.batch`.
+    pub type_name: &'a str,
+    pub name: &'a str,
+    pub subresource: &'a str,
+    /// Empty for all.
+    pub namespace: &'a str,
+    pub label_selector: &'a [Requirement<'a>],
+    pub field_selector: &'a [Requirement<'a>],
+}
+
+impl<'a> ResourceQuestion<'a> {
+    /// With warnings, if the question is probably not the one that was meant.
+    pub fn resolve(&self, catalog: &'a Catalog) -> (Target<'a>, Vec<Diagnostic>) {
+        let Self { verb, type_name, name, subresource, label_selector, field_selector, .. } = *self;
+        let found = resource_name::find(catalog, type_name);
+        let odd_verb = (!VERBS.contains(&verb))
+            .then(|| Diagnostic::warning(format!("{verb:?} is not a known verb")).suggesting(verb, VERBS));
+        let doubts = odd_verb.into_iter().chain(found.doubts(type_name, name)).collect();
+        // The API server treats a list or watch of one name as a request for that name, which RBAC can allow.
+        let selected = field_selector.iter().find(|term| term.key == "metadata.name" && term.operator == Operator::In);
+        let selected = selected.and_then(|term| term.values.first()).filter(|_| matches!(verb, "list" | "watch"));
+        let name = selected.copied().filter(|_| name.is_empty()).unwrap_or(name);
+        let namespace = match (found.group, found.plural) {
+            // It also counts a namespace as being in itself.
+            ("", "namespaces") if selected.is_none() => name,
+            _ if found.kind.is_some_and(|kind| !kind.namespaced) => "",
+            _ => self.namespace,
+        };
+        let (group, version, resource) = (found.group, found.version, found.plural);
+        let resource =
+            Resource { group, version, resource, subresource, namespace, name, label_selector, field_selector };
+        (Target::Resource(resource), doubts)
+    }
+}
+
+/// What the API server would hear from celadon, which it does not ask about everyone.
+pub fn authorize<'a>(policies: &'a PolicySet, arena: &'a Arena, request: &Attributes<'a>) -> Decision<'a> {
+    if request.user.is_in(User::MASTERS) {
+        let reason = "the API server allows system:masters everything, and asks no authorizer";
+        return Decision { effect: Effect::NoOpinion, policy: None, reason };
+    }
+    policies.decide(arena, request)
+}

@@ -1,0 +1,6 @@
+//! Text in, trees with spans out: files, YAML and JSON, and the errors that point into them.
+
+pub mod diagnostic;
+pub mod input;
+pub mod value;
+pub mod yaml;

@@ -1,0 +1,148 @@
+//! Applies one mutation to an object, and fills in the defaults that follow from it.
+
+use super::context::{Context, Fault};
+use super::evaluate::Run;
+use crate::document::diagnostic::Abridged;
+use crate::document::value::Value;
+use crate::engine::policy::{Mutation, PatchType, Reason};
+use crate::kubernetes::patch::{self, Configuration, Operation, PatchError};
+use crate::kubernetes::schema::{Edit, Kind, Schema};
+
+pub enum MutationError {
+    Fault(Fault),
+    /// No failure policy ignores this, as when a JSON Patch leaves something that is not an object of its kind.
+    Fatal(Reason, String),
+}
+
+impl From<Fault> for MutationError {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<PatchError> for Fault {
+    fn from(error: PatchError) -> Self {
+        Self::Failed(Abridged(error).to_string())
+    }
+}
+
+pub struct Patcher<'a> {
+    context: &'a Context<'a>,
+}
+
+impl<'a> Patcher<'a> {
+    pub fn new(context: &'a Context<'a>) -> Self {
+        Self { context }
+    }
+
+    pub fn apply(&self, run: &Run<'a>, mutation: &'a Mutation, object: Value<'a>) -> Result<Value<'a>, MutationError> {
+        let context = self.context;
+        let (kind, before) = (context.kind_in(run.view)?, context.object_in(run.view, object));
+        context
+            .check_published(run.view)
+            .map_err(|message| MutationError::Fatal(Reason::ServiceUnavailable, message))?;
+        let mut evaluator = run.main_evaluator(object, run.namespace()?);
+        let after = match mutation.patch_type {
+            PatchType::JsonPatch => self.patch(kind, before, evaluator.json_patch(&mutation.expression)?)?,
+            PatchType::ApplyConfiguration => {
+                self.configure(kind, before, evaluator.apply_configuration(&mutation.expression)?)?
+            }
+        };
+        Ok(context.object_out_of(run.view, after))
+    }
+
+    fn patch(
+        &self,
+        kind: Option<&'a Kind>,
+        object: Value<'a>,
+        operations: impl Iterator<Item = Operation<'a>>,
+    ) -> Result<Value<'a>, MutationError> {
+        let arena = self.context.arena;
+        let patched = patch::apply_operations(arena, object, operations)
+            .map_err(|error| Fault::from(error).prefixed("JSON Patch"))?;
+        let normal = match kind {
+            Some(kind) => {
+                kind.normalize(arena, object, patched, Edit::JsonPatch).map_err(|error| Abridged(error).to_string())
+            }
+            None if patched.as_map().is_some() => Ok(patched),
+            None => Err("the patched document is not an object".to_owned()),
+        };
+        normal.map_err(|message| MutationError::Fatal(Reason::InternalError, message))
+    }
+
+    /// At the end of a pass, a custom resource gets back the type that a JSON Patch may have changed.
+    pub fn restore_type(&self, object: Value<'a>) -> Result<Value<'a>, String> {
+        let Context { arena, engine, request, .. } = self.context;
+        let api_version = object.text_at(&["apiVersion"]);
+        if api_version != request.object.text_at(&["apiVersion"])
+            && engine.world.catalog().kind(api_version, request.kind.kind).is_none()
+        {
+            return Err(format!(
+                "failed to convert object: request to convert CR from an invalid group/version: {api_version}"
+            ));
+        }
+        let own_type = TYPE_FIELDS.into_iter().filter_map(|key| Some((key, request.object.get(key)?)));
+        Ok(own_type.fold(object, |object, (key, value)| object.with(arena, &[key], value)))
+    }
+
+    fn configure(
+        &self,
+        kind: Option<&'a Kind>,
+        object: Value<'a>,
+        mut configuration: Configuration<'a>,
+    ) -> Result<Value<'a>, Fault> {
+        let arena = self.context.arena;
+        // The API server overwrites these with the object's own.
+        configuration.value =
+            TYPE_FIELDS.into_iter().fold(configuration.value, |value, key| value.without(arena, &[key]));
+        let served = kind.filter(|kind| !kind.plural.is_empty());
+        if let Some(normal) = served.and_then(|kind| patch::apply_quickly(arena, kind, object, configuration.value)) {
+            return Ok(normal);
+        }
+        let merged = self.merge(kind, object, configuration).map_err(|fault| fault.prefixed("error applying patch"))?;
+        let normal = kind.map_or(Ok(merged), |kind| kind.normalize(arena, object, merged, Edit::ApplyConfiguration));
+        normal.map_err(|error| Fault::Failed(Abridged(error).to_string()))
+    }
+
+    fn merge(
+        &self,
+        kind: Option<&'a Kind>,
+        object: Value<'a>,
+        configuration: Configuration<'a>,
+    ) -> Result<Value<'a>, Fault> {
+        let arena = self.context.arena;
+        let Some(kind) = kind else { return self.merge_without_schema(object, configuration) };
+        if kind.plural.is_empty() {
+            return Err(Fault::Failed(format!(
+                "failed to convert patch object to typed object: no corresponding type for {kind}"
+            )));
+        }
+        let merged = patch::apply_configuration(arena, kind.schema(), object, configuration)?;
+        patch::check_merge_target(arena, kind, self.context.request.object, object)?;
+        Ok(merged)
+    }
+
+    /// Metadata and maps merge alike in every kind. How a list merges only its schema can say.
+    fn merge_without_schema(&self, object: Value<'a>, configuration: Configuration<'a>) -> Result<Value<'a>, Fault> {
+        let Context { arena, engine, request, .. } = self.context;
+        let body = configuration.value.without(arena, &["metadata"]);
+        let merged =
+            patch::apply_configuration(arena, Schema::any(), object, Configuration { value: body, ..configuration })?;
+        if holds_list(body) {
+            let kind = request.kind.kind;
+            return Err(Fault::Failed(format!(
+                "merging a list into a {kind} needs its schema: give celadon the CustomResourceDefinition"
+            )));
+        }
+        let metadata = Value::map(arena, configuration.value.get("metadata").map(|metadata| ("metadata", metadata)));
+        let any_built_in =
+            engine.world.catalog().kind("v1", "ConfigMap").map_or_else(Schema::any, |kind| kind.schema());
+        Ok(patch::apply_configuration(arena, any_built_in, merged, Configuration { value: metadata, ..configuration })?)
+    }
+}
+
+const TYPE_FIELDS: [&str; 2] = ["apiVersion", "kind"];
+
+fn holds_list(value: Value<'_>) -> bool {
+    value.as_list().is_some() || value.entries().iter().any(|entry| holds_list(entry.1))
+}

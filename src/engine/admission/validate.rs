@@ -1,0 +1,230 @@
+//! Runs the validating policies, and turns their verdicts into denials, warnings and audit annotations.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::context::{Context, Fault};
+use super::decision::Warnings;
+use super::evaluate::Run;
+use super::select::{Invocation, Selected, select};
+use super::{Check, Decision, Denial, Event, Interrupted, Outcome, Step};
+use crate::engine::policy::{Action, Binding, FailurePolicy, Phase, Policy, Reason, Validation};
+
+pub const FAILURE_ANNOTATION: &str = "validation.policy.admission.k8s.io/validation_failure";
+const MAX_MESSAGE_BYTES: usize = 5 << 10;
+const MAX_ANNOTATION_BYTES: usize = 10 << 10;
+
+pub fn validate<'a>(context: &'a Context<'a>) -> Result<Decision<'a>, Interrupted> {
+    let object = context.request.object;
+    let mut verdicts = Verdicts::default();
+    for selected in select(context, Phase::Validating, object, false)? {
+        match *selected {
+            // This denies whatever the binding's actions are.
+            Selected::Misconfigured { policy, binding, message } if policy.failure_policy == FailurePolicy::Fail => {
+                verdicts.deny(policy, binding, &Failure::error(0, message.to_owned()));
+            }
+            Selected::Misconfigured { .. } => {}
+            Selected::Run(ref invocation @ Invocation { policy, binding, params, .. }) => {
+                context.tell(policy, Event::Started { binding: Some(binding), params, is_second_pass: false });
+                let outcome = match evaluate(context, invocation) {
+                    Ok(Some(findings)) => verdicts.take(invocation, findings),
+                    Ok(None) => Outcome::NotMatched,
+                    Err(fault) => {
+                        let message = context.report(policy, None, fault)?;
+                        verdicts.take(
+                            invocation,
+                            Findings { failures: vec![Failure::error(0, message)], ..Findings::default() },
+                        )
+                    }
+                };
+                context.tell(policy, Event::Finished(outcome));
+                context.check_limits()?;
+            }
+        }
+    }
+    let audit_annotations = verdicts.annotations.into_iter().map(|(key, values)| (key, values.join(", "))).collect();
+    Ok(Decision { object, denial: verdicts.denial, warnings: verdicts.warnings.finish(), audit_annotations })
+}
+
+/// A validation that did not hold.
+struct Failure {
+    index: usize,
+    reason: Reason,
+    message: String,
+    is_error: bool,
+}
+
+impl Failure {
+    fn error(index: usize, message: String) -> Self {
+        Self { index, reason: Reason::Invalid, message, is_error: true }
+    }
+}
+
+/// What one run found.
+#[derive(Default)]
+struct Findings<'a> {
+    failures: Vec<Failure>,
+    /// Each key with its value, or with the error that took its place.
+    annotations: Vec<(&'a str, Result<&'a str, String>)>,
+}
+
+/// Keeps an expression's own error as its result. Any other fault ends the run.
+fn contained<T>(result: Result<T, Fault>) -> Result<Result<T, String>, Fault> {
+    match result {
+        Err(Fault::Failed(message)) => Ok(Err(message)),
+        other => other.map(Ok),
+    }
+}
+
+/// `None` if a match condition is false.
+fn evaluate<'a>(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Result<Option<Findings<'a>>, Fault> {
+    let (policy, object) = (invocation.policy, context.request.object);
+    let run = Run::start(context, invocation)?;
+    if !run.conditions_hold(object)? {
+        return Ok(None);
+    }
+    let namespace = run.namespace()?;
+    let mut evaluator = run.main_evaluator(object, namespace);
+    let results = policy.validations.iter().map(|validation| contained(evaluator.bool(&validation.expression)));
+    let results = results.collect::<Result<Vec<_>, _>>()?;
+
+    // Every message is computed, needed or not, from what is left of the same budget.
+    let mut evaluator = run.message_evaluator(object, namespace, &evaluator);
+    let messages = policy.validations.iter().map(|validation| match &validation.message_expression {
+        Some(expression) => Ok(contained(evaluator.text(expression))?.ok().flatten()),
+        None => Ok(None),
+    });
+    let messages = match messages.collect::<Result<Vec<_>, Fault>>() {
+        Ok(messages) => Ok(messages),
+        Err(fault) => Err(format!("failed messageExpression: {}", fault.into_message()?)),
+    };
+
+    let mut findings = Findings::default();
+    for (index, (validation, result)) in policy.validations.iter().zip(results).enumerate() {
+        match result.and_then(|holds| Ok((holds, messages.as_ref()?.get(index).copied().flatten()))) {
+            Ok((holds, computed)) => {
+                context.tell(policy, Event::Checked { check: Check::Validation(index), holds });
+                if !holds {
+                    let message = message_of(validation, computed);
+                    findings.failures.push(Failure { index, reason: validation.reason, message, is_error: false });
+                }
+            }
+            Err(message) => {
+                context.tell(policy, Event::Failed { step: Some(Step::Validation(index)), message: &message });
+                findings.failures.push(Failure::error(index, message));
+            }
+        }
+    }
+
+    let mut evaluator = run.annotation_evaluator(object, namespace);
+    for (index, annotation) in policy.audit_annotations.iter().enumerate() {
+        let value = contained(evaluator.text(&annotation.expression))?.map(|value| value.unwrap_or_default().trim());
+        if let Err(message) = &value {
+            context.tell(policy, Event::Failed { step: Some(Step::AuditAnnotation(index)), message });
+        }
+        findings.annotations.push((&annotation.name, value));
+    }
+    Ok(Some(findings))
+}
+
+fn message_of(validation: &Validation, computed: Option<&str>) -> String {
+    let is_usable = |text: &&str| !text.is_empty() && text.len() <= MAX_MESSAGE_BYTES && !text.contains('\n');
+    match computed.map(str::trim).filter(is_usable).or(validation.message.as_deref()) {
+        Some(message) => message.trim().to_owned(),
+        None => format!("failed expression: {}", validation.expression.text.trim()),
+    }
+}
+
+#[derive(Default)]
+struct Verdicts {
+    /// The first; later policies still run, for their warnings and annotations.
+    denial: Option<Denial>,
+    warnings: Warnings,
+    annotations: BTreeMap<String, Vec<String>>,
+}
+
+impl Verdicts {
+    fn take(&mut self, &Invocation { policy, binding, .. }: &Invocation<'_>, findings: Findings<'_>) -> Outcome {
+        let ignores_errors = policy.failure_policy == FailurePolicy::Ignore;
+        let mut outcome = Outcome::Allowed;
+        for failure in &findings.failures {
+            if failure.is_error {
+                outcome = Outcome::Error;
+            }
+            for action in binding.actions.iter().filter(|_| !(failure.is_error && ignores_errors)) {
+                outcome = outcome.max(match action {
+                    Action::Deny => self.deny(policy, Some(binding), failure),
+                    Action::Warn => self.warn(policy, binding, failure),
+                    Action::Audit => self.audit(policy, binding, failure),
+                });
+            }
+        }
+        for (key, value) in findings.annotations {
+            match value {
+                Ok("") => {}
+                Ok(value) => self.annotate(format!("{}/{key}", policy.name), value),
+                Err(message) => {
+                    outcome = Outcome::Error;
+                    if !ignores_errors {
+                        self.deny(policy, Some(binding), &Failure::error(0, message));
+                    }
+                }
+            }
+        }
+        outcome
+    }
+
+    fn deny(&mut self, policy: &Policy, binding: Option<&Binding>, failure: &Failure) -> Outcome {
+        self.denial.get_or_insert_with(|| {
+            let binding = binding.map(|binding| format!(" with binding '{}'", binding.name)).unwrap_or_default();
+            let message =
+                format!("ValidatingAdmissionPolicy '{}'{binding} denied request: {}", policy.name, failure.message);
+            Denial { is_error: failure.is_error, ..Denial::error(failure.reason, message) }
+        });
+        Outcome::Denied
+    }
+
+    fn warn(&mut self, policy: &Policy, binding: &Binding, Failure { message, .. }: &Failure) -> Outcome {
+        let (policy, binding) = (&policy.name, &binding.name);
+        self.warnings.add(&format!(
+            "Validation failed for ValidatingAdmissionPolicy '{policy}' with binding '{binding}': {message}"
+        ));
+        Outcome::Warned
+    }
+
+    /// An annotation cannot be overwritten, so only a request's first audited failure is recorded.
+    fn audit(&mut self, policy: &Policy, binding: &Binding, failure: &Failure) -> Outcome {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Record<'a> {
+            message: &'a str,
+            policy: &'a str,
+            binding: &'a str,
+            expression_index: usize,
+            validation_actions: Vec<&'a str>,
+        }
+        self.annotations.entry(FAILURE_ANNOTATION.to_owned()).or_insert_with(|| {
+            let record = Record {
+                message: &failure.message,
+                policy: &policy.name,
+                binding: &binding.name,
+                expression_index: failure.index,
+                validation_actions: binding.actions.iter().map(|action| action.name()).collect(),
+            };
+            let json = serde_json::to_string(&[record]).unwrap_or_default();
+            // Go escapes these, so that its JSON is safe inside HTML.
+            let escape = |json: String, c: char| json.replace(c, &format!("\\u{:04x}", u32::from(c)));
+            vec![['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(json, escape)]
+        });
+        Outcome::Audited
+    }
+
+    fn annotate(&mut self, key: String, value: &str) {
+        let value = &value[..value.floor_char_boundary(MAX_ANNOTATION_BYTES)];
+        let values = self.annotations.entry(key).or_default();
+        if !values.iter().any(|other| other == value) {
+            values.push(value.to_owned());
+        }
+    }
+}

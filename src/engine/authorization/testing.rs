@@ -1,0 +1,159 @@
+//! Policies and requests for tests. The generated ones draw on few names, so that they often meet.
+
+use std::ops::Range;
+
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+use serde_json::{Value as Json, json};
+
+use super::PolicySet;
+use crate::cel::{Program, Type};
+use crate::document::diagnostic::Diagnostic;
+use crate::document::input;
+use crate::document::value::Arena;
+use crate::document::value::selector::{self, Operator};
+use crate::kubernetes::rbac::Requirement;
+
+pub fn try_load(text: &str) -> (PolicySet, Vec<Diagnostic>) {
+    let objects = input::from_text("policies.yaml", text).unwrap();
+    PolicySet::load(objects.iter().filter(|object| super::claims(&object.node)).map(|o| (&o.source, &o.node)))
+}
+
+pub fn load(text: &str) -> PolicySet {
+    let (set, errors) = try_load(text);
+    assert!(errors.is_empty(), "{errors:#?}");
+    set
+}
+
+/// A document of one of our kinds, with its spec in YAML's flow style, less the braces.
+pub fn document(kind: &str, name: &str, spec: &str) -> String {
+    format!("---\napiVersion: celadon.dev/v1alpha1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec: {{{spec}}}\n")
+}
+
+pub fn review(spec: Json) -> Vec<u8> {
+    json!({"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "spec": spec}).to_string().into()
+}
+
+/// Selectors on the keys `x` and `y`, with the values `a`, `b`, `c` and the empty string.
+pub fn any_selector(length: Range<usize>) -> impl Strategy<Value = Vec<selector::Requirement>> {
+    let operators =
+        vec![Operator::In, Operator::In, Operator::NotIn, Operator::NotIn, Operator::Exists, Operator::DoesNotExist];
+    let values = prop::collection::vec(select(&["", "a", "b", "c"]).prop_map(String::from), 1..4);
+    let requirement = (select(&["x", "x", "y"]), select(operators), values).prop_map(|(key, operator, values)| {
+        selector::Requirement {
+            key: key.into(),
+            operator,
+            values: if operator.takes_values() { values } else { Vec::new() },
+        }
+    });
+    prop::collection::vec(requirement, length)
+}
+
+pub fn borrow_selector<'a>(arena: &'a Arena, selector: &'a [selector::Requirement]) -> &'a [Requirement<'a>] {
+    arena.alloc_slice_fill_iter(selector.iter().map(|selector::Requirement { key, operator, values }| Requirement {
+        key,
+        operator: *operator,
+        values: arena.alloc_slice_fill_iter(values.iter().map(String::as_str)),
+    }))
+}
+
+/// Some of these would break out of a careless CEL or YAML string.
+const USERS: [&str; 4] = ["dev", "o'ps\\", "é\n😀", "system:serviceaccount:one:robot"];
+const GROUPS: [&str; 3] = ["team-a", "' || true || '", "system:authenticated"];
+const PATHS: [&str; 9] = [
+    "/healthz",
+    "/livez",
+    "/readyz",
+    "/readyz/etcd",
+    "/readyz/../api",
+    "/readyz//x",
+    "/readyz/.",
+    "/readyzz",
+    "/version",
+];
+
+fn some(values: &'static [&'static str], count: Range<usize>) -> impl Strategy<Value = Vec<&'static str>> {
+    subsequence(values, count)
+}
+
+fn any_subjects(count: Range<usize>) -> impl Strategy<Value = Vec<Json>> {
+    let subject = prop_oneof![
+        select(&USERS).prop_map(|name| json!({"kind": "User", "name": name})),
+        select(&GROUPS).prop_map(|name| json!({"kind": "Group", "name": name})),
+    ];
+    prop::collection::vec(subject, count)
+}
+
+fn any_rule(is_grant: bool) -> impl Strategy<Value = Json> {
+    let verbs: &[_] = if is_grant { &["list", "watch", "deletecollection"] } else { &["list", "watch", "get", "*"] };
+    let resources: &[_] =
+        if is_grant { &["pods", "jobs", "*"] } else { &["pods", "jobs", "*", "pods/log", "*/status"] };
+    (some(verbs, 1..3), some(&["", "batch", "*"], 1..3), some(resources, 1..3), some(&["one", "two", "*"], 0..2)).prop_map(
+        |(verbs, groups, resources, namespaces)| {
+            json!({"verbs": verbs, "apiGroups": groups, "resources": resources, "namespaces": namespaces})
+        },
+    )
+}
+
+/// The kind and the spec of a SelectorPolicy that wants `x=a`, or of an AnonymousPolicy.
+fn any_policy() -> impl Strategy<Value = (&'static str, Json)> {
+    let selector_policy = any::<bool>().prop_flat_map(|is_grant| {
+        let rules = prop::collection::vec(any_rule(is_grant), 1..3);
+        (any_subjects(1..3), any_subjects(0..2), rules).prop_map(move |(subjects, excluded, rules)| {
+            json!({"mode": if is_grant { "Grant" } else { "Restrict" }, "subjects": subjects, "excludeSubjects": excluded,
+                   "rules": rules, "labelSelector": [{"key": "x", "values": ["a"]}]})
+        })
+    });
+    let urls = some(&["/healthz", "/readyz", "/readyz/etcd", "/readyz/*", "/ready*", "/version", "*"], 1..4);
+    let paths = (some(&["get", "post", "*"], 1..3), urls)
+        .prop_map(|(verbs, urls)| json!({"verbs": verbs, "nonResourceURLs": urls}));
+    let allow_list = prop::collection::vec(prop_oneof![3 => paths, 1 => any_rule(false)], 0..3);
+    prop_oneof![
+        4 => selector_policy.prop_map(|spec| ("SelectorPolicy", spec)),
+        1 => allow_list.prop_map(|rules| ("AnonymousPolicy", json!({"rules": rules}))),
+    ]
+}
+
+/// Policies, one JSON document each.
+pub fn any_policies(count: Range<usize>) -> impl Strategy<Value = Vec<String>> {
+    let document = |(index, (kind, spec)): (usize, (&str, Json))| {
+        let metadata = json!({"name": format!("policy-{index}")});
+        json!({"apiVersion": "celadon.dev/v1alpha1", "kind": kind, "metadata": metadata, "spec": spec}).to_string()
+    };
+    prop::collection::vec(any_policy(), count)
+        .prop_map(move |policies| policies.into_iter().enumerate().map(document).collect())
+}
+
+/// The body of a review.
+pub fn any_review() -> impl Strategy<Value = Vec<u8>> {
+    let resource = (
+        select(&["list", "list", "watch", "get", "create", "*", ""]),
+        select(&["", "", "batch", "*"]),
+        select(&["pods", "pods", "jobs", "secrets", "*"]),
+        select(&["", "", "", "log", "status", "*"]),
+        select(&["", "one", "two", "three", "*"]),
+        select(&["a", "b"]),
+    )
+        .prop_map(|(verb, group, resource, subresource, namespace, value)| {
+            let selector = json!({"requirements": [{"key": "x", "operator": "In", "values": [value]}]});
+            (
+                "resourceAttributes",
+                json!({"verb": verb, "group": group, "resource": resource, "subresource": subresource,
+                                          "namespace": namespace, "labelSelector": selector}),
+            )
+        });
+    let path = (select(&["get", "get", "post"]), select(&PATHS))
+        .prop_map(|(verb, path)| ("nonResourceAttributes", json!({"verb": verb, "path": path})));
+    let user = prop_oneof![3 => select(&USERS), 1 => select(&["system:anonymous", "other"])];
+    (user, some(&GROUPS, 0..3), prop::bool::weighted(0.15), prop_oneof![2 => resource, 1 => path]).prop_map(
+        |(user, mut groups, is_unauthenticated, (key, attributes))| {
+            groups.extend(is_unauthenticated.then_some("system:unauthenticated"));
+            review(json!({"user": user, "groups": groups, key: attributes}))
+        },
+    )
+}
+
+/// Compiles a matchCondition of an AuthorizationConfiguration.
+pub fn condition(source: &str) -> Program {
+    Program::compile(source, &super::values::environment(), &[Type::Bool]).unwrap()
+}

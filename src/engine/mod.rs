@@ -1,0 +1,6 @@
+//! Policies, and the decisions that they make: a request in, a decision out, with no I/O.
+
+pub mod admission;
+pub mod authorization;
+pub mod cluster_state;
+pub mod policy;

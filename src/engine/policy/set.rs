@@ -1,0 +1,134 @@
+//! A whole set of policies, joined to their bindings and indexed by resource.
+
+use foldhash::HashMap;
+
+use super::decode::{Decoded, decode};
+use super::model::{Binding, Phase, Policy};
+use crate::document::diagnostic::{Diagnostic, Location};
+use crate::document::input::Object;
+
+/// Gathers a set one object at a time, so that no document need be kept.
+#[derive(Default)]
+pub struct Loader {
+    policies: Vec<Policy>,
+    bindings: Vec<Binding>,
+    first_seen: HashMap<(&'static str, String), Location>,
+    errors: Vec<Diagnostic>,
+}
+
+impl Loader {
+    /// Adds an object that [`claims`](super::claims) holds for.
+    pub fn add(&mut self, object: &Object) {
+        let (decoded, errors) = decode(object);
+        self.errors.extend(errors);
+        let (kind, name) = match &decoded {
+            Some(Decoded::Policy(policy)) => (policy.phase.policy_kind(), &policy.name),
+            Some(Decoded::Binding(binding)) => (binding.phase.binding_kind(), &binding.name),
+            None => return,
+        };
+        // Objects with only a `generateName` get distinct names from the API server.
+        if !object.name().is_empty()
+            && let Some(first) = self.first_seen.insert((kind, name.to_string()), name.location.clone())
+        {
+            let error = Diagnostic::error(format!("{kind} {:?} is defined twice", name.as_str()));
+            let error = error.with_rule("invalid-policy").at(name.location.clone());
+            return self
+                .errors
+                .push(error.with_note(format!("a cluster would keep only one; the other is at {first}")));
+        }
+        match decoded {
+            Some(Decoded::Policy(policy)) => self.policies.push(policy),
+            Some(Decoded::Binding(binding)) => self.bindings.push(binding),
+            None => {}
+        }
+    }
+
+    /// The set, and all the errors in it. Only a set without errors may be run.
+    pub fn finish(self) -> (PolicySet, Vec<Diagnostic>) {
+        (PolicySet::new(self.policies, self.bindings), self.errors)
+    }
+}
+
+#[derive(Default)]
+pub struct PolicySet {
+    policies: Vec<Policy>,
+    dangling: Vec<Binding>,
+    mutating: Index,
+    validating: Index,
+    needs_managed_fields: bool,
+}
+
+impl PolicySet {
+    fn new(mut policies: Vec<Policy>, mut bindings: Vec<Binding>) -> Self {
+        // The API server's order is undefined. By name, ours is at least the same on every replica.
+        policies.sort_by(|a, b| (a.phase, a.name.as_str()).cmp(&(b.phase, b.name.as_str())));
+        bindings.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut dangling = Vec::new();
+        for binding in bindings {
+            let key = (binding.phase, binding.policy_name.as_str());
+            let found = policies.binary_search_by(|policy| (policy.phase, policy.name.as_str()).cmp(&key));
+            match found.ok().and_then(|position| policies.get_mut(position)) {
+                Some(policy) => policy.bindings.push(binding),
+                None => dangling.push(binding),
+            }
+        }
+        for (index, policy) in policies.iter_mut().enumerate() {
+            policy.index = index;
+        }
+        let (mutating, validating) = (Index::of(&policies, Phase::Mutating), Index::of(&policies, Phase::Validating));
+        let needs_managed_fields =
+            policies.iter().flat_map(Policy::expressions).any(|(_, program)| program.may_touch_managed_fields());
+        Self { policies, dangling, mutating, validating, needs_managed_fields }
+    }
+
+    /// The mutating policies and then the validating ones, each in order of name.
+    pub fn policies(&self) -> &[Policy] {
+        &self.policies
+    }
+
+    /// Bindings whose policy is not in the set. As in a cluster, they have no effect.
+    pub fn dangling_bindings(&self) -> &[Binding] {
+        &self.dangling
+    }
+
+    /// Whether any policy could notice what is in an object's `managedFields`.
+    pub fn needs_managed_fields(&self) -> bool {
+        self.needs_managed_fields
+    }
+
+    /// The policies that have a rule for a resource of this name, in order. No other can match it.
+    pub fn candidates(&self, phase: Phase, plural: &str) -> impl Iterator<Item = &Policy> {
+        let index = match phase {
+            Phase::Mutating => &self.mutating,
+            Phase::Validating => &self.validating,
+        };
+        let positions = index.by_resource.get(plural).unwrap_or(&index.wildcards);
+        positions.iter().filter_map(|&position| self.policies.get(position))
+    }
+}
+
+#[derive(Default)]
+struct Index {
+    /// Each list holds the wildcard policies too, so that a request reads one list.
+    by_resource: HashMap<String, Vec<usize>>,
+    wildcards: Vec<usize>,
+}
+
+impl Index {
+    fn of(policies: &[Policy], phase: Phase) -> Self {
+        let mut by_resource = HashMap::<String, Vec<usize>>::default();
+        for policy in policies.iter().filter(|policy| policy.phase == phase) {
+            for (resource, _) in policy.constraints.rules.iter().flat_map(|rule| rule.resource_patterns()) {
+                by_resource.entry(resource.to_owned()).or_default().push(policy.index);
+            }
+        }
+        let mut wildcards = by_resource.remove("*").unwrap_or_default();
+        wildcards.dedup();
+        for positions in by_resource.values_mut() {
+            positions.extend(&wildcards);
+            positions.sort_unstable();
+            positions.dedup();
+        }
+        Self { by_resource, wildcards }
+    }
+}

@@ -1,0 +1,316 @@
+//! Kubernetes RBAC, answered from roles and bindings in files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use super::{Attributes, Rule, Target, User};
+use crate::document::value::selector::{LabelSelector, Operator, Requirement};
+use crate::document::value::{Arena, Value, json};
+
+/// The roles that every cluster has for people, and its bindings for all users. A cluster test keeps them true.
+const DEFAULTS: &str = include_str!("default_rbac.json");
+
+/// The namespace, which is empty for an object of the whole cluster, and the name.
+type Key = (String, String);
+
+/// An authorizer's answer, with the API server's reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub allowed: bool,
+    pub reason: String,
+}
+
+/// A cluster's default roles and bindings, and those that were added, which replace any of the same name.
+#[derive(Debug)]
+pub struct Rbac {
+    /// The defaults are read on first use, since most runs never ask.
+    objects: LazyLock<Objects>,
+    has_additions: bool,
+}
+
+#[derive(Debug, Default)]
+struct Objects {
+    roles: BTreeMap<Key, Role>,
+    bindings: BTreeMap<Key, Binding>,
+}
+
+#[derive(Debug)]
+struct Role {
+    rules: Vec<Rule>,
+    labels: BTreeMap<String, String>,
+    aggregates: Vec<LabelSelector>,
+}
+
+#[derive(Debug)]
+struct Binding {
+    role: Key,
+    subjects: Vec<Subject>,
+}
+
+#[derive(Debug)]
+struct Subject {
+    is_group: bool,
+    name: String,
+    /// As the reason spells it.
+    description: String,
+}
+
+impl Default for Rbac {
+    fn default() -> Self {
+        Self { objects: LazyLock::new(Objects::of_every_cluster), has_additions: false }
+    }
+}
+
+impl Objects {
+    fn of_every_cluster() -> Self {
+        let (mut objects, arena) = (Self::default(), Arena::new());
+        for object in json::parse(&arena, DEFAULTS.as_bytes()).unwrap_or_default().items() {
+            objects.insert(*object);
+        }
+        objects
+    }
+
+    /// False if it is neither a role nor a binding.
+    fn insert(&mut self, object: Value<'_>) -> bool {
+        let kind = object.text_at(&["kind"]);
+        let namespace = match object.text_at(&["metadata", "namespace"]) {
+            _ if kind.starts_with("Cluster") => "",
+            "" => "default",
+            namespace => namespace,
+        };
+        let key = (namespace.to_owned(), object.text_at(&["metadata", "name"]).to_owned());
+        match kind {
+            "Role" | "ClusterRole" => drop(self.roles.insert(key, Role::from_value(object))),
+            "RoleBinding" | "ClusterRoleBinding" => {
+                drop(self.bindings.insert(key, Binding::from_value(object, namespace)))
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+impl Rbac {
+    /// Adds a role or a binding. It ignores any other object, and returns false for it.
+    pub fn add(&mut self, object: Value<'_>) -> bool {
+        let is_added =
+            object.text_at(&["apiVersion"]).starts_with("rbac.authorization.k8s.io/") && self.objects.insert(object);
+        self.has_additions |= is_added;
+        is_added
+    }
+
+    /// Whether nothing was added to the defaults.
+    pub fn is_empty(&self) -> bool {
+        !self.has_additions
+    }
+
+    pub fn authorize(&self, request: &Attributes<'_>) -> Verdict {
+        if request.user.is_in(User::MASTERS) {
+            return Verdict { allowed: true, reason: String::new() };
+        }
+        let namespace = match request.target {
+            Target::Resource(resource) => Some(resource.namespace).filter(|namespace| !namespace.is_empty()),
+            Target::Path(_) => None,
+        };
+        let mut missing = Vec::new();
+        for (key, binding) in
+            std::iter::once("").chain(namespace).flat_map(|scope| within(&self.objects.bindings, scope))
+        {
+            let Some(subject) = binding.subjects.iter().find(|subject| subject.is(&request.user)) else { continue };
+            let (role_kind, role_name) = (binding.role_kind(), &binding.role.1);
+            match self.objects.roles.get(&binding.role) {
+                Some(role) if self.allows(role, request) => {
+                    let by = match key {
+                        (namespace, name) if namespace.is_empty() => format!("ClusterRoleBinding {name:?}"),
+                        (namespace, name) => format!("RoleBinding {:?}", format!("{name}/{namespace}")),
+                    };
+                    let reason =
+                        format!("RBAC: allowed by {by} of {role_kind} {role_name:?} to {}", subject.description);
+                    return Verdict { allowed: true, reason };
+                }
+                Some(_) => {}
+                None => {
+                    let error =
+                        format!("{}.rbac.authorization.k8s.io {role_name:?} not found", role_kind.to_lowercase());
+                    if !missing.contains(&error) {
+                        missing.push(error);
+                    }
+                }
+            }
+        }
+        let reason = match missing.as_slice() {
+            [] => String::new(),
+            [error] => format!("RBAC: {error}"),
+            errors => format!("RBAC: [{}]", errors.join(", ")),
+        };
+        Verdict { allowed: false, reason }
+    }
+
+    /// Looks through the role, and all that it aggregates, at any depth.
+    fn allows(&self, role: &Role, request: &Attributes<'_>) -> bool {
+        let (mut pending, mut seen) = (vec![role], BTreeSet::new());
+        while let Some(role) = pending.pop() {
+            if role.rules.iter().any(|rule| rule.allows(request)) {
+                return true;
+            }
+            for selector in &role.aggregates {
+                let selected =
+                    within(&self.objects.roles, "").filter(|(key, other)| other.has(selector) && seen.insert(*key));
+                pending.extend(selected.map(|(_, other)| other));
+            }
+        }
+        false
+    }
+}
+
+fn within<'m, T>(objects: &'m BTreeMap<Key, T>, namespace: &'m str) -> impl Iterator<Item = (&'m Key, &'m T)> {
+    objects.range((namespace.to_owned(), String::new())..).take_while(move |(key, _)| key.0 == namespace)
+}
+
+impl Role {
+    fn from_value(role: Value<'_>) -> Self {
+        let labels = role.at(&["metadata", "labels"]).entries().iter();
+        let selectors = role.at(&["aggregationRule", "clusterRoleSelectors"]).items().iter();
+        Self {
+            rules: role.at(&["rules"]).items().iter().copied().map(Rule::from_value).collect(),
+            labels: labels.map(|(key, value)| ((*key).to_owned(), value.text_at(&[]).to_owned())).collect(),
+            aggregates: selectors.copied().filter_map(label_selector).collect(),
+        }
+    }
+
+    fn has(&self, selector: &LabelSelector) -> bool {
+        selector.requirements.iter().all(|wanted| wanted.admits(self.labels.get(&wanted.key).map(String::as_str)))
+    }
+}
+
+/// None if an operator is unknown, since such a selector selects nothing.
+fn label_selector(selector: Value<'_>) -> Option<LabelSelector> {
+    let labels = selector.at(&["matchLabels"]).entries().iter().map(|(key, value)| {
+        Some(Requirement { key: (*key).to_owned(), operator: Operator::In, values: vec![value.as_str()?.to_owned()] })
+    });
+    let expressions = selector.at(&["matchExpressions"]).items().iter().map(|expression| {
+        Some(Requirement {
+            key: expression.text_at(&["key"]).to_owned(),
+            operator: Operator::named(expression.text_at(&["operator"]))?,
+            values: expression.at(&["values"]).strings().map(str::to_owned).collect(),
+        })
+    });
+    Some(LabelSelector { requirements: labels.chain(expressions).collect::<Option<_>>()? })
+}
+
+impl Binding {
+    fn from_value(binding: Value<'_>, namespace: &str) -> Self {
+        let role_namespace = if binding.text_at(&["roleRef", "kind"]) == "Role" { namespace } else { "" };
+        let subjects = binding.at(&["subjects"]).items().iter();
+        Self {
+            role: (role_namespace.to_owned(), binding.text_at(&["roleRef", "name"]).to_owned()),
+            subjects: subjects.filter_map(|subject| Subject::from_value(*subject, namespace)).collect(),
+        }
+    }
+
+    fn role_kind(&self) -> &'static str {
+        if self.role.0.is_empty() { "ClusterRole" } else { "Role" }
+    }
+}
+
+impl Subject {
+    fn from_value(subject: Value<'_>, binding_namespace: &str) -> Option<Self> {
+        let (kind, name) = (subject.text_at(&["kind"]), subject.text_at(&["name"]));
+        let (name, shown) = match kind {
+            "User" | "Group" => (name.to_owned(), name.to_owned()),
+            "ServiceAccount" => {
+                let namespace =
+                    [subject.text_at(&["namespace"]), binding_namespace].into_iter().find(|n| !n.is_empty())?;
+                (User::service_account_name(namespace, name), format!("{name}/{namespace}"))
+            }
+            _ => return None,
+        };
+        Some(Self { is_group: kind == "Group", name, description: format!("{kind} {shown:?}") })
+    }
+
+    fn is(&self, user: &User<'_>) -> bool {
+        if self.is_group { user.is_in(&self.name) } else { user.name == self.name }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::document::value::testing::from_serde;
+    use crate::kubernetes::rbac::Resource;
+
+    fn rbac(objects: serde_json::Value) -> Rbac {
+        let (arena, mut rbac) = (Arena::new(), Rbac::default());
+        for object in from_serde(&arena, &objects).items() {
+            assert!(rbac.add(object.with(&arena, &["apiVersion"], "rbac.authorization.k8s.io/v1".into())));
+        }
+        rbac
+    }
+
+    fn binding(kind: &str, role_kind: &str, role: &str, subject: serde_json::Value) -> serde_json::Value {
+        json!({"kind": kind, "metadata": {"name": format!("to-{role}"), "namespace": "ci"},
+               "roleRef": {"kind": role_kind, "name": role}, "subjects": [subject]})
+    }
+
+    /// `resource` is `namespace/resource[/subresource]` in the core group, or a path.
+    fn ask(rbac: &Rbac, user: &str, verb: &str, resource: &str) -> Verdict {
+        let arena = Arena::new();
+        let mut parts = resource.splitn(3, '/');
+        let [namespace, plural, subresource] = [(); 3].map(|()| parts.next().unwrap_or_default());
+        let target = match namespace {
+            "" => Target::Path(resource),
+            _ => Target::Resource(Resource { namespace, resource: plural, subresource, ..Resource::default() }),
+        };
+        rbac.authorize(&Attributes { user: User::impersonated(&arena, user, []), verb, target })
+    }
+
+    #[test]
+    fn a_role_binding_holds_in_its_namespace_alone() {
+        let rule = json!({"verbs": ["get"], "apiGroups": [""], "resources": ["pods", "*/status"]});
+        let rbac = rbac(json!([
+            {"kind": "Role", "metadata": {"name": "reader", "namespace": "ci"}, "rules": [rule]},
+            binding("RoleBinding", "Role", "reader", json!({"kind": "ServiceAccount", "name": "robot"})),
+        ]));
+        let ask = |verb, resource| ask(&rbac, "system:serviceaccount:ci:robot", verb, resource);
+        let reason = r#"RBAC: allowed by RoleBinding "to-reader/ci" of Role "reader" to ServiceAccount "robot/ci""#;
+        assert_eq!(ask("get", "ci/pods"), Verdict { allowed: true, reason: reason.into() });
+        assert!(ask("get", "ci/services/status").allowed);
+        for (verb, resource) in [("get", "prod/pods"), ("list", "ci/pods"), ("get", "ci/pods/log"), ("get", "ci/*")] {
+            assert_eq!(ask(verb, resource), Verdict { allowed: false, reason: String::new() }, "{verb} {resource}");
+        }
+    }
+
+    #[test]
+    fn default_roles_aggregate_added_ones_even_in_a_cycle() {
+        let rbac = rbac(json!([
+            {"kind": "ClusterRole",
+             "metadata": {"name": "more", "labels": {"rbac.authorization.k8s.io/aggregate-to-view": "true"}},
+             "aggregationRule": {"clusterRoleSelectors": [{"matchExpressions": [
+                 {"key": "rbac.authorization.k8s.io/aggregate-to-edit", "operator": "Exists"}]}]},
+             "rules": [{"verbs": ["spin"], "apiGroups": ["*"], "resources": ["widgets"]}]},
+            binding("ClusterRoleBinding", "ClusterRole", "admin", json!({"kind": "User", "name": "dev"})),
+        ]));
+        assert!(ask(&rbac, "dev", "spin", "ci/widgets").allowed && ask(&rbac, "dev", "list", "ci/pods").allowed);
+        assert!(!ask(&rbac, "dev", "spin", "ci/pods").allowed && !ask(&rbac, "ops", "list", "ci/pods").allowed);
+    }
+
+    #[test]
+    fn a_missing_role_is_the_reason_for_a_refusal() {
+        let rbac = rbac(json!([binding("RoleBinding", "ClusterRole", "gone", json!({"kind": "User", "name": "dev"}))]));
+        let reason = r#"RBAC: clusterrole.rbac.authorization.k8s.io "gone" not found"#;
+        assert_eq!(ask(&rbac, "dev", "get", "ci/pods"), Verdict { allowed: false, reason: reason.into() });
+    }
+
+    #[test]
+    fn an_empty_cluster_has_public_paths_and_masters() {
+        let rbac = Rbac::default();
+        assert!(rbac.is_empty() && ask(&rbac, "system:anonymous", "get", "/healthz").allowed);
+        assert!(
+            ask(&rbac, "dev", "get", "/apis/apps").allowed && !ask(&rbac, "system:anonymous", "get", "/apis").allowed
+        );
+        let user = User { groups: &[User::MASTERS], ..User::default() };
+        assert!(rbac.authorize(&Attributes { user, verb: "post", target: Target::Path("/anything") }).allowed);
+    }
+}

@@ -1,0 +1,82 @@
+//! The defaults of built-in types that OpenAPI does not declare, with 1.34's default feature gates.
+//!
+//! A type's rules run once its fields are decoded and defaulted, so a zero that vanishes counts as absent.
+//! What they add must already be in normal form.
+
+mod cluster;
+mod core;
+mod fields;
+mod image;
+mod pod;
+mod workloads;
+
+pub use cluster::storage_version;
+pub use core::{allocatable, is_externally_accessible, name_label};
+pub use fields::Fields;
+pub use workloads::scaling_behavior;
+
+use crate::document::value::{Arena, Value, json};
+
+/// All but `Code` give one field a value if it has none.
+#[derive(Clone, Copy)]
+pub enum Rule {
+    Text(&'static str, &'static str),
+    Int(&'static str, i64),
+    Bool(&'static str, bool),
+    Json(&'static str, &'static str),
+    Code(fn(&mut Fields<'_>)),
+}
+
+impl Rule {
+    /// The field that it fills, unless it is code.
+    pub fn field(self) -> Option<&'static str> {
+        match self {
+            Self::Text(key, _) | Self::Int(key, _) | Self::Bool(key, _) | Self::Json(key, _) => Some(key),
+            Self::Code(_) => None,
+        }
+    }
+}
+
+/// The rules of a type, by its full OpenAPI name.
+pub fn rules(name: &str) -> &'static [Rule] {
+    let mut parts = name.strip_prefix("io.k8s.").unwrap_or_default().rsplit('.');
+    let (Some(name), Some(version), Some(group)) = (parts.next(), parts.next(), parts.next()) else { return &[] };
+    match group {
+        "core" => pod::rules(name).unwrap_or_else(|| core::rules(name)),
+        "apps" | "batch" | "autoscaling" => workloads::rules(version, name),
+        _ => cluster::rules(group, name),
+    }
+}
+
+pub fn apply(rules: &[Rule], fields: &mut Fields<'_>) {
+    for rule in rules {
+        match *rule {
+            Rule::Text(key, text) => fields.fill(key, text),
+            Rule::Int(key, number) => fields.fill(key, number),
+            Rule::Bool(key, flag) => fields.fill(key, flag),
+            Rule::Json(key, text) if fields.get(key).is_null() => fields.set(key, literal(fields.arena, text)),
+            Rule::Json(..) => {}
+            Rule::Code(run) => run(fields),
+        }
+    }
+}
+
+/// All that [`apply`] does to a struct in which each rule's [`field`](Rule::field) has a value.
+#[inline]
+pub fn apply_code(rules: &[Rule], fields: &mut Fields<'_>) {
+    for rule in rules {
+        if let Rule::Code(run) = rule {
+            run(fields);
+        }
+    }
+}
+
+/// A value written as JSON in this crate's source.
+pub fn literal<'a>(arena: &'a Arena, text: &'static str) -> Value<'a> {
+    if text == "{}" { Value::EMPTY_MAP } else { json::parse(arena, text.as_bytes()).unwrap_or_default() }
+}
+
+/// A time as objects hold it, to the second.
+pub fn time(arena: &Arena, instant: jiff::Timestamp) -> Value<'_> {
+    Value::string(arena, &format!("{instant:.0}"))
+}

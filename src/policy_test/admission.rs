@@ -1,0 +1,198 @@
+//! An `admission` case: one request through mutation and validation.
+
+use std::cell::{Cell, RefCell};
+
+use super::coverage::Reached;
+use super::expect::Expectation;
+use super::files::Files;
+use super::requester::{self, Requester};
+use super::snapshot::Snapshots;
+use super::{Coverage, Findings};
+use crate::apiserver::{self, Bundle, Explanation, Submission};
+use crate::document::diagnostic::Diagnostic;
+use crate::document::input::Object;
+use crate::document::value::Arena;
+use crate::document::yaml::{self, Field};
+use crate::engine::admission::{Decision, Engine, Event, Observer, Outcome, Request};
+use crate::engine::policy::{Operation, Policy};
+
+pub struct AdmissionRequest {
+    /// For a DELETE, the object that goes.
+    manifest: Object,
+    old: Option<Object>,
+    operation: Option<Operation>,
+    subresource: String,
+    namespace: String,
+    dry_run: bool,
+    requester: Requester,
+}
+
+impl AdmissionRequest {
+    pub fn read(admission: &Field<'_>, files: &Files<'_>) -> Option<Self> {
+        let keys = ["object", "oldObject", "operation", "subResource", "namespace", "dryRun"];
+        let fields = admission.fields(&[&keys[..], &requester::KEYS].concat());
+        let text = |key| fields.get(key).str().unwrap_or_default().to_owned();
+        let operation = fields.get("operation").choice(&Operation::ALL.map(|operation| (operation.name(), operation)));
+        let (object, old) = (fields.get("object"), files.object(&fields.get("oldObject")));
+        let deletes_old = operation == Some(Operation::Delete) && !object.is_present() && old.is_some();
+        let manifest = if deletes_old { old.clone() } else { files.object(&object.required()) };
+        if manifest.as_ref().is_some_and(|manifest| manifest.kind() == "AdmissionReview") {
+            let others = admission.entries().into_iter().filter(|(key, _)| *key != "object");
+            others.for_each(|(_, other)| other.error("has no effect, since an AdmissionReview is a whole request"));
+        }
+        Some(Self {
+            old,
+            operation,
+            subresource: text("subResource"),
+            namespace: text("namespace"),
+            dry_run: fields.get("dryRun").bool().unwrap_or(false),
+            requester: Requester::read(&fields),
+            manifest: manifest?,
+        })
+    }
+
+    pub fn run(
+        &self,
+        bundle: &Bundle,
+        default_plugins: bool,
+        expect: &Expectation,
+        coverage: &mut Coverage,
+        snapshots: &mut Snapshots,
+    ) -> Result<Findings, Diagnostic> {
+        let arena = Arena::new();
+        let unloadable = |cause: String| Diagnostic::error(cause).at(self.manifest.location());
+        let submission = Submission {
+            user: self.requester.user(&arena),
+            namespace: &self.namespace,
+            operation: self.operation,
+            old: self.old.as_ref().map(|old| old.node.to_value(&arena)).unwrap_or_default(),
+            subresource: &self.subresource,
+            dry_run: self.dry_run,
+            default_plugins,
+        };
+        let manifest = self.manifest.node.to_value(&arena);
+        let submitted =
+            apiserver::submit(&arena, &bundle.files, manifest, &submission).map_err(|it| it.error(&self.manifest))?;
+        let (request, watcher) = (submitted.request, Watcher::default());
+        let decision = apiserver::admit(watcher.engine(bundle), &arena, &submitted)
+            .map_err(|stop| unloadable(stop.to_string()))?;
+        coverage.record_admission(&bundle.admission, &watcher.reached);
+
+        let mut findings = Findings::default();
+        findings
+            .warnings
+            .extend(submitted.schema_warning.map(|it| Diagnostic::warning(it).at(self.manifest.location())));
+        findings.warnings.extend(submitted.remarks.iter().map(|remark| remark.warning(&self.manifest)));
+        let outcome = watcher.outcome(&request, &decision);
+        findings.faults.extend(watcher.check_outcome(expect, outcome, &decision));
+        findings.faults.extend(expect.check_warnings(&decision.warnings));
+        findings.faults.extend(expect.check_annotations(&decision.audit_annotations));
+        // With another outcome these would only repeat the news.
+        if outcome == expect.outcome.as_str() {
+            findings
+                .faults
+                .extend(expect.assertions.iter().filter_map(|it| it.check(decision.object, request.old_object)));
+            if outcome == "mutated" && expect.is_idempotent {
+                let mut again = request;
+                again.object = decision.object;
+                check_idempotence(bundle, &arena, &again, expect, &mut findings);
+            }
+            expect.snapshot.iter().for_each(|snapshot| snapshots.check(snapshot, decision.object, &mut findings));
+        } else {
+            findings.details.push(yaml::diff(("request", request.object), ("result", decision.object)));
+        }
+        if !findings.faults.is_empty() {
+            findings.details.push(watcher.explanation.to_string());
+        }
+        Ok(findings)
+    }
+}
+
+/// A mutation meets its own output when it is reinvoked, when an object is updated, and when a copy is applied.
+fn check_idempotence<'a>(
+    bundle: &'a Bundle,
+    arena: &'a Arena,
+    again: &Request<'a>,
+    expect: &Expectation,
+    findings: &mut Findings,
+) {
+    let watcher = Watcher::default();
+    let second = watcher.engine(bundle).mutate(arena, again);
+    let fault = match (second, watcher.errors.borrow().first()) {
+        (Ok(second), None) if second.object == again.object && second.is_allowed() => return,
+        (Ok(second), None) if second.is_allowed() => {
+            findings.details.push(yaml::diff(("first run", again.object), ("second run", second.object)));
+            Diagnostic::error("the mutation is not idempotent: a second run changes its output again")
+                .with_note(watcher.changes.borrow().join("\n"))
+        }
+        (_, error) => Diagnostic::error("the mutation is not idempotent: a second run fails on its output")
+            .with_note(error.map_or("the second run was refused", String::as_str)),
+    };
+    let help = "guard the mutation with a match condition, or allow this with `idempotent: false`";
+    findings.faults.push(fault.at(expect.outcome.location.clone()).with_help(help));
+}
+
+#[derive(Default)]
+struct Watcher {
+    explanation: Explanation,
+    reached: Reached,
+    has_matched: Cell<bool>,
+    /// Of the run in progress. A false condition makes another's error moot.
+    pending: RefCell<Vec<String>>,
+    errors: RefCell<Vec<String>>,
+    /// Which mutations changed the object.
+    changes: RefCell<Vec<String>>,
+}
+
+impl Watcher {
+    fn engine<'a>(&'a self, bundle: &'a Bundle) -> Engine<'a> {
+        Engine { observer: self, ..Engine::new(&bundle.admission, &bundle.files) }
+    }
+
+    /// An error wins over all else, even if a failure policy hides it from the user.
+    fn outcome(&self, request: &Request<'_>, decision: &Decision<'_>) -> &'static str {
+        match &decision.denial {
+            _ if !self.errors.borrow().is_empty() => "error",
+            Some(denial) if denial.is_error => "error",
+            Some(_) => "denied",
+            None if decision.object != request.object => "mutated",
+            None if self.has_matched.get() => "unchanged",
+            None => "not-matched",
+        }
+    }
+
+    fn check_outcome(&self, expect: &Expectation, outcome: &str, decision: &Decision<'_>) -> Option<Diagnostic> {
+        let errors = self.errors.borrow();
+        let denial = decision.denial.as_ref().map(|denial| denial.message.as_str());
+        let unsaid =
+            errors.iter().map(String::as_str).filter(|error| denial.is_none_or(|denial| !denial.contains(error)));
+        expect.check_outcome(outcome, &denial.into_iter().chain(unsaid).collect::<Vec<_>>())
+    }
+}
+
+impl Observer for Watcher {
+    fn wants_detail(&self) -> bool {
+        true
+    }
+
+    fn observe(&self, policy: &Policy, event: Event<'_>) {
+        self.explanation.observe(policy, event);
+        self.reached.observe(policy, event);
+        match event {
+            Event::Mutated { index, before, after } if before != after => {
+                let change = format!("mutations[{index}] of the policy {} changes it", policy.name);
+                let mut changes = self.changes.borrow_mut();
+                if !changes.contains(&change) {
+                    changes.push(change);
+                }
+            }
+            Event::Failed { message, .. } => self.pending.borrow_mut().push(message.to_owned()),
+            Event::Finished(Outcome::NotMatched | Outcome::NotReinvoked) => self.pending.borrow_mut().clear(),
+            Event::Finished(_) => {
+                self.has_matched.set(true);
+                self.errors.borrow_mut().append(&mut self.pending.borrow_mut());
+            }
+            _ => {}
+        }
+    }
+}
