@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Files;
+use super::StaticCluster;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::{self, Object};
 use crate::engine::{authorization, policy};
@@ -10,7 +10,7 @@ use crate::engine::{authorization, policy};
 pub struct Bundle {
     pub admission: policy::PolicySet,
     pub authorization: authorization::PolicySet,
-    pub files: Files,
+    pub cluster: StaticCluster,
 }
 
 impl Bundle {
@@ -42,9 +42,9 @@ impl Bundle {
         let documents = access_policies.iter().map(|object| (&object.source, &object.node));
         let (authorization, authorization_errors) = authorization::PolicySet::load(documents);
         let param_kinds = admission.policies().iter().filter_map(|policy| policy.param_kind.as_ref());
-        let (files, file_errors) = Files::load(&others, param_kinds);
+        let (cluster, file_errors) = StaticCluster::load(&others, param_kinds);
         errors.extend([admission_errors, authorization_errors, file_errors].into_iter().flatten());
-        (Self { admission, authorization, files }, errors)
+        (Self { admission, authorization, cluster }, errors)
     }
 
     /// Whether it holds no policy of any kind.

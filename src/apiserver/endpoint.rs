@@ -1,11 +1,11 @@
 //! Finds the resource that a manifest would be sent to, and the object that would be sent.
 
 use crate::document::value::{Arena, Value};
-use crate::engine::policy::{Operation, Resource};
+use crate::engine::policy::{GroupVersionResource, Operation};
 use crate::kubernetes::schema::{Catalog, Kind, split_api_version};
 
-pub struct Endpoint<'a> {
-    pub resource: Resource<'a>,
+pub struct RestMapping<'a> {
+    pub resource: GroupVersionResource<'a>,
     pub is_namespaced: bool,
     /// The resource's own kind; `None` if its schema is unknown.
     pub parent: Option<&'a Kind>,
@@ -18,7 +18,7 @@ fn type_of(object: Value<'_>) -> (&str, &str) {
     (object.text_at(&["apiVersion"]), object.text_at(&["kind"]))
 }
 
-impl<'a> Endpoint<'a> {
+impl<'a> RestMapping<'a> {
     /// For a subresource, the manifest or the old object may be the parent.
     pub fn find(
         arena: &'a Arena,
@@ -51,7 +51,7 @@ impl<'a> Endpoint<'a> {
     }
 
     fn of(parent: &'a Kind, api_version: &'a str, kind: &'a str) -> Self {
-        let resource = Resource { group: &parent.group, version: &parent.version, plural: &parent.plural };
+        let resource = GroupVersionResource { group: &parent.group, version: &parent.version, plural: &parent.plural };
         Self { resource, is_namespaced: parent.namespaced, parent: Some(parent), api_version, kind }
     }
 
@@ -72,7 +72,13 @@ impl<'a> Endpoint<'a> {
             return Err(format!("Kubernetes has no kind {kind} in {api_version}{hint}"));
         }
         let plural = arena.alloc_str(&plural_of(&kind.to_lowercase()));
-        Ok(Self { resource: Resource { group, version, plural }, is_namespaced: true, parent: None, api_version, kind })
+        Ok(Self {
+            resource: GroupVersionResource { group, version, plural },
+            is_namespaced: true,
+            parent: None,
+            api_version,
+            kind,
+        })
     }
 
     /// The only operation that the subresource takes, or else the one that the presence of an old object implies.

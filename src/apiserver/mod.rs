@@ -15,7 +15,7 @@ pub use bundle::Bundle;
 pub use explain::Explanation;
 pub use plugins::ClusterDefaults;
 pub use question::{ResourceQuestion, authorize};
-pub use static_cluster::{Files, stored};
+pub use static_cluster::{StaticCluster, stored};
 pub use storage::{NOW, Write};
 pub use submit::{Submission, Submitted, submit, without_object};
 
@@ -50,7 +50,7 @@ fn run<'a>(
     request.object = mutated.object;
     let (name, target) = (request.kind, request.target);
     if matches!(target.operation, Operation::Create | Operation::Update)
-        && let Some(kind) = engine.world.catalog().group_version_kind(name.group, name.version, name.kind)
+        && let Some(kind) = engine.cluster.catalog().group_version_kind(name.group, name.version, name.kind)
     {
         let (namespace, subresource) = (target.namespace, target.subresource);
         let write = Write { namespace, subresource, old: request.old_object, user: request.user_info() };

@@ -5,7 +5,7 @@ use crate::document::diagnostic::Diagnostic;
 use crate::document::value::Arena;
 use crate::document::value::selector::Operator;
 use crate::engine::authorization::{Decision, Effect, PolicySet};
-use crate::kubernetes::rbac::{Attributes, Requirement, Resource, Target, User};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, Requirement, ResourceAttributes, User};
 use crate::kubernetes::schema::Catalog;
 
 const VERBS: [&str; 15] = [
@@ -41,7 +41,7 @@ pub struct ResourceQuestion<'a> {
 
 impl<'a> ResourceQuestion<'a> {
     /// With warnings, if the question is probably not the one that was meant.
-    pub fn resolve(&self, catalog: &'a Catalog) -> (Target<'a>, Vec<Diagnostic>) {
+    pub fn resolve(&self, catalog: &'a Catalog) -> (AccessTarget<'a>, Vec<Diagnostic>) {
         let Self { verb, type_name, name, subresource, label_selector, field_selector, .. } = *self;
         let found = resource_name::find(catalog, type_name);
         let odd_verb = (!VERBS.contains(&verb))
@@ -58,9 +58,17 @@ impl<'a> ResourceQuestion<'a> {
             _ => self.namespace,
         };
         let (group, version, resource) = (found.group, found.version, found.plural);
-        let resource =
-            Resource { group, version, resource, subresource, namespace, name, label_selector, field_selector };
-        (Target::Resource(resource), doubts)
+        let resource = ResourceAttributes {
+            group,
+            version,
+            resource,
+            subresource,
+            namespace,
+            name,
+            label_selector,
+            field_selector,
+        };
+        (AccessTarget::Resource(resource), doubts)
     }
 }
 

@@ -10,13 +10,13 @@ use super::ClusterDefaults;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
 use crate::document::value::{Arena, Document, Value};
-use crate::engine::cluster_state::{Lookup, ParamQuery, ParamTraits, World};
+use crate::engine::cluster_state::{ClusterState, Lookup, ParamQuery, ParamTraits};
 use crate::engine::policy::{ParamChoice, ParamKind};
 use crate::kubernetes::rbac::{Attributes, Rbac, Verdict};
 use crate::kubernetes::schema::{self, Catalog};
 
 #[derive(Default)]
-pub struct Files {
+pub struct StaticCluster {
     catalog: Catalog,
     rbac: Rbac,
     namespaces: HashMap<String, Document>,
@@ -35,16 +35,16 @@ struct Params {
     objects: HashMap<String, BTreeMap<String, Document>>,
 }
 
-impl Files {
+impl StaticCluster {
     /// Of two objects with one name the later wins, as with `kubectl apply`. What no policy can see is dropped.
     pub fn load<'p>(
         objects: &[Object],
         param_kinds: impl IntoIterator<Item = &'p ParamKind>,
     ) -> (Self, Vec<Diagnostic>) {
-        let (mut files, mut errors, mut arena) = (Self::default(), Vec::new(), Arena::new());
-        let mut each = |files: &mut Self, add: fn(&mut Self, &Arena, &Object) -> Result<(), String>| {
+        let (mut cluster, mut errors, mut arena) = (Self::default(), Vec::new(), Arena::new());
+        let mut each = |cluster: &mut Self, add: fn(&mut Self, &Arena, &Object) -> Result<(), String>| {
             for object in objects {
-                if let Err(cause) = add(files, &arena, object) {
+                if let Err(cause) = add(cluster, &arena, object) {
                     let message = format!("cannot load {} {:?}: {cause}", object.kind(), object.name());
                     errors.push(Diagnostic::error(message).at(object.location()));
                 }
@@ -52,10 +52,10 @@ impl Files {
             }
         };
         // Schemas come first, wherever they are written, since they decode the rest.
-        each(&mut files, Self::add_schemas);
-        param_kinds.into_iter().for_each(|kind| files.expect_params(kind, objects));
-        each(&mut files, Self::add_object);
-        (files, errors)
+        each(&mut cluster, Self::add_schemas);
+        param_kinds.into_iter().for_each(|kind| cluster.expect_params(kind, objects));
+        each(&mut cluster, Self::add_object);
+        (cluster, errors)
     }
 
     pub fn rbac(&self) -> &Rbac {
@@ -161,7 +161,7 @@ pub fn stored<'a>(
     Ok(own.into_iter().filter(is_given).fold(stored, |object, path| object.with(arena, path, decoded.at(path))))
 }
 
-impl World for Files {
+impl ClusterState for StaticCluster {
     fn catalog(&self) -> &Catalog {
         &self.catalog
     }

@@ -1,12 +1,12 @@
 //! Turns a manifest into the request that admission would get for it.
 
-use super::endpoint::Endpoint;
-use super::{ClusterDefaults, Files, Write, stored};
+use super::endpoint::RestMapping;
+use super::{ClusterDefaults, StaticCluster, Write, stored};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
 use crate::document::value::{Arena, Value};
 use crate::engine::admission::{Request, Review};
-use crate::engine::cluster_state::World;
+use crate::engine::cluster_state::ClusterState;
 use crate::engine::policy::Operation;
 use crate::kubernetes::rbac::User;
 use crate::kubernetes::schema::{Catalog, DecodeError};
@@ -71,7 +71,7 @@ impl From<DecodeError> for Remark {
 /// An AdmissionReview is taken as it is, and `how` does not apply to it.
 pub fn submit<'a>(
     arena: &'a Arena,
-    files: &'a Files,
+    cluster: &'a StaticCluster,
     manifest: Value<'a>,
     how: &Submission<'a>,
 ) -> Result<Submitted<'a>, Remark> {
@@ -79,8 +79,8 @@ pub fn submit<'a>(
         let request = Review::from_value(manifest).map_err(|error| error.to_string())?.request;
         return Ok(Submitted { request, schema_warning: None, remarks: Vec::new(), is_manifest: false, plugins: None });
     }
-    let catalog = files.catalog();
-    let endpoint = Endpoint::find(arena, catalog, manifest, how.old, how.subresource)?;
+    let catalog = cluster.catalog();
+    let endpoint = RestMapping::find(arena, catalog, manifest, how.old, how.subresource)?;
     let operation = how.operation.unwrap_or_else(|| endpoint.usual_operation(how.subresource, !how.old.is_null()));
     let either =
         |key| [manifest, how.old].map(|it| it.text_at(&["metadata", key])).into_iter().find(|it| !it.is_empty());
@@ -115,7 +115,7 @@ pub fn submit<'a>(
         _ => receive(arena, catalog, endpoint.payload(arena, manifest), &write, &mut remarks)?,
     };
     let creates_pod = operation == Operation::Create && (endpoint.api_version, endpoint.kind) == ("v1", "Pod");
-    let plugins = (how.default_plugins && creates_pod).then(|| files.cluster_defaults(arena, namespace));
+    let plugins = (how.default_plugins && creates_pod).then(|| cluster.cluster_defaults(arena, namespace));
     if let Some(plugins) = plugins {
         object = plugins.add_to_pod(arena, object).map_err(|error| error.to_string())?;
     }
@@ -166,7 +166,7 @@ fn receive<'a>(
 /// The fields of an AdmissionRequest that say what is asked, and by whom.
 fn describe<'a>(
     arena: &'a Arena,
-    endpoint: &Endpoint<'a>,
+    endpoint: &RestMapping<'a>,
     operation: Operation,
     how: &Submission<'a>,
 ) -> [(&'a str, Value<'a>); 8] {

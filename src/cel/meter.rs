@@ -64,7 +64,7 @@ pub enum Interrupted {
 /// Why a node has no value. Messages are behind two references, so that a result is no larger than a value.
 #[derive(Clone, Copy, Debug)]
 #[repr(u64)]
-pub enum Fault<'a> {
+pub enum EvalError<'a> {
     /// A CEL error, which `||`, `&&`, `all` and `exists` may absorb.
     Error(&'a &'a str),
     /// Ends the expression at once. To one that reads it as a variable, it is a CEL error.
@@ -73,9 +73,9 @@ pub enum Fault<'a> {
     Interrupted(Interrupted),
 }
 
-pub const NO_OVERLOAD: Fault<'static> = Fault::Error(&"no such overload");
+pub const NO_OVERLOAD: EvalError<'static> = EvalError::Error(&"no such overload");
 
-impl Fault<'_> {
+impl EvalError<'_> {
     #[inline]
     pub fn is_absorbable(self) -> bool {
         matches!(self, Self::Error(_))
@@ -135,23 +135,23 @@ impl<'a> Meter<'a> {
     }
 
     #[inline]
-    pub fn charge(&mut self, cost: u64) -> Result<(), Fault<'a>> {
+    pub fn charge(&mut self, cost: u64) -> Result<(), EvalError<'a>> {
         self.spent = self.spent.saturating_add(cost);
         if self.spent > self.next_cost_review { self.review(0) } else { Ok(()) }
     }
 
     /// Counts effort that has no cost.
     #[inline]
-    pub fn work(&mut self, units: usize) -> Result<(), Fault<'a>> {
+    pub fn work(&mut self, units: usize) -> Result<(), EvalError<'a>> {
         self.work = self.work.saturating_add(units as u64);
         if self.work > self.next_work_review { self.review(0) } else { Ok(()) }
     }
 
     /// Counts one step down into a value, and gives the new depth.
     #[inline]
-    pub fn descend(&mut self, depth: usize) -> Result<usize, Fault<'a>> {
+    pub fn descend(&mut self, depth: usize) -> Result<usize, EvalError<'a>> {
         if depth >= MAX_VALUE_DEPTH {
-            return Err(Fault::Abort(&"operation cancelled: a value is nested too deeply"));
+            return Err(EvalError::Abort(&"operation cancelled: a value is nested too deeply"));
         }
         self.work(1)?;
         Ok(depth + 1)
@@ -159,7 +159,7 @@ impl<'a> Meter<'a> {
 
     /// The arena, once `count` more items are known to fit in it.
     #[inline]
-    pub fn room_for<T>(&mut self, count: usize) -> Result<&'a Arena, Fault<'a>> {
+    pub fn room_for<T>(&mut self, count: usize) -> Result<&'a Arena, EvalError<'a>> {
         let bytes = count.saturating_mul(size_of::<T>());
         self.bytes = self.bytes.saturating_add(bytes);
         if self.bytes > self.next_bytes_review {
@@ -169,22 +169,22 @@ impl<'a> Meter<'a> {
     }
 
     #[inline]
-    pub fn keep<T: Copy>(&mut self, value: T) -> Result<&'a T, Fault<'a>> {
+    pub fn keep<T: Copy>(&mut self, value: T) -> Result<&'a T, EvalError<'a>> {
         Ok(self.room_for::<T>(1)?.alloc(value))
     }
 
     #[inline]
-    pub fn keep_all<T: Copy>(&mut self, items: &[T]) -> Result<&'a [T], Fault<'a>> {
+    pub fn keep_all<T: Copy>(&mut self, items: &[T]) -> Result<&'a [T], EvalError<'a>> {
         Ok(self.room_for::<T>(items.len())?.alloc_slice_copy(items))
     }
 
     #[inline]
-    pub fn keep_str(&mut self, text: &str) -> Result<&'a str, Fault<'a>> {
+    pub fn keep_str(&mut self, text: &str) -> Result<&'a str, EvalError<'a>> {
         Ok(self.room_for::<u8>(text.len())?.alloc_str(text))
     }
 
     /// Prints into the arena, and stops if the text outgrows it.
-    pub fn print(&mut self, text: impl fmt::Display) -> Result<&'a str, Fault<'a>> {
+    pub fn print(&mut self, text: impl fmt::Display) -> Result<&'a str, EvalError<'a>> {
         let mut out = Printer { text: bumpalo::collections::String::new_in(self.arena), meter: self, fault: None };
         // The printer keeps the reason for a failure.
         let _ = write!(out, "{text}");
@@ -192,23 +192,23 @@ impl<'a> Meter<'a> {
     }
 
     #[cold]
-    pub fn error(&mut self, message: impl fmt::Display) -> Fault<'a> {
-        self.print(Abridged(message)).and_then(|text| self.keep(text)).map_or_else(|fault| fault, Fault::Error)
+    pub fn error(&mut self, message: impl fmt::Display) -> EvalError<'a> {
+        self.print(Abridged(message)).and_then(|text| self.keep(text)).map_or_else(|fault| fault, EvalError::Error)
     }
 
     #[cold]
-    fn review(&mut self, wanted_bytes: usize) -> Result<(), Fault<'a>> {
+    fn review(&mut self, wanted_bytes: usize) -> Result<(), EvalError<'a>> {
         if self.spent > self.budget {
-            return Err(Fault::OutOfBudget);
+            return Err(EvalError::OutOfBudget);
         } else if self.spent > self.ceiling {
-            return Err(Fault::Abort(&"operation cancelled: actual cost limit exceeded"));
+            return Err(EvalError::Abort(&"operation cancelled: actual cost limit exceeded"));
         } else if self.work > MAX_WORK {
-            return Err(Fault::Abort(&"operation cancelled: work limit exceeded"));
+            return Err(EvalError::Abort(&"operation cancelled: work limit exceeded"));
         } else if self.bytes > MAX_BYTES {
-            return Err(Fault::Abort(&"operation cancelled: memory limit exceeded"));
+            return Err(EvalError::Abort(&"operation cancelled: memory limit exceeded"));
         }
         let limits = Limits { arena_bytes: self.limits.arena_bytes.saturating_sub(wanted_bytes), ..self.limits };
-        limits.check(self.arena).map_err(Fault::Interrupted)?;
+        limits.check(self.arena).map_err(EvalError::Interrupted)?;
         self.next_cost_review = self.spent.saturating_add(COST_STRIDE).min(self.ceiling).min(self.budget);
         self.next_work_review = self.work + WORK_STRIDE;
         self.next_bytes_review = self.bytes + BYTES_STRIDE;
@@ -219,7 +219,7 @@ impl<'a> Meter<'a> {
 struct Printer<'m, 'a> {
     text: bumpalo::collections::String<'a>,
     meter: &'m mut Meter<'a>,
-    fault: Option<Fault<'a>>,
+    fault: Option<EvalError<'a>>,
 }
 
 impl Write for Printer<'_, '_> {

@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 
 use crate::cluster::Connection;
 use crate::document::value::names::is_dns_label;
-use crate::registration::webhooks::{Address, Endpoint};
+use crate::registration::webhooks::{Address, WebhookEndpoint};
 
 #[derive(Args)]
 #[group(skip)]
@@ -55,12 +55,16 @@ pub struct EndpointFlags {
 }
 
 impl EndpointFlags {
-    pub fn endpoint(self) -> Endpoint {
+    pub fn endpoint(self) -> WebhookEndpoint {
         let mut spared_namespaces = [vec![self.namespace.clone()], self.spare_namespace].concat();
         spared_namespaces.sort();
         spared_namespaces.dedup();
         let service = Address::Service { namespace: self.namespace, name: self.service, port: self.service_port };
-        Endpoint { address: self.url.unwrap_or(service), spared_namespaces, timeout_seconds: self.webhook_timeout }
+        WebhookEndpoint {
+            address: self.url.unwrap_or(service),
+            spared_namespaces,
+            timeout_seconds: self.webhook_timeout,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::old_objects::OldObjects;
 use super::outcome::{Failure, Outcome, report};
-use crate::apiserver::{self, Files, Submission, Submitted};
+use crate::apiserver::{self, StaticCluster, Submission, Submitted};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::{self, Object};
 use crate::document::value::{Arena, Value};
@@ -74,7 +74,7 @@ impl RequestFlags {
     pub fn send_each(
         &self,
         manifests: &[PathBuf],
-        files: &Files,
+        cluster: &StaticCluster,
         mut passes: impl for<'a> FnMut(&'a Arena, &Object, &Submitted<'a>) -> Result<bool, Failure>,
     ) -> Result<Outcome, Failure> {
         let old = OldObjects::load(&self.old)?;
@@ -85,7 +85,7 @@ impl RequestFlags {
             let manifest = object.node.to_value(arena);
             let old = old.find(manifest, self.subresource.is_some()).map_err(unloadable)?;
             let submission = self.submission(arena, old);
-            let submitted = apiserver::submit(arena, files, manifest, &submission).map_err(|it| it.error(&object))?;
+            let submitted = apiserver::submit(arena, cluster, manifest, &submission).map_err(|it| it.error(&object))?;
             let is_news = submitted.schema_warning.as_ref().filter(|&warning| warned.insert(warning.clone()));
             let no_schema = is_news.map(|warning| Diagnostic::warning(warning).at(object.location()));
             let replaced = object.notes.iter().filter(|it| it.drops_a_value()).map(|it| it.diagnostic(&object.source));

@@ -1,4 +1,4 @@
-//! Questions that the mirror could not answer, put to the API server for one review.
+//! Questions that the cache could not answer, put to the API server for one review.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -9,8 +9,8 @@ use kube::Client;
 use kube::api::{Api, ApiResource, DynamicObject, ListParams, PostParams};
 
 use super::snapshot::{Store, resource_of};
-use super::wants::ParamScope;
-use super::{Error, Mirror, call, is_path_segment, schemas};
+use super::watch_set::ParamScope;
+use super::{ClusterCache, Error, call, is_path_segment, schemas};
 use crate::engine::policy::ParamChoice;
 use crate::kubernetes::rbac::Verdict;
 use crate::kubernetes::schema::{Catalog, split_api_version};
@@ -45,22 +45,22 @@ impl Question {
 
 /// A reply. Only the field that suits its question is filled.
 #[derive(Default)]
-pub(super) struct Answer {
+pub(super) struct Reply {
     pub objects: Store,
     pub verdict: Option<Verdict>,
 }
 
 /// All that one review has asked. Nothing here outlives it, so no stale verdict or absence is ever reused.
 #[derive(Default)]
-pub struct Answers {
-    pub(super) replies: HashMap<Question, Result<Answer, String>, foldhash::fast::FixedState>,
-    /// The mirror's catalog with the kinds that were fetched, if any were.
+pub struct Replies {
+    pub(super) replies: HashMap<Question, Result<Reply, String>, foldhash::fast::FixedState>,
+    /// The cache's catalog with the kinds that were fetched, if any were.
     pub(super) catalog: Option<Catalog>,
 }
 
-impl Mirror {
+impl ClusterCache {
     /// Adds the API server's reply to `answers`. A failure is recorded there too, for the failure policy to judge.
-    pub async fn ask(&self, question: Question, answers: &mut Answers) -> Result<(), Error> {
+    pub async fn ask(&self, question: Question, answers: &mut Replies) -> Result<(), Error> {
         let _turn = self.lookups.acquire().await;
         let reply = self.reply(&question, answers).await;
         let (recorded, result) = match reply {
@@ -71,8 +71,8 @@ impl Mirror {
         result
     }
 
-    async fn reply(&self, question: &Question, answers: &mut Answers) -> Result<Answer, Error> {
-        let (client, mut answer) = (&self.client, Answer::default());
+    async fn reply(&self, question: &Question, answers: &mut Replies) -> Result<Reply, Error> {
+        let (client, mut answer) = (&self.client, Reply::default());
         let mut catalog = answers.catalog.clone().unwrap_or_else(|| self.snapshot.load().catalog.clone());
         match question {
             Question::Namespace(name) => {

@@ -1,12 +1,12 @@
 //! A live cluster as the engine's world: namespaces, params, schemas and access checks, through kube.
 
-mod feed;
+mod cache;
+mod live;
 mod lookup;
-mod mirror;
 mod schemas;
 mod snapshot;
-mod wants;
-mod world;
+mod watch;
+mod watch_set;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,11 +14,11 @@ use std::time::Duration;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
 
-pub use lookup::{Answers, Question};
-pub use mirror::{Mirror, Status};
+pub use cache::{ClusterCache, Status};
+pub use live::LiveCluster;
+pub use lookup::{Question, Replies};
 pub use schemas::{Api, api_paths, definitions};
-pub use wants::Wants;
-pub use world::LiveWorld;
+pub use watch_set::WatchSet;
 
 /// The limit on one call. A review's own deadline may cut it shorter.
 const CALL_TIMEOUT: Duration = Duration::from_secs(30);

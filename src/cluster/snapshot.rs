@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use kube::api::{ApiResource, DynamicObject};
 
 use super::Error;
-use super::wants::ParamScope;
+use super::watch_set::ParamScope;
 use crate::document::value::{Document, Value, json};
 use crate::engine::cluster_state::ParamQuery;
 use crate::engine::policy::ParamChoice;

@@ -32,7 +32,7 @@ pub struct ParamQuery<'a> {
 }
 
 /// Files implement this, and so does a live cluster. Each lookup is made only when a policy needs it.
-pub trait World {
+pub trait ClusterState {
     fn catalog(&self) -> &Catalog;
 
     /// The kind of a request's object; `None` if its schema is unknown.

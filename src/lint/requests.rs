@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::document::value::selector::{LabelSelector, Operator, Requirement};
-use crate::engine::policy::{MatchResources, Operation, Policy, Resource, Rule, Scope};
+use crate::engine::policy::{GroupVersionResource, MatchResources, Operation, Policy, ResourceRule, Scope};
 use crate::kubernetes::schema::{Catalog, Kind};
 
 /// These stand for all the resources of all the groups, beside those that the policy itself names.
@@ -14,7 +14,7 @@ const SAMPLE: [&str; 6] = ["configmaps", "deployments", "leases", "namespaces", 
 pub struct Request<'c> {
     pub operation: Operation,
     /// Any part may be `*`, if the resource is not known.
-    pub resource: Resource<'c>,
+    pub resource: GroupVersionResource<'c>,
     pub subresource: &'c str,
     /// The kind of `object`, if its schema is known.
     pub kind: Option<&'c Kind>,
@@ -27,8 +27,8 @@ impl Request<'_> {
     }
 
     /// Whether the rule matches it for at least some names. Versions are taken to be equivalent.
-    pub fn falls_under(&self, rule: &Rule) -> bool {
-        let Resource { group, plural, .. } = self.resource;
+    pub fn falls_under(&self, rule: &ResourceRule) -> bool {
+        let GroupVersionResource { group, plural, .. } = self.resource;
         let meet = |pattern: &str, name: &str| pattern == name || pattern == "*" || name == "*";
         let other_scope =
             self.is_namespaced.map(|is_namespaced| if is_namespaced { Scope::Cluster } else { Scope::Namespaced });
@@ -39,8 +39,8 @@ impl Request<'_> {
     }
 
     pub fn is_selected_by(&self, resources: &MatchResources) -> bool {
-        let Resource { group, version, plural } = self.resource;
-        let excludes = |rule: &Rule| {
+        let GroupVersionResource { group, version, plural } = self.resource;
+        let excludes = |rule: &ResourceRule| {
             rule.names.is_empty()
                 && self.falls_under(rule)
                 && rule.covers_version(group, version)
@@ -77,14 +77,14 @@ pub fn reaching<'c>(catalog: &'c Catalog, policy: &'c Policy) -> Vec<Request<'c>
         of_rule(catalog, rule, &|kind| !is_for_everything || is_sampled(kind))
     });
     all.filter(|it| {
-        let Resource { group, version, plural } = it.resource;
+        let GroupVersionResource { group, version, plural } = it.resource;
         seen.insert((group, version, plural, it.subresource, it.operation)) && it.reaches(policy)
     })
     .collect()
 }
 
 /// The requests that one rule matches, among the kinds that are `wanted` and those that are not known.
-pub fn of_rule<'c>(catalog: &'c Catalog, rule: &'c Rule, wanted: &dyn Fn(&Kind) -> bool) -> Vec<Request<'c>> {
+pub fn of_rule<'c>(catalog: &'c Catalog, rule: &'c ResourceRule, wanted: &dyn Fn(&Kind) -> bool) -> Vec<Request<'c>> {
     let served =
         catalog.kinds().iter().filter(|it| !it.plural.is_empty() && rule.covers_version(&it.group, &it.version));
     let known = served.filter(|parent| wanted(parent)).flat_map(|parent| of_kind(catalog, parent));
@@ -107,7 +107,7 @@ pub fn of_rule<'c>(catalog: &'c Catalog, rule: &'c Rule, wanted: &dyn Fn(&Kind) 
 
 /// Every request that admission sees for a resource and its subresources.
 pub fn of_kind<'c>(catalog: &'c Catalog, parent: &'c Kind) -> impl Iterator<Item = Request<'c>> {
-    let resource = Resource { group: &parent.group, version: &parent.version, plural: &parent.plural };
+    let resource = GroupVersionResource { group: &parent.group, version: &parent.version, plural: &parent.plural };
     let subresources =
         parent.subresources.iter().map(|it| (&*it.name, catalog.kind(&it.api_version, &it.kind).map(|it| &**it)));
     std::iter::once(("", Some(parent))).chain(subresources).flat_map(move |(subresource, kind)| {
@@ -125,14 +125,17 @@ pub fn of_kind<'c>(catalog: &'c Catalog, parent: &'c Kind) -> impl Iterator<Item
 }
 
 /// The resources that a rule may match in a cluster, though there is no schema for them. Each has its subresource.
-pub fn unknown_resources<'c>(catalog: &'c Catalog, rule: &'c Rule) -> impl Iterator<Item = (Resource<'c>, &'c str)> {
+pub fn unknown_resources<'c>(
+    catalog: &'c Catalog,
+    rule: &'c ResourceRule,
+) -> impl Iterator<Item = (GroupVersionResource<'c>, &'c str)> {
     let open_group = rule.groups.iter().find(|group| !is_built_in(catalog, group));
     rule.resource_patterns().filter_map(move |(plural, subresource)| {
         let group = open_group?;
         let is_known = catalog.kinds().iter().any(|kind| kind.plural == plural && rule.covers_group(&kind.group));
         let version = if let [only] = rule.versions.as_slice() { only } else { "*" };
         let group = if rule.groups.len() == 1 { group } else { "*" };
-        (!is_known).then_some((Resource { group, version, plural }, subresource))
+        (!is_known).then_some((GroupVersionResource { group, version, plural }, subresource))
     })
 }
 

@@ -8,7 +8,7 @@ use crate::apiserver::Bundle;
 use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::input::Object;
 use crate::document::yaml::Node;
-use crate::engine::cluster_state::World;
+use crate::engine::cluster_state::ClusterState;
 use crate::engine::policy::{Binding, Policy};
 use crate::kubernetes::schema::Catalog;
 
@@ -24,13 +24,13 @@ pub struct Subject<'s> {
 
 impl<'s> Subject<'s> {
     pub fn new(bundle: &'s Bundle, objects: &'s [&'s Object], is_whole: bool, release: Option<Release>) -> Self {
-        let analyser = Analyser::new(bundle.files.catalog(), objects);
+        let analyser = Analyser::new(bundle.cluster.catalog(), objects);
         let analyses = bundle.admission.policies().iter().map(|policy| analyser.analyse(policy)).collect();
         Self { bundle, objects, is_whole, release, analyses }
     }
 
     pub fn catalog(&self) -> &'s Catalog {
-        self.bundle.files.catalog()
+        self.bundle.cluster.catalog()
     }
 
     pub fn policies(&self) -> &'s [Policy] {

@@ -8,8 +8,8 @@ use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::value::Arena;
 use crate::document::yaml::{Field, Fields, Text};
 use crate::engine::authorization::PolicySet;
-use crate::engine::cluster_state::World;
-use crate::kubernetes::rbac::{self, Attributes, Requirement, Target};
+use crate::engine::cluster_state::ClusterState;
+use crate::kubernetes::rbac::{self, AccessTarget, Attributes, Requirement};
 use crate::kubernetes::schema::Catalog;
 
 const RESOURCE_KEYS: [&str; 7] =
@@ -62,7 +62,7 @@ impl AccessRequest {
 
     pub fn run(&self, bundle: &Bundle, expect: &Expectation, coverage: &mut Coverage) -> Result<Findings, Diagnostic> {
         let arena = Arena::new();
-        let (target, doubts) = self.target(&arena, bundle.files.catalog())?;
+        let (target, doubts) = self.target(&arena, bundle.cluster.catalog())?;
         let request = Attributes { user: self.requester.user(&arena), verb: &self.verb, target };
         let decision = apiserver::authorize(&bundle.authorization, &arena, &request);
         coverage.record_access(&bundle.authorization, &decision);
@@ -79,9 +79,9 @@ impl AccessRequest {
         &'a self,
         arena: &'a Arena,
         catalog: &'a Catalog,
-    ) -> Result<(Target<'a>, Vec<Diagnostic>), Diagnostic> {
+    ) -> Result<(AccessTarget<'a>, Vec<Diagnostic>), Diagnostic> {
         if !self.path.is_empty() {
-            return Ok((Target::Path(&self.path), Vec::new()));
+            return Ok((AccessTarget::Path(&self.path), Vec::new()));
         }
         let question = ResourceQuestion {
             verb: &self.verb,
@@ -130,8 +130,8 @@ fn explain(policies: &PolicySet, request: &Attributes<'_>) -> String {
 /// Such as `get of deployments.apps/scale in the namespace shop`.
 fn describe(request: &Attributes<'_>) -> String {
     let resource = match request.target {
-        Target::Path(path) => return format!("{} of {path}", request.verb),
-        Target::Resource(resource) => resource,
+        AccessTarget::Path(path) => return format!("{} of {path}", request.verb),
+        AccessTarget::Resource(resource) => resource,
     };
     let parts = [
         (".", resource.group),

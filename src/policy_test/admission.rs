@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::coverage::Reached;
 use super::expect::Expectation;
-use super::files::Files;
+use super::fixtures::Fixtures;
 use super::requester::{self, Requester};
 use super::snapshot::Snapshots;
 use super::{Coverage, Findings};
@@ -28,7 +28,7 @@ pub struct AdmissionRequest {
 }
 
 impl AdmissionRequest {
-    pub fn read(admission: &Field<'_>, files: &Files<'_>) -> Option<Self> {
+    pub fn read(admission: &Field<'_>, files: &Fixtures<'_>) -> Option<Self> {
         let keys = ["object", "oldObject", "operation", "subResource", "namespace", "dryRun"];
         let fields = admission.fields(&[&keys[..], &requester::KEYS].concat());
         let text = |key| fields.get(key).str().unwrap_or_default().to_owned();
@@ -72,7 +72,7 @@ impl AdmissionRequest {
         };
         let manifest = self.manifest.node.to_value(&arena);
         let submitted =
-            apiserver::submit(&arena, &bundle.files, manifest, &submission).map_err(|it| it.error(&self.manifest))?;
+            apiserver::submit(&arena, &bundle.cluster, manifest, &submission).map_err(|it| it.error(&self.manifest))?;
         let (request, watcher) = (submitted.request, Watcher::default());
         let decision = apiserver::admit(watcher.engine(bundle), &arena, &submitted)
             .map_err(|stop| unloadable(stop.to_string()))?;
@@ -146,7 +146,7 @@ struct Watcher {
 
 impl Watcher {
     fn engine<'a>(&'a self, bundle: &'a Bundle) -> Engine<'a> {
-        Engine { observer: self, ..Engine::new(&bundle.admission, &bundle.files) }
+        Engine { observer: self, ..Engine::new(&bundle.admission, &bundle.cluster) }
     }
 
     /// An error wins over all else, even if a failure policy hides it from the user.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::files::tidy;
+use super::fixtures::tidy;
 use crate::document::diagnostic::{Diagnostic, nearest};
 use crate::document::input::{self, Object};
 use crate::engine::{authorization, policy};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::assertion::Assertion;
-use super::files::Files;
+use super::fixtures::Fixtures;
 use super::snapshot::Snapshot;
 use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::yaml::{Field, Fields, Text};
@@ -26,7 +26,7 @@ impl Expectation {
         Self::common(&expect.fields(&["outcome", "message"]), &ACCESS_OUTCOMES)
     }
 
-    pub fn for_admission(expect: &Field<'_>, files: &Files<'_>) -> Option<Self> {
+    pub fn for_admission(expect: &Field<'_>, files: &Fixtures<'_>) -> Option<Self> {
         let fields =
             expect.fields(&["outcome", "message", "warnings", "auditAnnotations", "idempotent", "snapshot", "assert"]);
         let (warnings, annotations) = (fields.get("warnings"), fields.get("auditAnnotations").entries());

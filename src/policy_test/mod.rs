@@ -6,7 +6,7 @@ mod assertion;
 mod coverage;
 mod discover;
 mod expect;
-mod files;
+mod fixtures;
 pub mod junit;
 mod requester;
 mod snapshot;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Findings;
-use super::files::{Files, tidy};
+use super::fixtures::{Fixtures, tidy};
 use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::input::{self, Object};
 use crate::document::value::{Arena, Value};
@@ -22,7 +22,7 @@ enum Stored {
 }
 
 impl Snapshot {
-    pub fn read(field: &Field<'_>, files: &Files<'_>) -> Option<Self> {
+    pub fn read(field: &Field<'_>, files: &Fixtures<'_>) -> Option<Self> {
         let stored = match field.node()?.as_str() {
             Some(path) => Stored::File(files.path(path)),
             None => Stored::Inline(files.object(field)?),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::access::AccessRequest;
 use super::admission::AdmissionRequest;
 use super::expect::Expectation;
-use super::files::Files;
+use super::fixtures::Fixtures;
 use crate::document::diagnostic::{Diagnostic, Location, Severity};
 use crate::document::input::Object;
 use crate::document::yaml::{Decoder, Field};
@@ -40,12 +40,12 @@ impl Suite {
         for note in document.notes.iter().filter(|note| note.is_fatal() || note.drops_a_value()) {
             decoder.report(Diagnostic { severity: Severity::Error, ..note.diagnostic(&document.source) });
         }
-        let suite = Self::read(&decoder.root(&document.node), Files::beside(document));
+        let suite = Self::read(&decoder.root(&document.node), Fixtures::beside(document));
         let errors = decoder.finish();
         if errors.is_empty() { Ok(suite) } else { Err(errors) }
     }
 
-    fn read(root: &Field<'_>, files: Files<'_>) -> Self {
+    fn read(root: &Field<'_>, files: Fixtures<'_>) -> Self {
         let root = root.fields(&["apiVersion", "kind", "metadata", "spec"]);
         root.get("apiVersion").required().choice(&[("celadon.dev/v1alpha1", ())]);
         root.get("kind").required().choice(&[("PolicyTest", ())]);
@@ -70,7 +70,7 @@ impl Suite {
 }
 
 impl Case {
-    fn read(case: &Field<'_>, files: &Files<'_>) -> Option<Self> {
+    fn read(case: &Field<'_>, files: &Fixtures<'_>) -> Option<Self> {
         let fields = case.fields(&["name", "resources", "defaultPlugins", "admission", "access", "expect"]);
         let name = fields.get("name").required().str();
         let (admission, access, expect) = (fields.get("admission"), fields.get("access"), fields.get("expect"));

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::{Arena, Value};
-use crate::engine::authorization::{AllowList, Endpoint, Rule};
+use crate::engine::authorization::{AllowList, AnonymousPath, NamespacedRule};
 use crate::kubernetes::rbac::has_or_wildcard;
 use crate::kubernetes::schema::{Catalog, Kind};
 
@@ -43,12 +43,12 @@ struct Translation {
 }
 
 impl Translation {
-    fn of(rule: &Rule, catalog: &Catalog) -> Self {
+    fn of(rule: &NamespacedRule, catalog: &Catalog) -> Self {
         let mut translation = Self::default();
         for url in &rule.non_resource_urls {
             if url.ends_with('*') {
                 translation.left_out.insert(format!("the prefix {url:?}"));
-            } else if Endpoint::is_resource_path(url) {
+            } else if AnonymousPath::is_resource_path(url) {
                 translation.left_out.insert(format!("{url:?} as a nonResourceURL, since it is a resource's path"));
             } else {
                 translation.paths.push(url.clone());
@@ -71,7 +71,7 @@ impl Translation {
         translation
     }
 
-    fn add_resource(&mut self, rule: &Rule, kind: &Kind, subresource: &str) {
+    fn add_resource(&mut self, rule: &NamespacedRule, kind: &Kind, subresource: &str) {
         let plural = &kind.plural;
         let has_verb = |of_collection| {
             rule.verbs.iter().any(|v| v == "*" || COLLECTION_VERBS.contains(&v.as_str()) == of_collection)
@@ -98,7 +98,7 @@ impl Translation {
     }
 
     /// The parts of paths between the version and the resource.
-    fn scopes(&mut self, rule: &Rule, kind: &Kind) -> Vec<String> {
+    fn scopes(&mut self, rule: &NamespacedRule, kind: &Kind) -> Vec<String> {
         if kind.namespaced && (rule.namespaces.is_empty() || has_or_wildcard(&rule.namespaces, "*")) {
             self.left_out.insert(format!("{} in any namespace", kind.plural));
         }
@@ -110,7 +110,7 @@ impl Translation {
         named.map(|namespace| format!("/namespaces/{namespace}")).chain(whole_cluster.then(String::new)).collect()
     }
 
-    fn warnings(&self, rule: &Rule) -> Vec<Diagnostic> {
+    fn warnings(&self, rule: &NamespacedRule) -> Vec<Diagnostic> {
         let warning = |what: &str, note| {
             Diagnostic::warning(format!("the native format cannot express {what}"))
                 .at(rule.location.clone())

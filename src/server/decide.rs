@@ -10,11 +10,11 @@ use super::metrics::{Metrics, Verdict};
 use super::refusal::Refusal;
 use super::reload::Loaded;
 use super::tally::Tally;
-use crate::cluster::{Answers, LiveWorld, Mirror, Question};
+use crate::cluster::{ClusterCache, LiveCluster, Question, Replies};
 use crate::document::value::Arena;
 use crate::engine::admission::{Engine, Interrupted, Limits, Review};
 use crate::engine::authorization::{Effect, Unanswered};
-use crate::engine::cluster_state::World;
+use crate::engine::cluster_state::ClusterState;
 use crate::engine::policy::Phase;
 use crate::registration::webhooks::Route;
 
@@ -24,13 +24,13 @@ pub enum Task {
     Authorize,
 }
 
-pub struct Answer {
+pub struct ReviewResponse {
     pub body: Vec<u8>,
     pub verdict: Verdict,
 }
 
 /// Why an attempt gave no answer.
-pub enum Setback {
+pub enum RetryReason {
     Refused(Refusal),
     Needs(Box<Question>),
     OutOfTime,
@@ -47,7 +47,7 @@ pub struct Allowance {
 
 pub struct Decider {
     pub loaded: Arc<ArcSwap<Loaded>>,
-    pub mirror: Option<Arc<Mirror>>,
+    pub cache: Option<Arc<ClusterCache>>,
     pub metrics: Arc<Metrics>,
     pub error_log: Throttle,
 }
@@ -60,17 +60,17 @@ impl Decider {
         arena: &Arena,
         body: &[u8],
         allowance: Allowance,
-        answers: &Answers,
-    ) -> Result<Answer, Setback> {
+        replies: &Replies,
+    ) -> Result<ReviewResponse, RetryReason> {
         let loaded = self.loaded.load();
         let limits = Limits { deadline: Some(allowance.deadline), arena_bytes: allowance.memory };
         let Task::Admit(route) = task else { return self.authorize(&loaded, arena, body, limits) };
         let review = Review::parse(arena, body, &loaded.bundle.admission).map_err(malformed)?;
-        let live = self.mirror.as_ref().map(|mirror| LiveWorld::new(mirror, answers));
+        let live = self.cache.as_ref().map(|cache| LiveCluster::new(cache, replies));
         let (policies, tally) = (&loaded.bundle.admission, Tally::new(allowance.now));
         let engine = Engine {
             policies,
-            world: live.as_ref().map_or(&loaded.bundle.files as &dyn World, |live| live),
+            cluster: live.as_ref().map_or(&loaded.bundle.cluster as &dyn ClusterState, |live| live),
             observer: &tally,
             limits,
             selection: route.selection,
@@ -79,7 +79,7 @@ impl Decider {
             Phase::Mutating => engine.mutate(arena, &review.request),
             Phase::Validating => engine.validate(arena, &review.request),
         };
-        let decision = decided.map_err(|interrupted| setback(interrupted, live.as_ref()))?;
+        let decision = decided.map_err(|interrupted| retry_reason(interrupted, live.as_ref()))?;
         loaded.series.record(&tally, policies, &self.metrics);
         if let Some(policy) = tally.first_error().and_then(|index| policies.policies().get(index))
             && self.error_log.allows()
@@ -93,13 +93,19 @@ impl Decider {
             true if decision.object.same(review.request.object) => Verdict::Allowed,
             true => Verdict::Mutated,
         };
-        Ok(Answer { body: review.respond(&decision), verdict })
+        Ok(ReviewResponse { body: review.respond(&decision), verdict })
     }
 
-    fn authorize(&self, loaded: &Loaded, arena: &Arena, body: &[u8], limits: Limits) -> Result<Answer, Setback> {
+    fn authorize(
+        &self,
+        loaded: &Loaded,
+        arena: &Arena,
+        body: &[u8],
+        limits: Limits,
+    ) -> Result<ReviewResponse, RetryReason> {
         let answer = match loaded.bundle.authorization.review_within(arena, body, limits) {
             Ok(answer) => answer,
-            Err(Unanswered::Interrupted(interrupted)) => return Err(setback(interrupted, None)),
+            Err(Unanswered::Interrupted(interrupted)) => return Err(retry_reason(interrupted, None)),
             Err(cause) => return Err(malformed(cause)),
         };
         let verdict = match answer.decision.effect {
@@ -111,21 +117,21 @@ impl Decider {
             self.metrics.policy_decisions.with_label_values(&["authorize", policy, verdict.name()]).inc();
         }
         answer.log();
-        Ok(Answer { body: answer.to_json(), verdict })
+        Ok(ReviewResponse { body: answer.to_json(), verdict })
     }
 }
 
-fn setback(interrupted: Interrupted, live: Option<&LiveWorld<'_>>) -> Setback {
+fn retry_reason(interrupted: Interrupted, live: Option<&LiveCluster<'_>>) -> RetryReason {
     match interrupted {
-        Interrupted::Deadline => Setback::OutOfTime,
-        Interrupted::OutOfMemory => Setback::OutOfMemory,
-        Interrupted::WouldWait => match live.and_then(LiveWorld::take_question) {
-            Some(question) => Setback::Needs(Box::new(question)),
-            None => Setback::Refused(Refusal::Internal),
+        Interrupted::Deadline => RetryReason::OutOfTime,
+        Interrupted::OutOfMemory => RetryReason::OutOfMemory,
+        Interrupted::WouldWait => match live.and_then(LiveCluster::take_question) {
+            Some(question) => RetryReason::Needs(Box::new(question)),
+            None => RetryReason::Refused(Refusal::Internal),
         },
     }
 }
 
-fn malformed(cause: impl ToString) -> Setback {
-    Setback::Refused(Refusal::Malformed(cause.to_string()))
+fn malformed(cause: impl ToString) -> RetryReason {
+    RetryReason::Refused(Refusal::Malformed(cause.to_string()))
 }

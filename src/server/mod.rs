@@ -37,9 +37,9 @@ use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tracing::level_filters::LevelFilter;
 
-use crate::cluster::{Connection, Mirror, Status};
+use crate::cluster::{ClusterCache, Connection, Status};
 use crate::document::diagnostic::Diagnostic;
-use crate::registration::webhooks::Endpoint;
+use crate::registration::webhooks::WebhookEndpoint;
 use decide::Decider;
 use health::Component;
 use limits::Budget;
@@ -52,8 +52,8 @@ use reload::Reloader;
 use signals::Signals;
 use threads::Worker;
 pub use threads::event_loop;
+use tls::{CertReloader, ManagedSecret, Source};
 pub use tls::{CertificateFiles, only_certificates};
-use tls::{Keeper, ManagedSecret, Source};
 use webhooks::Webhooks;
 
 const PROBE_CONNECTIONS: usize = 256;
@@ -67,7 +67,7 @@ pub struct Options {
     pub cluster: Option<Connection>,
     /// The name of the webhook configurations to keep in step.
     pub register: Option<String>,
-    pub endpoint: Endpoint,
+    pub endpoint: WebhookEndpoint,
     pub limits: Limits,
     pub workers: usize,
     pub shutdown_delay: Duration,
@@ -110,8 +110,8 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
         }
         (Certificate::Secret { .. }, None) => return Err(fatal("a Secret needs a connection to the cluster")),
     };
-    let tls = Keeper::start(source, options.client_ca, Arc::clone(&metrics)).map_err(fatal)?;
-    let mirror = client.clone().map(|client| follow(Mirror::new(client), &mut reloader, Arc::clone(&metrics)));
+    let tls = CertReloader::start(source, options.client_ca, Arc::clone(&metrics)).map_err(fatal)?;
+    let cache = client.clone().map(|client| follow(ClusterCache::new(client), &mut reloader, Arc::clone(&metrics)));
     if let Some((name, client)) = options.register.zip(client) {
         metrics.health.wait_for(Component::Registration);
         let (endpoint, tls, metrics) = (options.endpoint, Arc::clone(&tls), Arc::clone(&metrics));
@@ -126,7 +126,7 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
     threads::spawn("celadon-reload", move || reloader.watch(|| *watched.borrow() != Lifecycle::Closing))
         .map_err(fatal)?;
     let decider =
-        Decider { loaded: Arc::clone(&loaded), mirror, metrics: Arc::clone(&metrics), error_log: Default::default() };
+        Decider { loaded: Arc::clone(&loaded), cache, metrics: Arc::clone(&metrics), error_log: Default::default() };
     let webhooks = Webhooks::new(decider, &Handle::current(), &limits);
     let workers: Vec<_> = (0..options.workers).map(|_| Worker::start()).collect::<Result<_, _>>().map_err(fatal)?;
     let port = |router, tls, connections| Port {
@@ -173,15 +173,15 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
     Ok(())
 }
 
-fn follow(mirror: Arc<Mirror>, reloader: &mut Reloader, metrics: Arc<Metrics>) -> Arc<Mirror> {
+fn follow(cache: Arc<ClusterCache>, reloader: &mut Reloader, metrics: Arc<Metrics>) -> Arc<ClusterCache> {
     metrics.health.wait_for(Component::Cluster);
-    tokio::spawn(Arc::clone(&mirror).follow(reloader.wants(), move |status| match status {
+    tokio::spawn(Arc::clone(&cache).follow(reloader.wants(), move |status| match status {
         Status { is_settled: false, problem: None } => {}
         Status { is_settled: true, problem: None } => metrics.health.working(Component::Cluster),
         Status { is_settled: false, problem: Some(problem) } => metrics.health.failing(Component::Cluster, problem),
         Status { is_settled: true, problem: Some(problem) } => metrics.health.limping(Component::Cluster, problem),
     }));
-    mirror
+    cache
 }
 
 async fn drain(lifecycle: &watch::Sender<Lifecycle>, delay: Duration) {

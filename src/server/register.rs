@@ -17,14 +17,14 @@ use super::metrics::Metrics;
 use super::tls::Tls;
 use crate::cluster;
 use crate::engine::policy::Phase;
-use crate::registration::webhooks::{Endpoint, Plan};
+use crate::registration::webhooks::{Plan, WebhookEndpoint};
 
 /// Identifies what the last writer wanted, which tells another replica's update from an outside edit.
 const REVISION: &str = "celadon.dev/revision";
 const CHECK_INTERVAL: Duration = Duration::from_secs(5);
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// A ConfigMap reaches each replica in its own time. One that is behind must not undo the others' work meanwhile.
-const DEFERENCE: Duration = Duration::from_secs(180);
+const STALE_REPLICA_GRACE: Duration = Duration::from_secs(180);
 
 #[derive(Debug, thiserror::Error)]
 enum Error {
@@ -37,7 +37,7 @@ enum Error {
 pub struct Registrar {
     pub client: Client,
     pub name: String,
-    pub endpoint: Endpoint,
+    pub endpoint: WebhookEndpoint,
     pub plans: watch::Receiver<Arc<Plan>>,
     pub tls: Arc<Tls>,
     pub metrics: Arc<Metrics>,
@@ -54,7 +54,7 @@ struct Memory {
 impl Memory {
     fn should_write(&mut self, wanted: &str, found: Option<&str>, now: Instant) -> bool {
         let overruled = self.achieved.as_deref() == Some(wanted) && found.is_some_and(|found| found != wanted);
-        !overruled || now.duration_since(*self.overruled_since.get_or_insert(now)) >= DEFERENCE
+        !overruled || now.duration_since(*self.overruled_since.get_or_insert(now)) >= STALE_REPLICA_GRACE
     }
 }
 
@@ -141,6 +141,6 @@ mod tests {
         assert!(memory.should_write("old", None, now), "so is a reset by the installer");
         assert!(memory.should_write("newer", Some("new"), now), "its own news goes out at once");
         assert!(!memory.should_write("old", Some("new"), now));
-        assert!(memory.should_write("old", Some("new"), now + DEFERENCE));
+        assert!(memory.should_write("old", Some("new"), now + STALE_REPLICA_GRACE));
     }
 }

@@ -15,7 +15,7 @@ use super::metrics::Metrics;
 use super::tally::{PolicySeries, route_name};
 use crate::apiserver::Bundle;
 use crate::cel::Input;
-use crate::cluster::Wants;
+use crate::cluster::WatchSet;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input;
 use crate::engine::policy::{Phase, Policy};
@@ -55,7 +55,7 @@ pub struct Reloader {
     /// What the API server's matchConditions are taken to be.
     routing: Routing,
     /// Present with a cluster connection.
-    wants: Option<watch::Sender<Wants>>,
+    wants: Option<watch::Sender<WatchSet>>,
     /// Present with `--register`: the plan, and the namespaces that it spares.
     registration: Option<(watch::Sender<Arc<Plan>>, Vec<String>)>,
     metrics: Arc<Metrics>,
@@ -71,7 +71,7 @@ impl Reloader {
         Ok(Self { loaded, paths, fingerprint, routing, wants: None, registration: None, metrics })
     }
 
-    pub fn wants(&mut self) -> watch::Receiver<Wants> {
+    pub fn wants(&mut self) -> watch::Receiver<WatchSet> {
         self.wants.get_or_insert_default().subscribe()
     }
 
@@ -93,7 +93,7 @@ impl Reloader {
             tracing::warn!("there are no policies, so every request is admitted");
         }
         match &self.wants {
-            Some(wants) => drop(wants.send_replace(Wants::of(admission))),
+            Some(wants) => drop(wants.send_replace(WatchSet::of(admission))),
             None => admission.policies().iter().for_each(warn_without_cluster),
         }
         if let Some((plans, spared)) = &self.registration {

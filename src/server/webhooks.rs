@@ -1,6 +1,6 @@
 //! The routes of the TLS port, and where each review runs.
 //!
-//! A review starts in the quickest [`Lane`] that it fits, and starts over in the next if it outgrows that one's
+//! A review starts in the quickest [`Tier`] that it fits, and starts over in the next if it outgrows that one's
 //! allowance. One that needs the API server waits as a task, holding no thread, and then starts over too.
 
 use std::cell::Cell;
@@ -16,7 +16,7 @@ use tokio::runtime::Handle;
 use tokio::time::timeout_at;
 
 use super::body::{BodyReader, Buffered};
-use super::decide::{Allowance, Answer, Decider, Setback, Task};
+use super::decide::{Allowance, Decider, RetryReason, ReviewResponse, Task};
 use super::json_response;
 use super::limits::{Budget, Limits, time_allowed};
 use super::logging::Throttle;
@@ -25,16 +25,16 @@ use super::refusal::Refusal;
 use super::tally::route_name;
 use super::threads::Pool;
 use super::weight::parsed_size;
-use crate::cluster::{Answers, Question};
+use crate::cluster::{Question, Replies};
 use crate::document::value::Arena;
 use crate::registration::webhooks::Route;
 
 /// The longest that one review may keep its thread's other connections waiting.
 const INLINE_TIME: Duration = Duration::from_millis(5);
 const INLINE_MEMORY: usize = 4 << 20;
-const BRISK_TIME: Duration = Duration::from_millis(100);
-const BRISK_MEMORY: usize = 16 << 20;
-const BRISK_BODY_BYTES: usize = 4 << 20;
+const SHORT_TIME: Duration = Duration::from_millis(100);
+const SHORT_MEMORY: usize = 16 << 20;
+const SHORT_BODY_BYTES: usize = 4 << 20;
 /// A thread keeps an arena up to this size for its next review.
 const KEPT_ARENA_BYTES: usize = 1 << 20;
 
@@ -44,11 +44,11 @@ thread_local! {
 
 /// Where a review runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Lane {
+enum Tier {
     /// On its connection's own thread.
     Inline,
     /// In a pool with short turns, so that one which is merely sizeable, or was descheduled, waits for no expensive one.
-    Brisk,
+    Short,
     /// In a pool where it may take all of its time and memory.
     Expensive,
 }
@@ -56,7 +56,7 @@ enum Lane {
 /// Admission and authorization have one each, so that a flood of one kind leaves room for the other.
 struct Intake {
     bodies: BodyReader,
-    brisk: Pool,
+    short: Pool,
 }
 
 pub struct Webhooks {
@@ -70,7 +70,7 @@ pub struct Webhooks {
 }
 
 /// What one route needs, behind a single reference count.
-struct Endpoint {
+struct RouteHandler {
     webhooks: Arc<Webhooks>,
     task: Task,
     metrics: RouteMetrics,
@@ -80,7 +80,7 @@ impl Webhooks {
     pub fn new(decider: Decider, runtime: &Handle, limits: &Limits) -> Arc<Self> {
         let large_bodies = Budget::new(limits.buffered_bytes);
         let pool = || Pool::new(runtime.clone(), limits.expensive_reviews);
-        let intake = || Intake { bodies: BodyReader::new(limits, Arc::clone(&large_bodies)), brisk: pool() };
+        let intake = || Intake { bodies: BodyReader::new(limits, Arc::clone(&large_bodies)), short: pool() };
         Arc::new(Self {
             decider,
             expensive: pool(),
@@ -97,7 +97,7 @@ impl Webhooks {
         let routes = admission.chain([("/authorize".to_owned(), "authorize", Task::Authorize)]);
         let router = routes.fold(Router::new(), |router, (path, name, task)| {
             let endpoint =
-                Arc::new(Endpoint { webhooks: Arc::clone(self), task, metrics: self.decider.metrics.route(name) });
+                Arc::new(RouteHandler { webhooks: Arc::clone(self), task, metrics: self.decider.metrics.route(name) });
             router.route(&path, post(move |request: Request| endpoint.serve(request)))
         });
         // This turns the handlers into services now, and not once for each request.
@@ -111,7 +111,7 @@ impl Webhooks {
     }
 
     pub fn queued_reviews(&self) -> usize {
-        self.expensive.waiting() + self.admission.brisk.waiting() + self.authorization.brisk.waiting()
+        self.expensive.waiting() + self.admission.short.waiting() + self.authorization.short.waiting()
     }
 
     fn intake(&self, task: Task) -> &Intake {
@@ -127,22 +127,22 @@ impl Webhooks {
         let (deadline, bodies) = (started + time_allowed(request.uri().query()), &self.intake(task).bodies);
         let body = bodies.read(request.into_body(), started, deadline).await?;
         let first =
-            if body.is_small() { self.inline(task, &body, &Answers::default()) } else { Err(Setback::OutOfMemory) };
+            if body.is_small() { self.inline(task, &body, &Replies::default()) } else { Err(RetryReason::OutOfMemory) };
         let answer = match first {
             Ok(answer) => answer,
-            Err(setback) => {
+            Err(retry_reason) => {
                 // Boxed, so that the common case does not carry this future's size.
-                let persisted = Box::pin(timeout_at(deadline.into(), self.persist(task, body, setback, deadline)));
-                persisted.await.map_err(|_| Refusal::Timeout)??
+                let retried = Box::pin(timeout_at(deadline.into(), self.retry(task, body, retry_reason, deadline)));
+                retried.await.map_err(|_| Refusal::Timeout)??
             }
         };
         Ok((bodies.hold_answer(answer.body)?, answer.verdict))
     }
 
-    fn inline(&self, task: Task, body: &Buffered, answers: &Answers) -> Result<Answer, Setback> {
+    fn inline(&self, task: Task, body: &Buffered, replies: &Replies) -> Result<ReviewResponse, RetryReason> {
         let (mut arena, now) = (ARENA.take(), Instant::now());
         let allowance = Allowance { now, deadline: now + INLINE_TIME, memory: INLINE_MEMORY.min(self.review_memory) };
-        let attempt = self.decider.attempt(task, &arena, &body.bytes, allowance, answers);
+        let attempt = self.decider.attempt(task, &arena, &body.bytes, allowance, replies);
         if arena.allocated_bytes() <= KEPT_ARENA_BYTES {
             arena.reset();
             ARENA.set(arena);
@@ -150,45 +150,45 @@ impl Webhooks {
         attempt
     }
 
-    /// Removes each setback in turn, until there is an answer or a refusal.
-    async fn persist(
+    /// Deals with each reason to retry in turn, until there is an answer or a refusal.
+    async fn retry(
         self: &Arc<Self>,
         task: Task,
         mut body: Buffered,
-        mut setback: Setback,
+        mut retry_reason: RetryReason,
         deadline: Instant,
-    ) -> Result<Answer, Refusal> {
-        let (intake, mut answers, mut lane) = (self.intake(task), Answers::default(), Lane::Inline);
+    ) -> Result<ReviewResponse, Refusal> {
+        let (intake, mut replies, mut tier) = (self.intake(task), Replies::default(), Tier::Inline);
         intake.bodies.hold(&mut body)?;
         loop {
-            lane = match (setback, lane) {
-                (Setback::Refused(refusal), _) => return Err(refusal),
-                (Setback::OutOfTime, Lane::Expensive) => return Err(Refusal::Timeout),
-                (Setback::OutOfMemory, Lane::Expensive) => return Err(Refusal::TooComplex(self.review_memory)),
-                (Setback::Needs(question), lane) => self.look_up(*question, &mut answers).await.map(|()| lane)?,
-                (_, Lane::Inline) if body.bytes.len() <= BRISK_BODY_BYTES => Lane::Brisk,
-                _ => Lane::Expensive,
+            tier = match (retry_reason, tier) {
+                (RetryReason::Refused(refusal), _) => return Err(refusal),
+                (RetryReason::OutOfTime, Tier::Expensive) => return Err(Refusal::Timeout),
+                (RetryReason::OutOfMemory, Tier::Expensive) => return Err(Refusal::TooComplex(self.review_memory)),
+                (RetryReason::Needs(question), tier) => self.look_up(*question, &mut replies).await.map(|()| tier)?,
+                (_, Tier::Inline) if body.bytes.len() <= SHORT_BODY_BYTES => Tier::Short,
+                _ => Tier::Expensive,
             };
             let attempt;
-            if lane == Lane::Inline {
-                attempt = self.inline(task, &body, &answers);
+            if tier == Tier::Inline {
+                attempt = self.inline(task, &body, &replies);
             } else {
                 let (this, pool) =
-                    (Arc::clone(self), if lane == Lane::Brisk { &intake.brisk } else { &self.expensive });
-                let job = move || (this.in_pool(lane, task, &body, &answers, deadline), body, answers);
-                (attempt, body, answers) = pool.run(job).await?;
+                    (Arc::clone(self), if tier == Tier::Short { &intake.short } else { &self.expensive });
+                let job = move || (this.in_pool(tier, task, &body, &replies, deadline), body, replies);
+                (attempt, body, replies) = pool.run(job).await?;
             }
             match attempt {
                 Ok(answer) => return Ok(answer),
-                Err(next) => setback = next,
+                Err(next) => retry_reason = next,
             }
         }
     }
 
-    /// A lookup that fails is no refusal: it is kept in `answers`, for the failure policy to judge.
-    async fn look_up(&self, question: Question, answers: &mut Answers) -> Result<(), Refusal> {
-        let (mirror, kind) = (self.decider.mirror.as_ref().ok_or(Refusal::Internal)?, question.label());
-        let asked = mirror.ask(question, answers).await;
+    /// A lookup that fails is no refusal: it is kept in `replies`, for the failure policy to judge.
+    async fn look_up(&self, question: Question, replies: &mut Replies) -> Result<(), Refusal> {
+        let (cache, kind) = (self.decider.cache.as_ref().ok_or(Refusal::Internal)?, question.label());
+        let asked = cache.ask(question, replies).await;
         let result = if asked.is_ok() { "success" } else { "failure" };
         self.decider.metrics.lookups.with_label_values(&[kind, result]).inc();
         if let Err(error) = asked
@@ -201,25 +201,25 @@ impl Webhooks {
 
     fn in_pool(
         &self,
-        lane: Lane,
+        tier: Tier,
         task: Task,
         body: &Buffered,
-        answers: &Answers,
+        replies: &Replies,
         deadline: Instant,
-    ) -> Result<Answer, Setback> {
+    ) -> Result<ReviewResponse, RetryReason> {
         let (now, memory) = (Instant::now(), self.review_memory);
-        let allowance = match lane {
-            Lane::Expensive => Allowance { now, deadline, memory },
-            _ => Allowance { now, deadline: deadline.min(now + BRISK_TIME), memory: memory.min(BRISK_MEMORY) },
+        let allowance = match tier {
+            Tier::Expensive => Allowance { now, deadline, memory },
+            _ => Allowance { now, deadline: deadline.min(now + SHORT_TIME), memory: memory.min(SHORT_MEMORY) },
         };
         if parsed_size(&body.bytes) > allowance.memory {
-            return Err(Setback::OutOfMemory);
+            return Err(RetryReason::OutOfMemory);
         }
-        self.decider.attempt(task, &Arena::new(), &body.bytes, allowance, answers)
+        self.decider.attempt(task, &Arena::new(), &body.bytes, allowance, replies)
     }
 }
 
-impl Endpoint {
+impl RouteHandler {
     async fn serve(self: Arc<Self>, request: Request) -> Response {
         let started = Instant::now();
         let answered = self.webhooks.answer(self.task, request, started).await;

@@ -17,7 +17,7 @@ use crate::engine::admission::{Engine, Review};
 use crate::engine::authorization::Effect;
 use crate::kubernetes::quantity::Quantity;
 use crate::kubernetes::rbac::{
-    Attributes, Resource, Target, escape_field_value, parse_field_selector, parse_label_selector,
+    AccessTarget, Attributes, ResourceAttributes, escape_field_value, parse_field_selector, parse_label_selector,
 };
 
 /// Any string survives being written and read, as a value, an item and a key.
@@ -162,7 +162,7 @@ pub fn admission_review(body: &[u8]) {
     static LIBRARY: LazyLock<Bundle> = LazyLock::new(|| load("policies"));
     let arena = Arena::new();
     let Ok(review) = Review::parse(&arena, body, &LIBRARY.admission) else { return };
-    let engine = Engine::new(&LIBRARY.admission, &LIBRARY.files);
+    let engine = Engine::new(&LIBRARY.admission, &LIBRARY.cluster);
     for decision in [engine.mutate(&arena, &review.request), engine.validate(&arena, &review.request)] {
         let decision = decision.expect("no limit was set");
         let response: Json = serde_json::from_slice(&review.respond(&decision)).expect("a JSON response");
@@ -194,8 +194,9 @@ pub fn access_review(body: &[u8]) {
     );
     assert_eq!(status["reason"].as_str().unwrap_or_default(), answer.decision.reason);
     assert!(effect != Effect::Allow || !request.user.is_anonymous());
-    if let Target::Resource(resource) = request.target {
-        let target = Target::Resource(Resource { label_selector: &[], field_selector: &[], ..resource });
+    if let AccessTarget::Resource(resource) = request.target {
+        let target =
+            AccessTarget::Resource(ResourceAttributes { label_selector: &[], field_selector: &[], ..resource });
         let wider = POLICIES.authorization.decide(&arena, &Attributes { target, ..request }).effect;
         assert!(wider != Effect::Allow && (wider == Effect::Deny || effect != Effect::Deny));
     }

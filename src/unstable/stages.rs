@@ -8,7 +8,7 @@ use crate::cel::{Evaluation, Inputs, POLICY_BUDGET};
 use crate::document::input;
 use crate::document::value::{Arena, Value};
 use crate::engine::admission::{Engine, Limits, Review};
-use crate::engine::cluster_state::World;
+use crate::engine::cluster_state::ClusterState;
 use crate::engine::policy::{PatchType, Phase, Policy};
 use crate::kubernetes::patch;
 use crate::kubernetes::schema::Edit;
@@ -19,10 +19,10 @@ pub type Measure<'m> = &'m mut dyn FnMut(&str, &mut dyn FnMut());
 /// Offers each stage of a mutating review. Merging and defaulting cover the apply configurations.
 pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<(), Box<dyn Error>> {
     let (bundle, arena) = (load(policies)?, Arena::new());
-    let engine = Engine::new(&bundle.admission, &bundle.files);
+    let engine = Engine::new(&bundle.admission, &bundle.cluster);
     let review = Review::parse(&arena, body, engine.policies)?;
     let (request, object) = (review.request, review.request.object);
-    let kind = bundle.files.catalog().group_version_kind(request.kind.group, request.kind.version, request.kind.kind);
+    let kind = bundle.cluster.catalog().group_version_kind(request.kind.group, request.kind.version, request.kind.kind);
     let kind = kind.ok_or("the review's kind is unknown")?;
     let decision = engine.mutate(&arena, &request)?;
     let fields = crate::document::value::json::parse(&arena, body)?.at(&["request"]);

@@ -6,7 +6,7 @@ use super::Evaluation;
 use super::nodes::Frame;
 use crate::cel::check::environment::{JSON_PATCH, is_object_name, well_known_type};
 use crate::cel::library::cost;
-use crate::cel::meter::Fault;
+use crate::cel::meter::EvalError;
 use crate::cel::plan::node::{self, Member, Node};
 use crate::cel::types::Type;
 use crate::cel::val::time::{NANOS_PER_SECOND, Timestamp};
@@ -29,7 +29,7 @@ impl<'a> Evaluation<'a, '_> {
         member: &Member<'a, K>,
         key: Option<&dyn Display>,
         frame: &Frame<'_, 'a>,
-    ) -> Result<Option<Val<'a>>, Fault<'a>> {
+    ) -> Result<Option<Val<'a>>, EvalError<'a>> {
         match (self.eval(&member.value, frame)?, member.optional) {
             (value, false) => Ok(Some(value)),
             (Val::Optional(value), true) => Ok(value.copied()),
@@ -38,7 +38,7 @@ impl<'a> Evaluation<'a, '_> {
     }
 
     #[cold]
-    fn not_optional(&mut self, key: Option<&dyn Display>, value: Val<'a>) -> Fault<'a> {
+    fn not_optional(&mut self, key: Option<&dyn Display>, value: Val<'a>) -> EvalError<'a> {
         let place = key.map_or_else(|| "list element".to_owned(), |key| format!("entry '{key}'"));
         self.meter.error(format_args!("cannot initialize optional {place} from non-optional value {}", Plain(value)))
     }

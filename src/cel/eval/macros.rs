@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::Evaluation;
 use super::nodes::Frame;
 use crate::cel::library::{Args, cost};
-use crate::cel::meter::{Fault, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, NO_OVERLOAD};
 use crate::cel::plan::node::{Macro, Node};
 use crate::cel::syntax::ast::MacroKind;
 use crate::cel::val::{Key, List, Map, Outcome, Plain, Val};
@@ -76,7 +76,7 @@ impl<'a> Evaluation<'a, '_> {
         outcome
     }
 
-    fn range(&mut self, call: &Macro<'a>, target: Val<'a>) -> Result<Range<'a>, Fault<'a>> {
+    fn range(&mut self, call: &Macro<'a>, target: Val<'a>) -> Result<Range<'a>, EvalError<'a>> {
         match (target.as_list(), target.as_map(), call.has_two_variables) {
             (Some(list), _, false) => Ok(Range::Items(list)),
             (Some(list), _, true) => Ok(Range::IndexedItems(list)),
@@ -94,8 +94,8 @@ impl<'a> Evaluation<'a, '_> {
         &mut self,
         filter: Option<&Node<'a>>,
         round: &Frame<'_, 'a>,
-        error: &mut Option<Fault<'a>>,
-    ) -> Result<bool, Fault<'a>> {
+        error: &mut Option<EvalError<'a>>,
+    ) -> Result<bool, EvalError<'a>> {
         let Some(filter) = filter else { return Ok(true) };
         Ok(self.test(filter, round)?.unwrap_or_else(|fault| {
             *error = Some(fault);
@@ -108,7 +108,7 @@ impl<'a> Evaluation<'a, '_> {
         call: &Macro<'a>,
         range: Range<'a>,
         frame: &Frame<'_, 'a>,
-    ) -> Result<Outcome<'a>, Fault<'a>> {
+    ) -> Result<Outcome<'a>, EvalError<'a>> {
         let decisive = call.kind == MacroKind::Exists;
         // Before each round it asks whether to go on, which for `exists` takes a negation as well.
         let asking = READ + CALL + u64::from(decisive);
@@ -133,7 +133,7 @@ impl<'a> Evaluation<'a, '_> {
         call: &Macro<'a>,
         range: Range<'a>,
         frame: &Frame<'_, 'a>,
-    ) -> Result<Outcome<'a>, Fault<'a>> {
+    ) -> Result<Outcome<'a>, EvalError<'a>> {
         let (mut count, mut error) = (0_usize, None);
         for round in range.rounds(frame) {
             self.meter.work(call.weight)?;
@@ -151,7 +151,7 @@ impl<'a> Evaluation<'a, '_> {
         call: &Macro<'a>,
         range: Range<'a>,
         frame: &Frame<'_, 'a>,
-    ) -> Result<Outcome<'a>, Fault<'a>> {
+    ) -> Result<Outcome<'a>, EvalError<'a>> {
         let is_filter = call.kind == MacroKind::Filter;
         let filter = if is_filter { Some(&call.body) } else { call.filter.as_ref() };
         // Each item is appended as a list of one, which is free if the item is a constant.
@@ -182,7 +182,7 @@ impl<'a> Evaluation<'a, '_> {
         call: &Macro<'a>,
         range: Range<'a>,
         frame: &Frame<'_, 'a>,
-    ) -> Result<Outcome<'a>, Fault<'a>> {
+    ) -> Result<Outcome<'a>, EvalError<'a>> {
         let keeps_keys = call.kind == MacroKind::TransformMap;
         let (mut entries, mut error) = (BTreeMap::new(), None);
         for round in range.rounds(frame) {
@@ -222,7 +222,7 @@ impl<'a> Evaluation<'a, '_> {
         entries: &mut BTreeMap<Key<'a>, Val<'a>>,
         key: Val<'a>,
         value: Val<'a>,
-    ) -> Result<(), Fault<'a>> {
+    ) -> Result<(), EvalError<'a>> {
         self.meter.work(32 + 16 * key.scan_work())?;
         self.meter.room_for::<(Val<'_>, Val<'_>)>(1)?;
         if Key::spellings(key).any(|key| entries.contains_key(&key)) {

@@ -12,13 +12,13 @@ pub(super) use paths::is_key;
 use smallvec::SmallVec;
 
 use super::library::authorizer::Authorizer;
-use super::meter::{EXPRESSION_LIMIT, Fault, Interrupted, Limits, Meter};
+use super::meter::{EXPRESSION_LIMIT, EvalError, Interrupted, Limits, Meter};
 use super::plan::node::Node;
 use super::program::{Program, Variable};
 use super::val::{Outcome, Val};
 use super::{go, with_stack};
 use crate::document::value::{Arena, Value};
-use crate::kubernetes::rbac::{Resource, User};
+use crate::kubernetes::rbac::{ResourceAttributes, User};
 
 /// What expressions can read. Whatever is left at its default is null, or absent.
 #[derive(Clone, Copy, Default)]
@@ -41,7 +41,7 @@ pub struct Access<'a, 'w> {
     /// Who made the request.
     pub user: User<'a>,
     /// What it is about, for `authorizer.requestResource`.
-    pub resource: Resource<'a>,
+    pub resource: ResourceAttributes<'a>,
 }
 
 /// Why a program gave no result. It displays in the API server's words.
@@ -141,13 +141,13 @@ impl<'a, 'w> Evaluation<'a, 'w> {
     /// A variable has a cost limit of its own, and whatever ends it is a plain error to its reader.
     fn first_use(&mut self, index: usize) -> Outcome<'a> {
         let Some(Variable { name, program: Some(program) }) = self.inputs.variables.get(index) else {
-            return Err(Fault::Error(&"a variable did not compile"));
+            return Err(EvalError::Error(&"a variable did not compile"));
         };
         if let Some(trace) = &mut self.trace {
             trace.variables.insert(index);
         }
         // Through `dyn(variables)` it can reach itself.
-        self.remember(index, Err(Fault::Error(&"the variable depends on itself")));
+        self.remember(index, Err(EvalError::Error(&"the variable depends on itself")));
         let (allowance, origin) = (self.meter.allowance(), self.origin);
         self.meter.allow(EXPRESSION_LIMIT);
         self.origin = Origin::Variable(index);
@@ -155,7 +155,7 @@ impl<'a, 'w> Evaluation<'a, 'w> {
         self.origin = origin;
         self.meter.allow(allowance);
         let outcome = outcome.map_err(|fault| match fault {
-            Fault::Error(cause) | Fault::Abort(cause) => {
+            EvalError::Error(cause) | EvalError::Abort(cause) => {
                 self.meter.error(format_args!("composited variable {} fails to evaluate: {cause}", go::Quoted(name)))
             }
             other => other,
@@ -174,19 +174,19 @@ impl<'a, 'w> Evaluation<'a, 'w> {
 
 impl Failure {
     #[cold]
-    pub(super) fn of(program: &Program, fault: Fault<'_>) -> Self {
+    pub(super) fn of(program: &Program, fault: EvalError<'_>) -> Self {
         match fault {
-            Fault::Error(cause) | Fault::Abort(cause) => {
+            EvalError::Error(cause) | EvalError::Abort(cause) => {
                 Self::Runtime { expression: program.source().to_owned(), cause: (*cause).to_owned() }
             }
-            Fault::OutOfBudget => Self::OutOfBudget,
-            Fault::Interrupted(reason) => Self::Interrupted(reason),
+            EvalError::OutOfBudget => Self::OutOfBudget,
+            EvalError::Interrupted(reason) => Self::Interrupted(reason),
         }
     }
 }
 
 /// The value and the cost of a node that reads no input.
-pub(super) fn constant<'a>(arena: &'a Arena, node: &Node<'a>) -> Result<(Val<'a>, u64), Fault<'a>> {
+pub(super) fn constant<'a>(arena: &'a Arena, node: &Node<'a>) -> Result<(Val<'a>, u64), EvalError<'a>> {
     let mut evaluation = Evaluation::new(arena, Inputs::default(), EXPRESSION_LIMIT, Limits::NONE);
     Ok((evaluation.eval(node, &Frame::default())?, evaluation.cost()))
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::Evaluation;
 use crate::cel::library::{Args, authorizer, cost};
-use crate::cel::meter::{Fault, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, NO_OVERLOAD};
 use crate::cel::plan::node::{Body, Call, Node};
 use crate::cel::val::{Key, Outcome, Val, compare};
 use crate::cel::with_stack;
@@ -105,7 +105,7 @@ impl<'a> Evaluation<'a, '_> {
 
     /// Evaluates a node whose CEL error does not end its parent's work: only a graver fault is the outer error.
     #[inline]
-    pub(super) fn operand(&mut self, node: &Node<'a>, frame: &Frame<'_, 'a>) -> Result<Outcome<'a>, Fault<'a>> {
+    pub(super) fn operand(&mut self, node: &Node<'a>, frame: &Frame<'_, 'a>) -> Result<Outcome<'a>, EvalError<'a>> {
         match self.eval(node, frame) {
             Err(fault) if !fault.is_absorbable() => Err(fault),
             outcome => Ok(outcome),
@@ -118,7 +118,7 @@ impl<'a> Evaluation<'a, '_> {
         &mut self,
         node: &Node<'a>,
         frame: &Frame<'_, 'a>,
-    ) -> Result<Result<bool, Fault<'a>>, Fault<'a>> {
+    ) -> Result<Result<bool, EvalError<'a>>, EvalError<'a>> {
         match self.eval(node, frame) {
             Ok(Val::Bool(holds)) => Ok(Ok(holds)),
             Ok(_) => Ok(Err(NO_OVERLOAD)),
@@ -182,7 +182,7 @@ impl<'a> Evaluation<'a, '_> {
 
     /// Charges a call, even if an argument has failed, and then makes it.
     #[inline]
-    pub(super) fn invoke(&mut self, call: &Call<'a>, args: &Args<'a>, error: Option<Fault<'a>>) -> Outcome<'a> {
+    pub(super) fn invoke(&mut self, call: &Call<'a>, args: &Args<'a>, error: Option<EvalError<'a>>) -> Outcome<'a> {
         self.meter.work(args.get(0).scan_work() + args.get(1).scan_work())?;
         let cost = call.price.map_or(Ok(1), |price| price(&mut self.meter, args))?;
         self.meter.charge(cost)?;

@@ -4,7 +4,7 @@ use super::Evaluation;
 use super::nodes::Frame;
 use crate::cel::check::environment::{Input, JSON_PATCH};
 use crate::cel::library::authorizer;
-use crate::cel::meter::Fault;
+use crate::cel::meter::EvalError;
 use crate::cel::plan::node::{Node, Path, Root, Step};
 use crate::cel::val::{List, Object, Outcome, Plain, Val, compare};
 use crate::document::value::{Map, Value};
@@ -154,11 +154,11 @@ impl<'a> Evaluation<'a, '_> {
             Root::Input(Input::NamespaceObject) => Ok(self.inputs.namespace_object.into()),
             Root::Input(Input::Variables) => Ok(Val::Variables),
             Root::Input(Input::Authorizer) => {
-                let access = self.inputs.access.ok_or(Fault::Error(&"no such attribute(s): authorizer"))?;
+                let access = self.inputs.access.ok_or(EvalError::Error(&"no such attribute(s): authorizer"))?;
                 authorizer::start(&mut self.meter, access.user, None)
             }
             Root::Input(Input::RequestResource) => {
-                let missing = Fault::Error(&"no such attribute(s): authorizer.requestResource");
+                let missing = EvalError::Error(&"no such attribute(s): authorizer.requestResource");
                 let access = self.inputs.access.ok_or(missing)?;
                 authorizer::start(&mut self.meter, access.user, Some(access.resource))
             }
@@ -178,7 +178,7 @@ impl<'a> Evaluation<'a, '_> {
         key: &Node<'a>,
         frame: &Frame<'_, 'a>,
         may_be_absent: bool,
-    ) -> Result<Option<Val<'a>>, Fault<'a>> {
+    ) -> Result<Option<Val<'a>>, EvalError<'a>> {
         let key = self.eval(key, frame)?;
         if !is_key(key) {
             return Err(self.meter.error(format_args!("invalid qualifier type: {}", key.go_type())));
@@ -201,7 +201,7 @@ impl<'a> Evaluation<'a, '_> {
         Err(self.meter.error(format_args!("{complaint}: {}", Plain(key))))
     }
 
-    fn item(&mut self, list: List<'a>, key: Val<'a>) -> Result<Option<Val<'a>>, Fault<'a>> {
+    fn item(&mut self, list: List<'a>, key: Val<'a>) -> Result<Option<Val<'a>>, EvalError<'a>> {
         let index = match key {
             Val::Int(index) => Some(index),
             Val::Uint(index) => i64::try_from(index).ok(),

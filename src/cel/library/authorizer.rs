@@ -1,12 +1,12 @@
 //! `authorizer`: builds an access question call by call, and asks it.
 
 use super::{Args, Overload, built_in, cost, method};
-use crate::cel::meter::{Fault, Interrupted, Meter, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, Interrupted, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{self, Bool, Str};
 use crate::cel::val::opaque::{self, Check, Opaque};
 use crate::cel::val::{Outcome, Val};
 use crate::document::value::names;
-use crate::kubernetes::rbac::{self, Attributes, Requirement, Resource, Target, User};
+use crate::kubernetes::rbac::{self, AccessTarget, Attributes, Requirement, ResourceAttributes, User};
 
 /// Answers `authorizer.….check()`.
 pub trait Authorizer {
@@ -82,17 +82,17 @@ fn selecting<'a>(_: &mut Meter<'a>, args: &Args<'a>) -> cost::Priced<'a> {
     Ok(cost::NEW_LIST + cost::scan(size) + size.div_ceil(2) * (cost::NEW_LIST + cost::NEW_OBJECT))
 }
 
-fn so_far<'a>(args: &Args<'a>) -> Result<Check<'a>, Fault<'a>> {
+fn so_far<'a>(args: &Args<'a>) -> Result<Check<'a>, EvalError<'a>> {
     if let Opaque::Check(check) = args.opaque(0)? { Ok(*check) } else { Err(NO_OVERLOAD) }
 }
 
-fn decision<'a>(args: &Args<'a>) -> Result<(bool, &'a str, Option<&'a str>), Fault<'a>> {
+fn decision<'a>(args: &Args<'a>) -> Result<(bool, &'a str, Option<&'a str>), EvalError<'a>> {
     let Opaque::Decision { allowed, reason, error } = args.opaque(0)? else { return Err(NO_OVERLOAD) };
     Ok((allowed, reason, error))
 }
 
-fn filled<'a>(args: &Args<'a>, complaint: &'a &'a str) -> Result<&'a str, Fault<'a>> {
-    Some(args.str(1)?).filter(|text| !text.trim().is_empty()).ok_or(Fault::Error(complaint))
+fn filled<'a>(args: &Args<'a>, complaint: &'a &'a str) -> Result<&'a str, EvalError<'a>> {
+    Some(args.str(1)?).filter(|text| !text.trim().is_empty()).ok_or(EvalError::Error(complaint))
 }
 
 fn wrap<'a>(meter: &mut Meter<'a>, check: Check<'a>) -> Outcome<'a> {
@@ -101,18 +101,18 @@ fn wrap<'a>(meter: &mut Meter<'a>, check: Check<'a>) -> Outcome<'a> {
 }
 
 /// The value of `authorizer`, or with a resource, of `authorizer.requestResource`.
-pub fn start<'a>(meter: &mut Meter<'a>, user: User<'a>, resource: Option<Resource<'a>>) -> Outcome<'a> {
+pub fn start<'a>(meter: &mut Meter<'a>, user: User<'a>, resource: Option<ResourceAttributes<'a>>) -> Outcome<'a> {
     let type_name = if resource.is_some() { opaque::RESOURCE_CHECK } else { opaque::AUTHORIZER };
-    let Resource { group, resource, subresource, namespace, name, .. } = resource.unwrap_or_default();
+    let ResourceAttributes { group, resource, subresource, namespace, name, .. } = resource.unwrap_or_default();
     wrap(meter, Check { type_name, user, group, resource, subresource, namespace, name, ..Check::default() })
 }
 
 fn service_account<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
     let (namespace, name) = (args.str(1)?, args.str(2)?);
     if !names::is_dns_subdomain(name) {
-        return Err(Fault::Error(&"Invalid service account name"));
+        return Err(EvalError::Error(&"Invalid service account name"));
     } else if !names::is_dns_label(namespace) {
-        return Err(Fault::Error(&"Invalid service account namespace"));
+        return Err(EvalError::Error(&"Invalid service account namespace"));
     }
     let arena = meter.room_for::<u8>(128 + 2 * namespace.len() + name.len())?;
     start(meter, User::service_account(arena, namespace, name), None)
@@ -125,12 +125,23 @@ pub fn check<'a>(authorizer: &dyn Authorizer, meter: &mut Meter<'a>, args: &Args
     // A selector that cannot be read is dropped, which only widens the question.
     let label_selector = rbac::parse_label_selector(arena, check.label_selector).unwrap_or_default();
     let field_selector = rbac::parse_field_selector(arena, check.field_selector).unwrap_or_default();
-    let resource =
-        Resource { group, version: "*", resource, subresource, namespace, name, label_selector, field_selector };
-    let target =
-        if check.type_name == opaque::PATH_CHECK { Target::Path(check.path) } else { Target::Resource(resource) };
+    let resource = ResourceAttributes {
+        group,
+        version: "*",
+        resource,
+        subresource,
+        namespace,
+        name,
+        label_selector,
+        field_selector,
+    };
+    let target = if check.type_name == opaque::PATH_CHECK {
+        AccessTarget::Path(check.path)
+    } else {
+        AccessTarget::Resource(resource)
+    };
     let attributes = Attributes { user: check.user, verb: args.str(1)?, target };
-    let Decision { allowed, reason, error } = authorizer.authorize(&attributes).map_err(Fault::Interrupted)?;
+    let Decision { allowed, reason, error } = authorizer.authorize(&attributes).map_err(EvalError::Interrupted)?;
     let (reason, error) = (meter.keep_str(&reason)?, error.map(|text| meter.keep_str(&text)).transpose()?);
     Val::opaque(meter, Opaque::Decision { allowed, reason, error })
 }

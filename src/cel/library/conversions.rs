@@ -3,7 +3,7 @@
 use super::operators::{OVERFLOW, UNSIGNED_OVERFLOW};
 use super::{Args, Overload, cost, function};
 use crate::cel::go;
-use crate::cel::meter::{Fault, Meter};
+use crate::cel::meter::{EvalError, Meter};
 use crate::cel::types::Sig::{self, A, Bool, Bytes, Double, Dyn, Int, Meta, Str, Uint};
 use crate::cel::val::time::{self, Seconds, Timestamp};
 use crate::cel::val::{Outcome, Val, compare};
@@ -111,7 +111,7 @@ fn stringify<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
 }
 
 /// A scalar as text.
-pub fn to_string<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Result<&'a str, Fault<'a>> {
+pub fn to_string<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Result<&'a str, EvalError<'a>> {
     match value {
         Val::String(text) | Val::Type(text) => Ok(text),
         Val::Null => Ok("null"),
@@ -122,7 +122,7 @@ pub fn to_string<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Result<&'a str, F
         Val::Duration(nanos) => meter.print(Seconds(nanos)),
         Val::Timestamp(time) => meter.print(time),
         Val::Bytes(bytes) => {
-            str::from_utf8(bytes).or(Err(Fault::Error(&"invalid UTF-8 in bytes, cannot convert to string")))
+            str::from_utf8(bytes).or(Err(EvalError::Error(&"invalid UTF-8 in bytes, cannot convert to string")))
         }
         other => Err(meter.error(format_args!("type conversion error from '{}' to 'string'", other.type_name()))),
     }

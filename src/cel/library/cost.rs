@@ -1,7 +1,7 @@
 //! The API server's prices for calls. Each is known before the call runs, so nothing unaffordable is done.
 
 use super::Args;
-use crate::cel::meter::{Fault, Meter};
+use crate::cel::meter::{EvalError, Meter};
 use crate::cel::val::Val;
 use crate::cel::val::opaque::Opaque;
 use crate::cel::with_stack;
@@ -10,7 +10,7 @@ pub const NEW_LIST: u64 = 10;
 pub const NEW_MAP: u64 = 30;
 pub const NEW_OBJECT: u64 = 40;
 
-pub type Priced<'a> = Result<u64, Fault<'a>>;
+pub type Priced<'a> = Result<u64, EvalError<'a>>;
 pub type Price = for<'a> fn(&mut Meter<'a>, &Args<'a>) -> Priced<'a>;
 
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::Args;
 use super::conversions::to_string;
 use crate::cel::go::{self, Quoted};
-use crate::cel::meter::{Fault, Meter};
+use crate::cel::meter::{EvalError, Meter};
 use crate::cel::val::{Outcome, Val};
 use crate::cel::with_stack;
 
@@ -90,7 +90,7 @@ impl Clause {
         format!("error during formatting: {rule}, was given {type_name}")
     }
 
-    fn apply<'a>(self, meter: &mut Meter<'a>, value: Val<'a>) -> Result<&'a str, Fault<'a>> {
+    fn apply<'a>(self, meter: &mut Meter<'a>, value: Val<'a>) -> Result<&'a str, EvalError<'a>> {
         let is_hex = matches!(self.verb, 'x' | 'X');
         match (self.verb, value) {
             (_, _) if !self.accepts(value.type_name()) => Err(meter.error(self.refusal(value.type_name()))),
@@ -128,7 +128,7 @@ impl Clause {
         fmt::from_fn(move |f| bytes.iter().try_for_each(|byte| digits(f, byte)))
     }
 
-    fn double<'a>(self, meter: &mut Meter<'a>, number: f64) -> Result<&'a str, Fault<'a>> {
+    fn double<'a>(self, meter: &mut Meter<'a>, number: f64) -> Result<&'a str, EvalError<'a>> {
         let sign = if number < 0.0 { "-" } else { "" };
         let digits = match number.abs() {
             magnitude if magnitude.is_nan() => "NaN".to_owned(),
@@ -192,12 +192,12 @@ pub fn format<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
     meter.print(fmt::from_fn(|f| parts.iter().try_for_each(|part| f.write_str(part)))).map(Val::String)
 }
 
-fn failure<'a>(meter: &mut Meter<'a>, cause: impl Display) -> Fault<'a> {
+fn failure<'a>(meter: &mut Meter<'a>, cause: impl Display) -> EvalError<'a> {
     meter.error(format_args!("error during formatting: {cause}"))
 }
 
 /// A value as `%s` prints it.
-fn text<'a>(meter: &mut Meter<'a>, value: Val<'a>, depth: usize) -> Result<&'a str, Fault<'a>> {
+fn text<'a>(meter: &mut Meter<'a>, value: Val<'a>, depth: usize) -> Result<&'a str, EvalError<'a>> {
     let depth = meter.descend(depth)?;
     let mut items = Vec::new();
     let brackets = if let Some(list) = value.as_list() {
@@ -219,7 +219,7 @@ fn text<'a>(meter: &mut Meter<'a>, value: Val<'a>, depth: usize) -> Result<&'a s
         ["{", "}"]
     } else {
         return to_string(meter, value).map_err(|fault| match fault {
-            Fault::Error(cause) => {
+            EvalError::Error(cause) => {
                 failure(meter, format_args!("could not convert argument {} to string", Quoted(cause)))
             }
             other => other,
@@ -235,7 +235,7 @@ fn text<'a>(meter: &mut Meter<'a>, value: Val<'a>, depth: usize) -> Result<&'a s
 }
 
 /// A value inside a list or a map, where it looks more like a literal.
-fn member<'a>(meter: &mut Meter<'a>, value: Val<'a>, depth: usize) -> Result<&'a str, Fault<'a>> {
+fn member<'a>(meter: &mut Meter<'a>, value: Val<'a>, depth: usize) -> Result<&'a str, EvalError<'a>> {
     let prefix = match value {
         _ if !is_printable(value.type_name()) => {
             return Err(failure(meter, format_args!("no formatting function for {}", value.type_name())));

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::cost::{self, Priced};
 use super::{Args, Overload, Run, function, method, operators, unsupported};
-use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{self, A, Bool, Bytes, Double, Duration, Dyn, Int, Str, Timestamp, Uint};
 use crate::cel::val::compare::{is_ordered, order, position};
 use crate::cel::val::{List, Outcome, Val};
@@ -106,7 +106,7 @@ fn flattening<'a>(_: &mut Meter<'a>, args: &Args<'a>) -> Priced<'a> {
 fn pairwise<'a>(_: &mut Meter<'a>, value: Val<'a>) -> Priced<'a> {
     // The API server panics when it prices an error, so that nothing can absorb it.
     let panic = &"internal error: interface conversion: *types.Err is not traits.Lister: missing method Add";
-    let list = value.as_list().ok_or(Fault::Abort(panic))?;
+    let list = value.as_list().ok_or(EvalError::Abort(panic))?;
     let factor = if matches!(list.get(0), Some(Val::String(_) | Val::Bytes(_))) { 2.1 } else { 2.0 };
     Ok(new_list(((list.len() as f64).powi(2) * factor) as u64))
 }
@@ -130,21 +130,21 @@ fn is_sorted<'a>(_: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
 }
 
 fn min<'a>(_: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
-    extreme(args.list(0)?, Ordering::Greater)?.ok_or(Fault::Error(&"min called on empty list"))
+    extreme(args.list(0)?, Ordering::Greater)?.ok_or(EvalError::Error(&"min called on empty list"))
 }
 
 fn max<'a>(_: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
-    extreme(args.list(0)?, Ordering::Less)?.ok_or(Fault::Error(&"max called on empty list"))
+    extreme(args.list(0)?, Ordering::Less)?.ok_or(EvalError::Error(&"max called on empty list"))
 }
 
-fn extreme(list: List<'_>, beaten: Ordering) -> Result<Option<Val<'_>>, Fault<'static>> {
+fn extreme(list: List<'_>, beaten: Ordering) -> Result<Option<Val<'_>>, EvalError<'static>> {
     if !list.iter().all(is_ordered) {
         return Err(NO_OVERLOAD);
     }
     Ok(list.iter().reduce(|best, item| if order(best, item).is_ok_and(|found| found == beaten) { item } else { best }))
 }
 
-fn contains_all<'a>(meter: &mut Meter<'a>, list: List<'a>, wanted: List<'a>) -> Result<bool, Fault<'a>> {
+fn contains_all<'a>(meter: &mut Meter<'a>, list: List<'a>, wanted: List<'a>) -> Result<bool, EvalError<'a>> {
     for item in wanted.iter() {
         if position(meter, list.iter(), item)?.is_none() {
             return Ok(false);
@@ -187,7 +187,7 @@ fn flatten<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
         let (receiver, argument) = (args.get(0).type_name(), if args.len == 1 { "" } else { args.get(1).type_name() });
         return Err(meter.error(format_args!("no such overload: {receiver}.flatten({argument})")));
     };
-    let levels = usize::try_from(levels).or(Err(Fault::Error(&"level must be non-negative")))?;
+    let levels = usize::try_from(levels).or(Err(EvalError::Error(&"level must be non-negative")))?;
     let mut flat = ArenaVec::new_in(meter.room_for::<Val<'_>>(0)?);
     flatten_into(meter, list, levels, 0, &mut flat)?;
     Ok(Val::List(flat.into_bump_slice()))
@@ -199,7 +199,7 @@ fn flatten_into<'a>(
     levels: usize,
     depth: usize,
     flat: &mut ArenaVec<'a, Val<'a>>,
-) -> Result<(), Fault<'a>> {
+) -> Result<(), EvalError<'a>> {
     for item in list.iter() {
         let deeper = meter.descend(depth)?;
         match item.as_list().filter(|_| depth < levels) {
@@ -228,9 +228,9 @@ fn sort<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
     let keys = args.list(1).unwrap_or(list);
     let Some(first) = keys.get(0) else { return Ok(args.get(0)) };
     if !is_ordered(first) {
-        return Err(Fault::Error(&"list elements must be comparable"));
+        return Err(EvalError::Error(&"list elements must be comparable"));
     } else if keys.iter().any(|key| key.type_name() != first.type_name()) {
-        return Err(Fault::Error(&"list elements must have the same type"));
+        return Err(EvalError::Error(&"list elements must have the same type"));
     }
     let passes = list.len().ilog2() as usize + 1;
     meter.work(keys.iter().map(|key| 2 + key.scan_work()).sum::<usize>().saturating_mul(passes))?;

@@ -21,7 +21,7 @@ pub use conversions::is_conversion;
 use cost::{Cost, Price};
 pub use lists::SORT_BY;
 
-use super::meter::{Fault, Meter, NO_OVERLOAD};
+use super::meter::{EvalError, Meter, NO_OVERLOAD};
 use super::types::Sig;
 use super::val::opaque::Opaque;
 use super::val::{List, Outcome, Val};
@@ -171,27 +171,27 @@ impl<'a> Args<'a> {
     }
 
     #[inline]
-    fn str(&self, index: usize) -> Result<&'a str, Fault<'a>> {
+    fn str(&self, index: usize) -> Result<&'a str, EvalError<'a>> {
         self.get(index).as_str().ok_or(NO_OVERLOAD)
     }
 
     #[inline]
-    fn int(&self, index: usize) -> Result<i64, Fault<'a>> {
+    fn int(&self, index: usize) -> Result<i64, EvalError<'a>> {
         if let Val::Int(value) = self.get(index) { Ok(value) } else { Err(NO_OVERLOAD) }
     }
 
     #[inline]
-    fn list(&self, index: usize) -> Result<List<'a>, Fault<'a>> {
+    fn list(&self, index: usize) -> Result<List<'a>, EvalError<'a>> {
         self.get(index).as_list().ok_or(NO_OVERLOAD)
     }
 
-    fn opaque(&self, index: usize) -> Result<Opaque<'a>, Fault<'a>> {
+    fn opaque(&self, index: usize) -> Result<Opaque<'a>, EvalError<'a>> {
         if let Val::Opaque(opaque) = self.get(index) { Ok(*opaque) } else { Err(NO_OVERLOAD) }
     }
 
     /// The error for arguments that no overload admits.
     #[cold]
-    pub fn refusal(&self, meter: &mut Meter<'a>, function: &str) -> Fault<'a> {
+    pub fn refusal(&self, meter: &mut Meter<'a>, function: &str) -> EvalError<'a> {
         let types: Vec<&str> = self.values.iter().take(self.len).map(|value| value.type_name()).collect();
         meter.error(format_args!("no such overload: {function}({})", types.join(", ")))
     }
@@ -199,7 +199,7 @@ impl<'a> Args<'a> {
 
 /// The error for an operand whose type does not have the operation at all.
 #[cold]
-fn unsupported<'a>(meter: &mut Meter<'a>, function: &str, operand: Val<'a>) -> Fault<'a> {
+fn unsupported<'a>(meter: &mut Meter<'a>, function: &str, operand: Val<'a>) -> EvalError<'a> {
     match operand {
         Val::String(_) | Val::Duration(_) | Val::Timestamp(_) => NO_OVERLOAD,
         _ => meter.error(format_args!("no such overload: {function}")),

@@ -4,15 +4,15 @@ use std::cmp::Ordering;
 
 use super::cost::{self, Priced};
 use super::{Args, Overload, Run, built_in, function, method, unsupported};
-use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{
     self, A, B, Bool, Bytes, Double, Duration, Int, List, Map, Optional, Str, Timestamp, Uint,
 };
 use crate::cel::val::{self, Key, Outcome, Val, compare};
 use crate::document::value::ArenaVec;
 
-pub const OVERFLOW: Fault<'static> = Fault::Error(&"integer overflow");
-pub const UNSIGNED_OVERFLOW: Fault<'static> = Fault::Error(&"unsigned integer overflow");
+pub const OVERFLOW: EvalError<'static> = EvalError::Error(&"integer overflow");
+pub const UNSIGNED_OVERFLOW: EvalError<'static> = EvalError::Error(&"unsigned integer overflow");
 
 const fn operator(name: &'static str, params: &'static [Sig], result: Sig, run: Run) -> Overload {
     function(name, params, result, run).unguarded()
@@ -162,7 +162,7 @@ pub fn sum<'a>(meter: &mut Meter<'a>, left: Val<'a>, right: Val<'a>) -> Outcome<
 }
 
 /// The error for operands of arithmetic that do not go together.
-fn refuse<'a>(meter: &mut Meter<'a>, name: &str, left: Val<'a>) -> Fault<'a> {
+fn refuse<'a>(meter: &mut Meter<'a>, name: &str, left: Val<'a>) -> EvalError<'a> {
     match left {
         Val::Int(_) | Val::Uint(_) => NO_OVERLOAD,
         Val::Double(_) if name != "_%_" => NO_OVERLOAD,
@@ -195,7 +195,7 @@ fn multiply<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
 
 fn divide<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
     match (args.get(0), args.get(1)) {
-        (Val::Int(_), Val::Int(0)) | (Val::Uint(_), Val::Uint(0)) => Err(Fault::Error(&"division by zero")),
+        (Val::Int(_), Val::Int(0)) | (Val::Uint(_), Val::Uint(0)) => Err(EvalError::Error(&"division by zero")),
         (Val::Int(a), Val::Int(b)) => a.checked_div(b).map(Val::Int).ok_or(OVERFLOW),
         (Val::Uint(a), Val::Uint(b)) => Ok(Val::Uint(a / b)),
         (Val::Double(a), Val::Double(b)) => Ok(Val::Double(a / b)),
@@ -205,7 +205,7 @@ fn divide<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
 
 fn modulo<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
     match (args.get(0), args.get(1)) {
-        (Val::Int(_), Val::Int(0)) | (Val::Uint(_), Val::Uint(0)) => Err(Fault::Error(&"modulus by zero")),
+        (Val::Int(_), Val::Int(0)) | (Val::Uint(_), Val::Uint(0)) => Err(EvalError::Error(&"modulus by zero")),
         (Val::Int(a), Val::Int(b)) => a.checked_rem(b).map(Val::Int).ok_or(OVERFLOW),
         (Val::Uint(a), Val::Uint(b)) => Ok(Val::Uint(a % b)),
         (left, _) => Err(refuse(meter, "_%_", left)),

@@ -1,7 +1,7 @@
 //! Optional values.
 
 use super::{Args, Overload, built_in, function, method};
-use crate::cel::meter::{Fault, Meter};
+use crate::cel::meter::{EvalError, Meter};
 use crate::cel::types::Sig::{A, Bool, List, Optional};
 use crate::cel::val::{Outcome, Plain, Val};
 
@@ -14,7 +14,7 @@ pub const FUNCTIONS: &[Overload] = &[
     method("hasValue", &[Optional(&A)], Bool, |_, args| Ok(Val::Bool(matches!(args.get(0), Val::Optional(Some(_)))))),
     method("value", &[Optional(&A)], A, |_, args| match args.get(0) {
         Val::Optional(Some(value)) => value.intact(),
-        _ => Err(Fault::Error(&"optional.none() dereference")),
+        _ => Err(EvalError::Error(&"optional.none() dereference")),
     }),
     method("or", &[Optional(&A), Optional(&A)], Optional(&A), built_in),
     method("orValue", &[Optional(&A), A], A, built_in),

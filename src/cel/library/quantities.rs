@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Args, Overload, cost, function, method};
-use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{self, Bool, Double, Int, Str};
 use crate::cel::val::opaque::{self, Opaque};
 use crate::cel::val::{Outcome, Val};
@@ -24,7 +24,7 @@ pub const FUNCTIONS: &[Overload] = &[
     method("asApproximateFloat", &[QUANTITY], Double, |_, args| Ok(Val::Double(amount(args, 0)?.as_float()))),
     method("isInteger", &[QUANTITY], Bool, |_, args| Ok(Val::Bool(amount(args, 0)?.as_int().is_some()))),
     method("asInteger", &[QUANTITY], Int, |_, args| {
-        amount(args, 0)?.as_int().map(Val::Int).ok_or(Fault::Error(&"cannot convert value to integer"))
+        amount(args, 0)?.as_int().map(Val::Int).ok_or(EvalError::Error(&"cannot convert value to integer"))
     }),
     method("add", &[QUANTITY, QUANTITY], QUANTITY, add),
     method("add", &[QUANTITY, Int], QUANTITY, add),
@@ -32,7 +32,7 @@ pub const FUNCTIONS: &[Overload] = &[
     method("sub", &[QUANTITY, Int], QUANTITY, subtract),
 ];
 
-fn amount<'a>(args: &Args<'a>, index: usize) -> Result<Quantity, Fault<'a>> {
+fn amount<'a>(args: &Args<'a>, index: usize) -> Result<Quantity, EvalError<'a>> {
     match args.get(index) {
         Val::Opaque(Opaque::Quantity(quantity)) => Ok(**quantity),
         Val::Int(value) => Ok(Quantity::from_int(value)),
@@ -46,7 +46,7 @@ fn made<'a>(meter: &mut Meter<'a>, result: Result<Quantity, quantity::Error>) ->
     Val::opaque(meter, Opaque::Quantity(quantity))
 }
 
-fn order<'a>(args: &Args<'a>) -> Result<Ordering, Fault<'a>> {
+fn order<'a>(args: &Args<'a>) -> Result<Ordering, EvalError<'a>> {
     Ok(amount(args, 0)?.cmp(&amount(args, 1)?))
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use super::{Args, Overload, cost, function, method};
 use crate::cel::go::{self, Quoted};
-use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{self, Bool, Int, Str};
 use crate::cel::val::opaque::{self, Opaque, Semver};
 use crate::cel::val::{Outcome, Val};
@@ -25,7 +25,7 @@ pub const FUNCTIONS: &[Overload] = &[
     method("patch", &[SEMVER], Int, |_, args| Ok(Val::Int(version(args, 0)?.numbers[2].cast_signed()))),
 ];
 
-fn version<'a>(args: &Args<'a>, index: usize) -> Result<&'a Semver<'a>, Fault<'a>> {
+fn version<'a>(args: &Args<'a>, index: usize) -> Result<&'a Semver<'a>, EvalError<'a>> {
     if let Opaque::Semver(version) = args.opaque(index)? { Ok(version) } else { Err(NO_OVERLOAD) }
 }
 
@@ -44,7 +44,7 @@ fn semver<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
 }
 
 /// If asked to normalise, drops a leading `v` and leading zeros, and fills in missing numbers.
-fn spelling<'t>(text: &'t str, normalise: Val<'_>) -> Result<Cow<'t, str>, Fault<'static>> {
+fn spelling<'t>(text: &'t str, normalise: Val<'_>) -> Result<Cow<'t, str>, EvalError<'static>> {
     if normalise.as_bool() != Some(true) {
         return Ok(text.into());
     }
@@ -55,7 +55,7 @@ fn spelling<'t>(text: &'t str, normalise: Val<'_>) -> Result<Cow<'t, str>, Fault
     };
     let mut parts: Vec<String> = text.strip_prefix('v').unwrap_or(text).splitn(3, '.').map(without_zeros).collect();
     if parts.len() < 3 && parts.last().is_some_and(|last| last.contains(['+', '-'])) {
-        return Err(Fault::Error(&"short version cannot contain PreRelease/Build meta data"));
+        return Err(EvalError::Error(&"short version cannot contain PreRelease/Build meta data"));
     }
     parts.resize(3, "0".to_owned());
     Ok(parts.join(".").into())
@@ -108,7 +108,7 @@ fn check_identifier(name: &str, text: &str) -> Result<(), String> {
     }
 }
 
-fn order<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Result<Ordering, Fault<'a>> {
+fn order<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Result<Ordering, EvalError<'a>> {
     let (a, b) = (version(args, 0)?, version(args, 1)?);
     meter.work(a.prerelease.len() + b.prerelease.len())?;
     // A release follows its prereleases. Among identifiers, numbers come first and go by value.

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use super::cost::{self, Priced};
 use super::{Args, Overload, format, function, method};
 use crate::cel::go;
-use crate::cel::meter::{Fault, Meter};
+use crate::cel::meter::{EvalError, Meter};
 use crate::cel::types::Sig::{Bool, Dyn, Int, List, Str};
 use crate::cel::val::{Outcome, Plain, Val};
 
@@ -59,7 +59,7 @@ fn byte_at(text: &str, position: i64) -> Option<usize> {
     text.char_indices().map(|(at, _)| at).chain([text.len()]).nth(position)
 }
 
-fn out_of_range<'a>(meter: &mut Meter<'a>, position: i64) -> Fault<'a> {
+fn out_of_range<'a>(meter: &mut Meter<'a>, position: i64) -> EvalError<'a> {
     meter.error(format_args!("index out of range: {position}"))
 }
 

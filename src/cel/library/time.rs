@@ -5,7 +5,7 @@ use jiff::tz::TimeZoneDatabase;
 
 use super::{Args, Overload, Run, method};
 use crate::cel::go;
-use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{Duration, Int, Str, Timestamp};
 use crate::cel::val::time::{NANOS_PER_SECOND, SECONDS_PER_ERA, duration_in};
 use crate::cel::val::{Outcome, Val};
@@ -47,7 +47,7 @@ pub const ACCESSORS: &[Overload] = &{
     all
 };
 
-fn nanos<'a>(args: &Args<'a>) -> Result<i64, Fault<'a>> {
+fn nanos<'a>(args: &Args<'a>) -> Result<i64, EvalError<'a>> {
     if let Val::Duration(nanos) = args.get(0) { Ok(nanos) } else { Err(NO_OVERLOAD) }
 }
 
@@ -55,7 +55,7 @@ fn part<'a>(meter: &mut Meter<'a>, args: &Args<'a>, pick: fn(DateTime) -> i16) -
     local(meter, args).map(|(_, time)| Val::Int(pick(time).into()))
 }
 
-fn local<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Result<(i64, DateTime), Fault<'a>> {
+fn local<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Result<(i64, DateTime), EvalError<'a>> {
     let Val::Timestamp(time) = args.get(0) else { return Err(NO_OVERLOAD) };
     let zone = args.get(1).as_str().unwrap_or_default();
     Ok(time.local(offset(zone, time.seconds).map_err(|message| meter.error(message))?))

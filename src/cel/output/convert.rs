@@ -2,7 +2,7 @@
 
 use base64::Engine;
 
-use super::flaw::{Converted, Flaw};
+use super::error::{Converted, OutputError};
 use crate::cel::check::environment::JSON_PATCH;
 use crate::cel::go::Float;
 use crate::cel::meter::Meter;
@@ -53,7 +53,7 @@ pub fn convert<'a>(
         (Val::List(_) | Val::JoinedList(_) | Val::Map(_) | Val::Object(_) | Val::Optional(Some(_)), _) => match depth {
             ..SHALLOW => convert_container(state, value, rules, depth + 1),
             SHALLOW..MAX_DEPTH => with_stack(|| convert_container(state, value, rules, depth + 1)),
-            _ => Err(Flaw::new(format_args!("the value is nested more than {MAX_DEPTH} levels deep"))),
+            _ => Err(OutputError::new(format_args!("the value is nested more than {MAX_DEPTH} levels deep"))),
         },
         (value, _) => convert_scalar(state, value, rules),
     }
@@ -78,7 +78,7 @@ fn convert_container<'a>(
         }
         Val::Map(entries) => {
             if let Some((key, _)) = entries.iter().find(|entry| entry.0.as_str().is_none()) {
-                return Err(Flaw::new(format_args!("map key {key} is of type {}, not string", key.go_type())));
+                return Err(OutputError::new(format_args!("map key {key} is of type {}, not string", key.go_type())));
             }
             convert_entries(state, entries, |key| key.as_str().unwrap_or_default(), rules, depth).map(Value::Map)
         }
@@ -115,12 +115,12 @@ fn convert_scalar<'a>(state: &mut Conversion<'_, 'a>, value: Val<'a>, rules: Rul
             return Ok(Value::Null);
         }
         Val::Optional(None) if rules != Rules::Patch => return Ok(Value::Null),
-        Val::Optional(None) => return Err(Flaw::new("optional.none() dereference")),
+        Val::Optional(None) => return Err(OutputError::new("optional.none() dereference")),
         Val::Double(number) if !number.is_finite() => {
-            return Err(Flaw::new(format_args!("json: unsupported value: {}", Float(number))));
+            return Err(OutputError::new(format_args!("json: unsupported value: {}", Float(number))));
         }
         Val::Double(number) if matches!(rules, Rules::Apply | Rules::Plain) => return Ok(Value::Float(number)),
-        _ if rules == Rules::Apply => return Err(Flaw::new(unfit_for_apply(value))),
+        _ if rules == Rules::Apply => return Err(OutputError::new(unfit_for_apply(value))),
         Val::Int(number) if is_plain && number.unsigned_abs() > MAX_SAFE_INTEGER => state.meter.print(number)?,
         Val::Uint(number) if is_plain && number > MAX_SAFE_INTEGER => state.meter.print(number)?,
         Val::Int(number) => return Ok(through_json(number as f64)),
@@ -130,12 +130,12 @@ fn convert_scalar<'a>(state: &mut Conversion<'_, 'a>, value: Val<'a>, rules: Rul
         Val::Duration(nanos) if is_plain => state.meter.print(Seconds(nanos))?,
         Val::Timestamp(time) if is_plain => state.meter.print(time)?,
         _ if is_plain => {
-            return Err(Flaw::new(format_args!(
+            return Err(OutputError::new(format_args!(
                 "type conversion error from '{}' to '*structpb.Value'",
                 value.type_name()
             )));
         }
-        _ => return Err(Flaw::new(format_args!("proto: invalid type: {}", value.go_native_type()))),
+        _ => return Err(OutputError::new(format_args!("proto: invalid type: {}", value.go_native_type()))),
     };
     Ok(Value::String(text))
 }

@@ -1,11 +1,11 @@
 //! Turns results into documents: apply configurations, JSON Patch operations, and plain JSON.
 
 mod convert;
-mod flaw;
+mod error;
 mod names;
 
 use convert::{Conversion, Rules, convert};
-use flaw::{Converted, Flaw};
+use error::{Converted, OutputError};
 use names::check_names;
 
 use super::check::environment::{JSON_PATCH, OBJECT};
@@ -36,7 +36,7 @@ impl<'a> Evaluation<'a, '_> {
                 let document = convert(&mut state, &value, Rules::Apply, 0).map_err(|flaw| flaw.located(prefix))?;
                 Ok((document, state.met_cel_null))
             }
-            _ => Err(Flaw::new(format_args!(
+            _ => Err(OutputError::new(format_args!(
                 "unsupported return type from ApplyConfiguration expression: {}",
                 value.type_name()
             ))),
@@ -58,11 +58,11 @@ impl<'a> Evaluation<'a, '_> {
 fn operations<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Converted<'a, &'a [PatchOperation<'a>]> {
     const WANTED: &str = "type mismatch: JSONPatchType.expression should evaluate to array";
     const UNFIT: &str = "JSONPath valueExpression evaluated to a type that could not marshal to JSON: ";
-    let list = value.as_list().ok_or_else(|| Flaw::new(WANTED))?;
+    let list = value.as_list().ok_or_else(|| OutputError::new(WANTED))?;
     let mut operations = ArenaVec::with_capacity_in(list.len(), meter.room_for::<PatchOperation<'_>>(list.len())?);
     for item in list.iter() {
         let Val::Object(patch @ Object { type_name: JSON_PATCH, .. }) = item else {
-            return Err(Flaw::new(format_args!("{WANTED} of JSONPatch, got element of {}", item.type_name())));
+            return Err(OutputError::new(format_args!("{WANTED} of JSONPatch, got element of {}", item.type_name())));
         };
         let value = patch.get("value");
         if let Some(value @ Val::Object(object)) = value {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::flaw::{Converted, Flaw};
+use super::error::{Converted, OutputError};
 use crate::cel::check::environment::JSON_PATCH;
 use crate::cel::go::Quoted;
 use crate::cel::meter::Meter;
@@ -80,8 +80,8 @@ fn check_members<'a>(
 }
 
 #[cold]
-fn misnamed<'a>(object: &Object<'_>, expected: &TypePath<'_>) -> Box<Flaw<'a>> {
-    Flaw::new(format_args!(
+fn misnamed<'a>(object: &Object<'_>, expected: &TypePath<'_>) -> Box<OutputError<'a>> {
+    OutputError::new(format_args!(
         "type mismatch: unexpected type name {}, expected {}, which matches field name path from root Object type",
         Quoted(object.type_name),
         Quoted(&expected.to_string()),

@@ -7,7 +7,7 @@ use crate::cel::eval;
 use crate::cel::library::cost::Cost;
 use crate::cel::library::regex::{Pattern, Search};
 use crate::cel::library::{self, Overload};
-use crate::cel::meter::Fault;
+use crate::cel::meter::EvalError;
 use crate::cel::syntax::ast::{Expr, Operator};
 use crate::cel::val::{Key, List, Val};
 
@@ -72,7 +72,7 @@ impl<'a> Planner<'_, 'a> {
         match folding {
             Folding::Free if library::is_conversion(name) => match eval::constant(self.arena, &node) {
                 Ok((value, _)) => Ok(Node::Constant(value)),
-                Err(Fault::Error(message)) => Err(refuse(expr, *message)),
+                Err(EvalError::Error(message)) => Err(refuse(expr, *message)),
                 Err(_) => Ok(node),
             },
             _ if FOLDED.contains(&name) || name == "dyn" => Ok(self.fold(node, folding.min(Folding::Charged))),

@@ -9,7 +9,7 @@ use crate::cel::{
 };
 use crate::document::value::Arena;
 use crate::document::value::testing::parse;
-use crate::kubernetes::rbac::{Attributes, Rbac, Resource, User};
+use crate::kubernetes::rbac::{Attributes, Rbac, ResourceAttributes, User};
 
 const OBJECT: &str =
     r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "probe", "namespace": "default"}}"#;
@@ -46,7 +46,12 @@ fn run(expression: &str, authorizer: &DefaultRoles) -> (&'static str, Option<Str
     };
     let arena = Arena::new();
     let request = parse(&arena, REQUEST);
-    let resource = Resource { resource: "configmaps", namespace: "default", name: "probe", ..Resource::default() };
+    let resource = ResourceAttributes {
+        resource: "configmaps",
+        namespace: "default",
+        name: "probe",
+        ..ResourceAttributes::default()
+    };
     let access = Access { authorizer, user: User::from_user_info(&arena, request.at(&["userInfo"])), resource };
     let (object, namespace_object) = (parse(&arena, OBJECT), parse(&arena, NAMESPACE));
     let inputs = Inputs { object, namespace_object, request, access: Some(&access), ..Inputs::default() };

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::Val;
 use super::compare::{exact_int, exact_uint};
 use super::opaque::Opaque;
-use crate::cel::meter::Fault;
+use crate::cel::meter::EvalError;
 use crate::document::value::{self, Value};
 
 #[derive(Clone, Copy)]
@@ -82,8 +82,8 @@ pub struct Key<'a>(pub Val<'a>);
 
 impl<'a> Key<'a> {
     /// Refuses a value that Go cannot hash, which makes the API server panic.
-    pub fn new(value: Val<'a>) -> Result<Self, Fault<'static>> {
-        Err(Fault::Abort(match value {
+    pub fn new(value: Val<'a>) -> Result<Self, EvalError<'static>> {
+        Err(EvalError::Abort(match value {
             Val::Bytes(_) => &"internal error: runtime error: hash of unhashable type types.Bytes",
             Val::Opaque(Opaque::Semver(_)) => &"internal error: runtime error: hash of unhashable type cel.Semver",
             Val::Opaque(Opaque::Format(_)) => &"internal error: runtime error: hash of unhashable type cel.Format",

@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use super::opaque::Opaque;
 use super::{List, Map, Object, Val};
-use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, Meter, NO_OVERLOAD};
 use crate::cel::with_stack;
 
 /// Whether two values are equal; none if the left is a library's value that refuses the comparison.
 #[inline]
-pub fn equal<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>) -> Result<Option<bool>, Fault<'a>> {
+pub fn equal<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>) -> Result<Option<bool>, EvalError<'a>> {
     equal_at(meter, a, b, 0)
 }
 
@@ -18,7 +18,7 @@ pub fn position<'a>(
     meter: &mut Meter<'a>,
     items: impl Iterator<Item = Val<'a>>,
     wanted: Val<'a>,
-) -> Result<Option<usize>, Fault<'a>> {
+) -> Result<Option<usize>, EvalError<'a>> {
     for (index, item) in items.enumerate() {
         meter.work(1)?;
         if equal(meter, wanted, item)? == Some(true) {
@@ -28,7 +28,7 @@ pub fn position<'a>(
     Ok(None)
 }
 
-fn equal_at<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>, depth: usize) -> Result<Option<bool>, Fault<'a>> {
+fn equal_at<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>, depth: usize) -> Result<Option<bool>, EvalError<'a>> {
     Ok(Some(match (a, b) {
         (Val::String(x), Val::String(y)) => x.len() == y.len() && meter.work(a.scan_work()).map(|()| x == y)?,
         (Val::Bytes(x), Val::Bytes(y)) => x.len() == y.len() && meter.work(a.scan_work()).map(|()| x == y)?,
@@ -59,12 +59,17 @@ fn equal_at<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>, depth: usize) -> 
 }
 
 /// Inside a collection, the API server takes a refused comparison for agreement.
-fn differ<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>, depth: usize) -> Result<bool, Fault<'a>> {
+fn differ<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>, depth: usize) -> Result<bool, EvalError<'a>> {
     let depth = meter.descend(depth)?;
     Ok(equal_at(meter, a, b, depth)? == Some(false))
 }
 
-fn equal_lists<'a>(meter: &mut Meter<'a>, a: List<'a>, b: List<'a>, depth: usize) -> Result<Option<bool>, Fault<'a>> {
+fn equal_lists<'a>(
+    meter: &mut Meter<'a>,
+    a: List<'a>,
+    b: List<'a>,
+    depth: usize,
+) -> Result<Option<bool>, EvalError<'a>> {
     if a.len() != b.len() {
         return Ok(Some(false));
     }
@@ -80,7 +85,7 @@ fn equal_lists<'a>(meter: &mut Meter<'a>, a: List<'a>, b: List<'a>, depth: usize
     Ok(verdict)
 }
 
-fn equal_maps<'a>(meter: &mut Meter<'a>, a: Map<'a>, b: Map<'a>, depth: usize) -> Result<bool, Fault<'a>> {
+fn equal_maps<'a>(meter: &mut Meter<'a>, a: Map<'a>, b: Map<'a>, depth: usize) -> Result<bool, EvalError<'a>> {
     if a.len() != b.len() {
         return Ok(false);
     }
@@ -94,7 +99,12 @@ fn equal_maps<'a>(meter: &mut Meter<'a>, a: Map<'a>, b: Map<'a>, depth: usize) -
     Ok(true)
 }
 
-fn equal_objects<'a>(meter: &mut Meter<'a>, a: &Object<'a>, b: &Object<'a>, depth: usize) -> Result<bool, Fault<'a>> {
+fn equal_objects<'a>(
+    meter: &mut Meter<'a>,
+    a: &Object<'a>,
+    b: &Object<'a>,
+    depth: usize,
+) -> Result<bool, EvalError<'a>> {
     if a.type_name != b.type_name || a.fields.len() != b.fields.len() {
         return Ok(false);
     }
@@ -112,8 +122,8 @@ pub fn is_ordered(value: Val<'_>) -> bool {
 }
 
 #[inline]
-pub fn order(a: Val<'_>, b: Val<'_>) -> Result<Ordering, Fault<'static>> {
-    const NAN: Fault<'static> = Fault::Error(&"NaN values cannot be ordered");
+pub fn order(a: Val<'_>, b: Val<'_>) -> Result<Ordering, EvalError<'static>> {
+    const NAN: EvalError<'static> = EvalError::Error(&"NaN values cannot be ordered");
     let floats = |a: f64, b: f64| a.partial_cmp(&b).ok_or(NAN);
     match (a, b) {
         (Val::Int(a), Val::Int(b)) | (Val::Duration(a), Val::Duration(b)) => Ok(a.cmp(&b)),

@@ -13,10 +13,10 @@ pub use display::Plain;
 use opaque::Opaque;
 use time::Timestamp;
 
-use super::meter::{Fault, Meter};
+use super::meter::{EvalError, Meter};
 use crate::document::value::{self, Value};
 
-pub type Outcome<'a> = Result<Val<'a>, Fault<'a>>;
+pub type Outcome<'a> = Result<Val<'a>, EvalError<'a>>;
 
 /// A CEL value. It displays as a CEL literal.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,7 +5,7 @@
 
 use super::opaque::Opaque;
 use super::{Outcome, Plain, Val};
-use crate::cel::meter::{Fault, Meter};
+use crate::cel::meter::{EvalError, Meter};
 
 impl<'a> Val<'a> {
     #[inline]
@@ -19,7 +19,7 @@ impl<'a> Val<'a> {
     /// Raises the error of a value that did not survive, which lies dormant until the value is used.
     #[inline]
     pub(in crate::cel) fn intact(self) -> Outcome<'a> {
-        if let Self::Opaque(Opaque::Lost(cause)) = self { Err(Fault::Error(cause)) } else { Ok(self) }
+        if let Self::Opaque(Opaque::Lost(cause)) = self { Err(EvalError::Error(cause)) } else { Ok(self) }
     }
 }
 

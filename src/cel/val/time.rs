@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, date};
 
-use crate::cel::meter::Fault;
+use crate::cel::meter::EvalError;
 
 pub const NANOS_PER_SECOND: i64 = 1_000_000_000;
 /// From the start of year 1 to the end of year 9999.
@@ -23,16 +23,16 @@ pub struct Timestamp {
 }
 
 impl Timestamp {
-    pub fn new(seconds: i64, nanos: i32) -> Result<Self, Fault<'static>> {
+    pub fn new(seconds: i64, nanos: i32) -> Result<Self, EvalError<'static>> {
         if SECONDS.contains(&seconds) {
             Ok(Self { seconds, nanos, offset: 0 })
         } else {
-            Err(Fault::Error(&"timestamp overflow"))
+            Err(EvalError::Error(&"timestamp overflow"))
         }
     }
 
-    pub fn parse(text: &str) -> Result<Self, Fault<'static>> {
-        let malformed = Fault::Error(&"type conversion error from 'string' to 'google.protobuf.Timestamp'");
+    pub fn parse(text: &str) -> Result<Self, EvalError<'static>> {
+        let malformed = EvalError::Error(&"type conversion error from 'string' to 'google.protobuf.Timestamp'");
         let (seconds, nanos, offset) = parse_rfc3339(text).ok_or(malformed)?;
         Ok(Self { offset, ..Self::new(seconds, nanos)? })
     }
@@ -42,7 +42,7 @@ impl Timestamp {
         i128::from(self.seconds) * i128::from(NANOS_PER_SECOND) + i128::from(self.nanos)
     }
 
-    pub fn plus(self, nanos: i64) -> Result<Self, Fault<'static>> {
+    pub fn plus(self, nanos: i64) -> Result<Self, EvalError<'static>> {
         let (sum, second) = (self.instant() + i128::from(nanos), i128::from(NANOS_PER_SECOND));
         Ok(Self { offset: self.offset, ..Self::new(sum.div_euclid(second) as i64, sum.rem_euclid(second) as i32)? })
     }

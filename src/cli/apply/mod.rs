@@ -41,9 +41,9 @@ impl Apply {
             report(&[Diagnostic::warning("no admission policy with a binding was given, so none will run")]);
         }
         let mut printer = Printer::new(self.output, BufWriter::new(std::io::stdout().lock()));
-        let outcome = self.request.send_each(&self.files, &bundle.files, |arena, object, submitted| {
+        let outcome = self.request.send_each(&self.files, &bundle.cluster, |arena, object, submitted| {
             let explanation = Explanation::default();
-            let mut engine = Engine::new(&bundle.admission, &bundle.files);
+            let mut engine = Engine::new(&bundle.admission, &bundle.cluster);
             if self.explain {
                 engine.observer = &explanation;
             }

@@ -14,7 +14,7 @@ use crate::apiserver::Bundle;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::Arena;
 use crate::engine::authorization::{Decision, Effect};
-use crate::engine::cluster_state::World;
+use crate::engine::cluster_state::ClusterState;
 use crate::kubernetes::rbac::{Attributes, User, Verdict};
 use question::Question;
 
@@ -48,7 +48,7 @@ enum Format {
 }
 
 /// What each authorizer said, in the API server's order.
-struct Answer<'a> {
+struct Verdicts<'a> {
     celadon: Decision<'a>,
     /// Only if celadon has no opinion and the files hold RBAC objects.
     rbac: Option<Verdict>,
@@ -59,12 +59,12 @@ struct Answer<'a> {
 impl CanI {
     pub fn run(self) -> Result<Outcome, Failure> {
         let bundle = Bundle::load(&self.policies)?;
-        if bundle.authorization.is_empty() && bundle.files.rbac().is_empty() {
+        if bundle.authorization.is_empty() && bundle.cluster.rbac().is_empty() {
             report(&[Diagnostic::warning("no authorization policy, role or binding was given")]);
         }
         let arena = Arena::new();
-        let request = self.question.attributes(&arena, bundle.files.catalog())?;
-        let answer = Answer::to(&arena, &request, &bundle);
+        let request = self.question.attributes(&arena, bundle.cluster.catalog())?;
+        let answer = Verdicts::to(&arena, &request, &bundle);
         let mut out = io::stdout().lock();
         match self.output {
             _ if self.quiet => {}
@@ -75,9 +75,9 @@ impl CanI {
     }
 }
 
-impl<'a> Answer<'a> {
+impl<'a> Verdicts<'a> {
     fn to(arena: &'a Arena, request: &Attributes<'a>, bundle: &'a Bundle) -> Self {
-        let (celadon, rbac) = (apiserver::authorize(&bundle.authorization, arena, request), bundle.files.rbac());
+        let (celadon, rbac) = (apiserver::authorize(&bundle.authorization, arena, request), bundle.cluster.rbac());
         if request.user.is_in(User::MASTERS) {
             return Self { celadon, rbac: None, allowed: Some(true) };
         }

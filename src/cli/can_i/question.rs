@@ -7,7 +7,7 @@ use clap::Args;
 use crate::apiserver::ResourceQuestion;
 use crate::cli::outcome::{Failure, report};
 use crate::document::value::{Arena, Map, Value};
-use crate::kubernetes::rbac::{Attributes, Target, User, parse_field_selector, parse_label_selector};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, User, parse_field_selector, parse_label_selector};
 use crate::kubernetes::schema::Catalog;
 
 #[derive(Args)]
@@ -68,14 +68,19 @@ impl Question {
         }
     }
 
-    fn path(&self) -> Result<Target<'_>, Failure> {
+    fn path(&self) -> Result<AccessTarget<'_>, Failure> {
         if [&self.name, &self.subresource, &self.selector, &self.field_selector].iter().any(|flag| flag.is_some()) {
             return Err(Failure::message("a URL takes no name, subresource or selector"));
         }
-        Ok(Target::Path(&self.target))
+        Ok(AccessTarget::Path(&self.target))
     }
 
-    fn resource<'a>(&'a self, arena: &'a Arena, catalog: &'a Catalog, verb: &'a str) -> Result<Target<'a>, Failure> {
+    fn resource<'a>(
+        &'a self,
+        arena: &'a Arena,
+        catalog: &'a Catalog,
+        verb: &'a str,
+    ) -> Result<AccessTarget<'a>, Failure> {
         let (type_name, name) = match (self.target.split_once('/'), &self.name) {
             (Some(_), Some(_)) => return Err(Failure::message("give the name once: TYPE/NAME, or TYPE NAME")),
             (split, name) => split.unwrap_or((&self.target, given(name))),

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use super::outcome::{Failure, Outcome};
 use super::request_flags::{RequestFlags, title};
 use crate::apiserver;
-use crate::apiserver::{Bundle, Files, stored};
+use crate::apiserver::{Bundle, StaticCluster, stored};
 use crate::cel::{self, CompileError, Evaluation, Limits, Program, Purpose, Scope, Variable};
 use crate::document::diagnostic::{Diagnostic, Source};
 use crate::document::input;
 use crate::document::value::{Arena, Document, Value};
 use crate::engine::admission::{Engine, Request};
-use crate::engine::cluster_state::World;
-use print::{Answer, Format};
+use crate::engine::cluster_state::ClusterState;
+use print::{EvalReport, Format};
 
 #[derive(clap::Args)]
 pub struct Eval {
@@ -61,14 +61,14 @@ impl Eval {
         self.request.check_standard_input(self.files.iter().chain(&self.policies).chain(&self.params))?;
         let (program, variables) = self.compile()?;
         let bundle = Bundle::load(&self.policies)?;
-        let params = self.params.as_deref().map(|path| load_params(path, &bundle.files)).transpose()?;
+        let params = self.params.as_deref().map(|path| load_params(path, &bundle.cluster)).transpose()?;
         let trial = Trial { bundle, program, variables, params, format: self.output };
         if self.files.is_empty() {
             let arena = Arena::new();
             let request = apiserver::without_object(&arena, &self.request.submission(&arena, Value::Null));
             return trial.run(&arena, &request, None).map(Outcome::passed_if);
         }
-        self.request.send_each(&self.files, &trial.bundle.files, |arena, _, submitted| {
+        self.request.send_each(&self.files, &trial.bundle.cluster, |arena, _, submitted| {
             trial.run(arena, &submitted.request, Some(title(&submitted.request)))
         })
     }
@@ -96,15 +96,15 @@ fn diagnostics(name: &str, text: &str, error: &CompileError) -> Vec<Diagnostic> 
     error.issues().iter().map(located).collect()
 }
 
-fn load_params(path: &Path, files: &Files) -> Result<Document, Failure> {
+fn load_params(path: &Path, cluster: &StaticCluster) -> Result<Document, Failure> {
     let objects = input::read(&[path])?;
     let [object] = objects.as_slice() else {
         return Err(Failure::message(format_args!("--params must hold one object, not {}", objects.len())));
     };
-    let is_namespaced = files.catalog().kind(object.api_version(), object.kind()).is_some_and(|kind| kind.namespaced);
+    let is_namespaced = cluster.catalog().kind(object.api_version(), object.kind()).is_some_and(|kind| kind.namespaced);
     let namespace = if is_namespaced && object.namespace().is_empty() { "default" } else { object.namespace() };
     let arena = Arena::new();
-    let params = stored(files.catalog(), &arena, object.node.to_value(&arena), namespace);
+    let params = stored(cluster.catalog(), &arena, object.node.to_value(&arena), namespace);
     Ok(Document::copy_of(params.map_err(|cause| Diagnostic::error(cause).at(object.location()))?))
 }
 
@@ -121,10 +121,10 @@ impl Trial {
     /// Whether the expression had a value.
     fn run<'a>(&'a self, arena: &'a Arena, request: &Request<'a>, object: Option<String>) -> Result<bool, Failure> {
         let params = self.params.as_ref().map(Document::value).unwrap_or_default();
-        let engine = Engine::new(&self.bundle.admission, &self.bundle.files);
+        let engine = Engine::new(&self.bundle.admission, &self.bundle.cluster);
         let inputs = engine.inputs(arena, request, params, &self.variables).map_err(Failure::message)?;
         let mut evaluation = Evaluation::new(arena, inputs, cel::POLICY_BUDGET, Limits::NONE);
-        let answer = Answer::of(&mut evaluation, &self.program, object);
+        let answer = EvalReport::of(&mut evaluation, &self.program, object);
         answer.print(self.format)?;
         Ok(answer.has_value())
     }

@@ -19,7 +19,7 @@ pub enum Format {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Answer<'a> {
+pub struct EvalReport<'a> {
     /// Such as `Pod shop/web`.
     #[serde(skip_serializing_if = "Option::is_none")]
     object: Option<String>,
@@ -45,7 +45,7 @@ enum Evaluated<'a> {
     },
 }
 
-impl<'a> Answer<'a> {
+impl<'a> EvalReport<'a> {
     pub fn of(evaluation: &mut Evaluation<'a, '_>, program: &'a Program, object: Option<String>) -> Self {
         let checked_type = format!("{:#}", program.result_type());
         let outcome = evaluation.value(program);

@@ -9,7 +9,7 @@ use crate::apiserver::Bundle;
 use crate::cli::outcome::{Failure, Outcome, report};
 use crate::document::value::Arena;
 use crate::document::yaml;
-use crate::engine::cluster_state::World;
+use crate::engine::cluster_state::ClusterState;
 use crate::registration::authentication::generate;
 
 const HEADER: &str = "\
@@ -32,7 +32,7 @@ impl Authentication {
             return Err(Failure::message("the files hold no anonymous allow-list"));
         }
         let arena = Arena::new();
-        let (configuration, warnings) = generate(&arena, lists, bundle.files.catalog());
+        let (configuration, warnings) = generate(&arena, lists, bundle.cluster.catalog());
         report(&warnings);
         write!(io::stdout().lock(), "{HEADER}{}", yaml::to_string(configuration))?;
         Ok(Outcome::Success)

@@ -14,7 +14,7 @@ const SMALL_REVIEW_BYTES: usize = 1 << 20;
 /// Why a step gave no result.
 #[derive(Debug)]
 #[repr(u64)]
-pub enum Fault {
+pub enum PolicyError {
     /// The whole review stops.
     Interrupted(Interrupted),
     /// The policy's failure policy decides.
@@ -25,7 +25,7 @@ pub enum Fault {
     Reported(String),
 }
 
-impl Fault {
+impl PolicyError {
     /// The message for the failure policy, unless the review must stop.
     pub fn into_message(self) -> Result<String, Interrupted> {
         match self {
@@ -39,13 +39,13 @@ impl Fault {
     }
 }
 
-impl From<Interrupted> for Fault {
+impl From<Interrupted> for PolicyError {
     fn from(interrupted: Interrupted) -> Self {
         Self::Interrupted(interrupted)
     }
 }
 
-impl From<LookupError> for Fault {
+impl From<LookupError> for PolicyError {
     fn from(error: LookupError) -> Self {
         match error {
             LookupError::WouldWait => Self::Interrupted(Interrupted::WouldWait),
@@ -97,8 +97,8 @@ impl<'a> Context<'a> {
     }
 
     /// Tells the observer of a fault, and gives the message for the failure policy.
-    pub fn report(&self, policy: &Policy, step: Option<Step>, fault: Fault) -> Result<String, Interrupted> {
-        if let Fault::Failed(message) | Fault::OverBudget(message) = &fault {
+    pub fn report(&self, policy: &Policy, step: Option<Step>, fault: PolicyError) -> Result<String, Interrupted> {
+        if let PolicyError::Failed(message) | PolicyError::OverBudget(message) = &fault {
             self.tell(policy, Event::Failed { step, message });
         }
         fault.into_message()
@@ -108,19 +108,20 @@ impl<'a> Context<'a> {
     pub fn kind(&self) -> Result<Option<&'a Kind>, LookupError> {
         if self.kind.get().is_none() {
             let name = self.request.kind;
-            self.kind.set(self.engine.world.kind(name.group, name.version, name.kind)?);
+            self.kind.set(self.engine.cluster.kind(name.group, name.version, name.kind)?);
         }
         Ok(self.kind.get())
     }
 
     /// The request's namespace as it is stored.
-    pub fn namespace(&self) -> Result<Value<'a>, Fault> {
+    pub fn namespace(&self) -> Result<Value<'a>, PolicyError> {
         if let Some(namespace) = self.namespace.get() {
             return Ok(namespace);
         }
         let name = self.request.target.namespace;
-        let found = self.engine.world.namespace(self.arena, name)?;
-        let namespace = self.as_cached(found.ok_or_else(|| Fault::Failed(format!("namespaces {name:?} not found")))?);
+        let found = self.engine.cluster.namespace(self.arena, name)?;
+        let namespace =
+            self.as_cached(found.ok_or_else(|| PolicyError::Failed(format!("namespaces {name:?} not found")))?);
         self.namespace.set(Some(namespace));
         Ok(namespace)
     }

@@ -1,13 +1,13 @@
 //! Gives a policy's expressions the inputs and the budgets that the API server gives them.
 
-use super::context::{Context, Fault};
+use super::context::{Context, PolicyError};
 use super::select::Invocation;
 use super::view::View;
 use super::{Check, Event, Interrupted, Step};
 use crate::cel::{self, Access, Authorizer, Evaluation, Failure, Inputs, Origin};
 use crate::document::value::Value;
 use crate::engine::cluster_state::LookupError;
-use crate::engine::policy::{Expression, Policy, Resource};
+use crate::engine::policy::{Expression, GroupVersionResource, Policy};
 use crate::kubernetes::patch::{Configuration, Operation};
 use crate::kubernetes::rbac::{self, Attributes, User};
 
@@ -30,12 +30,12 @@ enum Stage {
 
 impl<'a> Run<'a> {
     #[inline(always)]
-    pub fn start(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Result<Self, Fault> {
+    pub fn start(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Result<Self, PolicyError> {
         Ok(Self { context, invocation, view: context.view(invocation.resource)? })
     }
 
     /// All the conditions are evaluated. One that is false outweighs any that fail, but not a spent budget.
-    pub fn conditions_hold(&self, object: Value<'a>) -> Result<bool, Fault> {
+    pub fn conditions_hold(&self, object: Value<'a>) -> Result<bool, PolicyError> {
         let policy = self.invocation.policy;
         if policy.conditions.is_empty() {
             return Ok(true);
@@ -48,7 +48,7 @@ impl<'a> Run<'a> {
                     self.context.tell(policy, Event::Checked { check: Check::Condition(index), holds });
                     all_hold &= holds;
                 }
-                Err(Fault::Failed(message)) => errors.push((index, message)),
+                Err(PolicyError::Failed(message)) => errors.push((index, message)),
                 Err(fault) => return Err(fault),
             }
         }
@@ -63,12 +63,12 @@ impl<'a> Run<'a> {
             }
         }
         let joined = messages.join(", ");
-        Err(Fault::Reported(if messages.len() > 1 { format!("[{joined}]") } else { joined }))
+        Err(PolicyError::Reported(if messages.len() > 1 { format!("[{joined}]") } else { joined }))
     }
 
     /// CEL's `namespaceObject`, which match conditions do not get. It is looked up only for a policy that reads it.
     #[inline]
-    pub fn namespace(&self) -> Result<Value<'a>, Fault> {
+    pub fn namespace(&self) -> Result<Value<'a>, PolicyError> {
         let request = &self.context.request;
         let has_namespace = || !request.target.namespace.is_empty() && request.kind.kind != "Namespace";
         if self.invocation.policy.reads_namespace && has_namespace() {
@@ -126,17 +126,24 @@ impl<'a> Run<'a> {
 
 pub(super) fn access<'a>(context: &'a Context<'a>) -> &'a Access<'a, 'a> {
     let target = &context.request.target;
-    let Resource { group, version, plural } = target.resource;
+    let GroupVersionResource { group, version, plural } = target.resource;
     let (subresource, namespace, name) = (target.subresource, target.namespace, target.name);
-    let resource =
-        rbac::Resource { group, version, resource: plural, subresource, namespace, name, ..Default::default() };
+    let resource = rbac::ResourceAttributes {
+        group,
+        version,
+        resource: plural,
+        subresource,
+        namespace,
+        name,
+        ..Default::default()
+    };
     let user = User::from_user_info(context.arena, context.request.user_info());
     context.arena.alloc(Access { authorizer: context, user, resource })
 }
 
 impl Authorizer for Context<'_> {
     fn authorize(&self, question: &Attributes<'_>) -> Result<cel::Decision, Interrupted> {
-        match self.engine.world.authorize(question) {
+        match self.engine.cluster.authorize(question) {
             Ok(verdict) => Ok(verdict.into()),
             Err(LookupError::WouldWait) => Err(Interrupted::WouldWait),
             Err(LookupError::Failed(error)) => Ok(cel::Decision { error: Some(error), ..Default::default() }),
@@ -152,18 +159,18 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn bool(&mut self, expression: &'a Expression) -> Result<bool, Fault> {
+    pub fn bool(&mut self, expression: &'a Expression) -> Result<bool, PolicyError> {
         let result = self.evaluation.holds(&expression.program);
         self.finish(expression, result)
     }
 
     /// `None` for null.
-    pub fn text(&mut self, expression: &'a Expression) -> Result<Option<&'a str>, Fault> {
+    pub fn text(&mut self, expression: &'a Expression) -> Result<Option<&'a str>, PolicyError> {
         let result = self.evaluation.value(&expression.program);
         Ok(self.finish(expression, result)?.as_str())
     }
 
-    pub fn apply_configuration(&mut self, expression: &'a Expression) -> Result<Configuration<'a>, Fault> {
+    pub fn apply_configuration(&mut self, expression: &'a Expression) -> Result<Configuration<'a>, PolicyError> {
         let result = self.evaluation.apply_configuration(&expression.program);
         let (value, holds_cel_null) = self.finish(expression, result)?;
         Ok(Configuration { value, holds_cel_null })
@@ -172,21 +179,21 @@ impl<'a> Evaluator<'a> {
     pub fn json_patch(
         &mut self,
         expression: &'a Expression,
-    ) -> Result<impl Iterator<Item = Operation<'a>> + use<'a>, Fault> {
+    ) -> Result<impl Iterator<Item = Operation<'a>> + use<'a>, PolicyError> {
         let result = self.evaluation.json_patch_operations(&expression.program);
         let operations = self.finish(expression, result)?.iter();
         Ok(operations.map(|&cel::PatchOperation { op, path, from, value }| Operation { op, path, from, value }))
     }
 
     #[inline]
-    fn finish<T>(&mut self, expression: &Expression, result: Result<T, Failure>) -> Result<T, Fault> {
+    fn finish<T>(&mut self, expression: &Expression, result: Result<T, Failure>) -> Result<T, PolicyError> {
         if self.context.wants_detail {
             self.report_branches(expression);
         }
         result.map_err(|failure| match failure {
-            Failure::Interrupted(interrupted) => Fault::Interrupted(interrupted),
-            Failure::OutOfBudget => Fault::OverBudget(failure.to_string()),
-            _ => Fault::Failed(failure.to_string()),
+            Failure::Interrupted(interrupted) => PolicyError::Interrupted(interrupted),
+            Failure::OutOfBudget => PolicyError::OverBudget(failure.to_string()),
+            _ => PolicyError::Failed(failure.to_string()),
         })
     }
 

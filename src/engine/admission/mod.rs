@@ -15,12 +15,12 @@ mod view;
 
 pub use decision::{Decision, Denial};
 pub use observer::{Check, Event, Mismatch, Observer, Outcome, Step};
-pub use request::{KindName, Request, Review};
+pub use request::{GroupVersionKind, Request, Review};
 pub use select::{Selection, Versions};
 
 pub use crate::cel::{Interrupted, Limits};
 use crate::document::value::{Arena, Value};
-use crate::engine::cluster_state::World;
+use crate::engine::cluster_state::ClusterState;
 use crate::engine::policy::PolicySet;
 use context::Context;
 
@@ -28,7 +28,7 @@ use context::Context;
 #[derive(Clone, Copy)]
 pub struct Engine<'a> {
     pub policies: &'a PolicySet,
-    pub world: &'a dyn World,
+    pub cluster: &'a dyn ClusterState,
     pub observer: &'a dyn Observer,
     pub limits: Limits,
     pub selection: Selection,
@@ -36,8 +36,8 @@ pub struct Engine<'a> {
 
 impl<'a> Engine<'a> {
     /// An engine that runs every policy, unobserved, with no limits beyond CEL's own.
-    pub fn new(policies: &'a PolicySet, world: &'a dyn World) -> Self {
-        Self { policies, world, observer: &(), limits: Limits::NONE, selection: Selection::default() }
+    pub fn new(policies: &'a PolicySet, cluster: &'a dyn ClusterState) -> Self {
+        Self { policies, cluster, observer: &(), limits: Limits::NONE, selection: Selection::default() }
     }
 
     /// Runs the mutating policies, both passes.

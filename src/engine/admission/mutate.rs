@@ -1,6 +1,6 @@
 //! Runs the mutating policies: a first pass, and a second if the first changed anything.
 
-use super::context::{Context, Fault};
+use super::context::{Context, PolicyError};
 use super::evaluate::Run;
 use super::patcher::{MutationError, Patcher};
 use super::select::{Invocation, Selected, select};
@@ -130,7 +130,7 @@ impl<'a> Mutator<'a> {
                         outcome = outcome.max(Outcome::Mutated);
                     }
                 }
-                Err(MutationError::Fault(fault)) => {
+                Err(MutationError::PolicyError(fault)) => {
                     self.report(invocation, Some(Step::Mutation(index)), fault)?;
                     outcome = Outcome::Error;
                 }
@@ -148,7 +148,7 @@ impl<'a> Mutator<'a> {
         &mut self,
         &Invocation { policy, binding, .. }: &Invocation<'a>,
         step: Option<Step>,
-        fault: Fault,
+        fault: PolicyError,
     ) -> Result<(), Interrupted> {
         let message = self.context.report(policy, step, fault)?;
         self.fail(policy, Some(binding), Reason::Invalid, &message);

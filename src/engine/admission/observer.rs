@@ -5,7 +5,7 @@ use std::fmt;
 use crate::document::value::Value;
 use crate::document::value::selector::LabelSelector;
 use crate::document::yaml::Text;
-use crate::engine::policy::{Binding, Policy, Target};
+use crate::engine::policy::{Binding, Policy, RequestAttributes};
 
 pub trait Observer {
     fn observe(&self, policy: &Policy, event: Event<'_>);
@@ -97,8 +97,8 @@ pub enum Mismatch<'a> {
     Exempt,
     Deletion,
     Unbound,
-    NoRule(&'a Target<'a>),
-    Excluded(&'a Target<'a>),
+    NoRule(&'a RequestAttributes<'a>),
+    Excluded(&'a RequestAttributes<'a>),
     Namespace(&'a LabelSelector),
     Object(&'a LabelSelector),
     NoParams,

@@ -1,6 +1,6 @@
 //! Applies one mutation to an object, and fills in the defaults that follow from it.
 
-use super::context::{Context, Fault};
+use super::context::{Context, PolicyError};
 use super::evaluate::Run;
 use crate::document::diagnostic::Abridged;
 use crate::document::value::Value;
@@ -9,18 +9,18 @@ use crate::kubernetes::patch::{self, Configuration, Operation, PatchError};
 use crate::kubernetes::schema::{Edit, Kind, Schema};
 
 pub enum MutationError {
-    Fault(Fault),
+    PolicyError(PolicyError),
     /// No failure policy ignores this, as when a JSON Patch leaves something that is not an object of its kind.
     Fatal(Reason, String),
 }
 
-impl From<Fault> for MutationError {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
+impl From<PolicyError> for MutationError {
+    fn from(fault: PolicyError) -> Self {
+        Self::PolicyError(fault)
     }
 }
 
-impl From<PatchError> for Fault {
+impl From<PatchError> for PolicyError {
     fn from(error: PatchError) -> Self {
         Self::Failed(Abridged(error).to_string())
     }
@@ -59,7 +59,7 @@ impl<'a> Patcher<'a> {
     ) -> Result<Value<'a>, MutationError> {
         let arena = self.context.arena;
         let patched = patch::apply_operations(arena, object, operations)
-            .map_err(|error| Fault::from(error).prefixed("JSON Patch"))?;
+            .map_err(|error| PolicyError::from(error).prefixed("JSON Patch"))?;
         let normal = match kind {
             Some(kind) => {
                 kind.normalize(arena, object, patched, Edit::JsonPatch).map_err(|error| Abridged(error).to_string())
@@ -75,7 +75,7 @@ impl<'a> Patcher<'a> {
         let Context { arena, engine, request, .. } = self.context;
         let api_version = object.text_at(&["apiVersion"]);
         if api_version != request.object.text_at(&["apiVersion"])
-            && engine.world.catalog().kind(api_version, request.kind.kind).is_none()
+            && engine.cluster.catalog().kind(api_version, request.kind.kind).is_none()
         {
             return Err(format!(
                 "failed to convert object: request to convert CR from an invalid group/version: {api_version}"
@@ -90,7 +90,7 @@ impl<'a> Patcher<'a> {
         kind: Option<&'a Kind>,
         object: Value<'a>,
         mut configuration: Configuration<'a>,
-    ) -> Result<Value<'a>, Fault> {
+    ) -> Result<Value<'a>, PolicyError> {
         let arena = self.context.arena;
         // The API server overwrites these with the object's own.
         configuration.value =
@@ -101,7 +101,7 @@ impl<'a> Patcher<'a> {
         }
         let merged = self.merge(kind, object, configuration).map_err(|fault| fault.prefixed("error applying patch"))?;
         let normal = kind.map_or(Ok(merged), |kind| kind.normalize(arena, object, merged, Edit::ApplyConfiguration));
-        normal.map_err(|error| Fault::Failed(Abridged(error).to_string()))
+        normal.map_err(|error| PolicyError::Failed(Abridged(error).to_string()))
     }
 
     fn merge(
@@ -109,11 +109,11 @@ impl<'a> Patcher<'a> {
         kind: Option<&'a Kind>,
         object: Value<'a>,
         configuration: Configuration<'a>,
-    ) -> Result<Value<'a>, Fault> {
+    ) -> Result<Value<'a>, PolicyError> {
         let arena = self.context.arena;
         let Some(kind) = kind else { return self.merge_without_schema(object, configuration) };
         if kind.plural.is_empty() {
-            return Err(Fault::Failed(format!(
+            return Err(PolicyError::Failed(format!(
                 "failed to convert patch object to typed object: no corresponding type for {kind}"
             )));
         }
@@ -123,20 +123,24 @@ impl<'a> Patcher<'a> {
     }
 
     /// Metadata and maps merge alike in every kind. How a list merges only its schema can say.
-    fn merge_without_schema(&self, object: Value<'a>, configuration: Configuration<'a>) -> Result<Value<'a>, Fault> {
+    fn merge_without_schema(
+        &self,
+        object: Value<'a>,
+        configuration: Configuration<'a>,
+    ) -> Result<Value<'a>, PolicyError> {
         let Context { arena, engine, request, .. } = self.context;
         let body = configuration.value.without(arena, &["metadata"]);
         let merged =
             patch::apply_configuration(arena, Schema::any(), object, Configuration { value: body, ..configuration })?;
         if holds_list(body) {
             let kind = request.kind.kind;
-            return Err(Fault::Failed(format!(
+            return Err(PolicyError::Failed(format!(
                 "merging a list into a {kind} needs its schema: give celadon the CustomResourceDefinition"
             )));
         }
         let metadata = Value::map(arena, configuration.value.get("metadata").map(|metadata| ("metadata", metadata)));
         let any_built_in =
-            engine.world.catalog().kind("v1", "ConfigMap").map_or_else(Schema::any, |kind| kind.schema());
+            engine.cluster.catalog().kind("v1", "ConfigMap").map_or_else(Schema::any, |kind| kind.schema());
         Ok(patch::apply_configuration(arena, any_built_in, merged, Configuration { value: metadata, ..configuration })?)
     }
 }

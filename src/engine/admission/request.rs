@@ -1,7 +1,7 @@
 //! An admission request, read from an AdmissionReview.
 
 use crate::document::value::{Arena, Value, json};
-use crate::engine::policy::{Operation, PolicySet, Resource, Target};
+use crate::engine::policy::{GroupVersionResource, Operation, PolicySet, RequestAttributes};
 
 const VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
 const MANAGED_FIELDS: json::Paths = &[&["request"], &["object", "oldObject"], &["metadata"], &["managedFields"]];
@@ -47,7 +47,7 @@ impl<'a> Review<'a> {
 
 /// A kind in one API version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct KindName<'a> {
+pub struct GroupVersionKind<'a> {
     pub group: &'a str,
     pub version: &'a str,
     pub kind: &'a str,
@@ -56,10 +56,10 @@ pub struct KindName<'a> {
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     /// What the client asked for, which is what rules match.
-    pub target: Target<'a>,
+    pub target: RequestAttributes<'a>,
     /// The version that the objects are in: the target's, unless the API server converted them for us.
-    pub resource: Resource<'a>,
-    pub kind: KindName<'a>,
+    pub resource: GroupVersionResource<'a>,
+    pub kind: GroupVersionKind<'a>,
     pub object: Value<'a>,
     pub old_object: Value<'a>,
     /// The AdmissionRequest as it was sent.
@@ -78,7 +78,7 @@ impl<'a> Request<'a> {
             value @ (Value::Null | Value::Map(_)) => Ok(value),
             _ => Err(Malformed::Field(name)),
         };
-        let target = Target {
+        let target = RequestAttributes {
             operation: Operation::named(fields.text_at(&["operation"])).ok_or(Malformed::Field("request.operation"))?,
             resource: requested,
             subresource: text(fields, "subResource", "request.subResource")?,
@@ -88,7 +88,7 @@ impl<'a> Request<'a> {
         Ok(Self {
             target,
             resource,
-            kind: KindName { group, version, kind },
+            kind: GroupVersionKind { group, version, kind },
             object: object("object", "request.object")?,
             old_object: object("oldObject", "request.oldObject")?,
             fields,
@@ -101,7 +101,11 @@ impl<'a> Request<'a> {
         if !self.target.name.is_empty() || name.is_empty() {
             return self;
         }
-        Self { target: Target { name, ..self.target }, fields: self.fields.with(arena, &["name"], name.into()), ..self }
+        Self {
+            target: RequestAttributes { name, ..self.target },
+            fields: self.fields.with(arena, &["name"], name.into()),
+            ..self
+        }
     }
 
     pub fn user_info(&self) -> Value<'a> {
@@ -111,7 +115,7 @@ impl<'a> Request<'a> {
     /// Policies never see their own kinds, so that they cannot prevent their own repair, nor the reviews
     /// that authentication and authorization rely on.
     pub(super) fn is_exempt(&self) -> bool {
-        let Resource { group, plural, .. } = self.target.resource;
+        let GroupVersionResource { group, plural, .. } = self.target.resource;
         match group {
             "admissionregistration.k8s.io" => !plural.ends_with("webhookconfigurations"),
             "authentication.k8s.io" | "authorization.k8s.io" => plural.ends_with("reviews"),
@@ -128,8 +132,8 @@ fn text<'a>(fields: Value<'a>, key: &str, name: &'static str) -> Result<&'a str,
     }
 }
 
-fn resource(value: Value<'_>) -> Option<Resource<'_>> {
-    triple(value, "resource").map(|(group, version, plural)| Resource { group, version, plural })
+fn resource(value: Value<'_>) -> Option<GroupVersionResource<'_>> {
+    triple(value, "resource").map(|(group, version, plural)| GroupVersionResource { group, version, plural })
 }
 
 fn triple<'a>(value: Value<'a>, last: &str) -> Option<(&'a str, &'a str, &'a str)> {

@@ -1,11 +1,13 @@
 //! Decides which policies run for a request, under which bindings and with which params.
 
-use super::context::{Context, Fault};
+use super::context::{Context, PolicyError};
 use super::{Event, Interrupted, Mismatch, Outcome};
 use crate::document::value::selector::LabelSelector;
 use crate::document::value::{ArenaVec, Value};
 use crate::engine::cluster_state::{ParamQuery, ParamTraits};
-use crate::engine::policy::{Binding, MatchResources, Operation, ParamKind, Phase, Policy, Resource, Rule};
+use crate::engine::policy::{
+    Binding, GroupVersionResource, MatchResources, Operation, ParamKind, Phase, Policy, ResourceRule,
+};
 
 /// Which of the matching policies run. A webhook is registered several times, each for a part of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +36,7 @@ pub struct Invocation<'a> {
     /// Null without params.
     pub params: Value<'a>,
     /// The version in which the policy sees the objects.
-    pub resource: Resource<'a>,
+    pub resource: GroupVersionResource<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,19 +75,19 @@ pub fn select<'a>(
 }
 
 /// Why a policy or a binding does not run.
-enum Passed<'a> {
-    Over(Mismatch<'a>),
-    Fault(Fault),
+enum Skip<'a> {
+    NoMatch(Mismatch<'a>),
+    Error(PolicyError),
 }
 
-impl<E: Into<Fault>> From<E> for Passed<'_> {
+impl<E: Into<PolicyError>> From<E> for Skip<'_> {
     fn from(error: E) -> Self {
-        Self::Fault(error.into())
+        Self::Error(error.into())
     }
 }
 
-fn broken<T>(message: impl Into<String>) -> Result<T, Passed<'static>> {
-    Err(Fault::Failed(message.into()).into())
+fn broken<T>(message: impl Into<String>) -> Result<T, Skip<'static>> {
+    Err(PolicyError::Failed(message.into()).into())
 }
 
 struct Selector<'a> {
@@ -98,7 +100,7 @@ impl<'a> Selector<'a> {
     fn consider(&mut self, policy: &'a Policy) -> Result<(), Interrupted> {
         let (resource, traits) = match self.match_policy(policy) {
             Ok(matched) => matched,
-            Err(passed) => return self.pass(policy, None, passed),
+            Err(skip) => return self.skip(policy, None, skip),
         };
         for binding in &policy.bindings {
             let params = self.match_resources(&binding.resources).and_then(|_| self.params(policy, binding, traits));
@@ -107,21 +109,16 @@ impl<'a> Selector<'a> {
                     let run = |&params| Selected::Run(Invocation { policy, binding, params, resource });
                     self.selected.extend(params.iter().map(run));
                 }
-                Err(passed) => self.pass(policy, Some(binding), passed)?,
+                Err(skip) => self.skip(policy, Some(binding), skip)?,
             }
         }
         Ok(())
     }
 
-    fn pass(
-        &mut self,
-        policy: &'a Policy,
-        binding: Option<&'a Binding>,
-        passed: Passed<'a>,
-    ) -> Result<(), Interrupted> {
-        match passed {
-            Passed::Over(why) => self.context.tell(policy, Event::Skipped { binding, why }),
-            Passed::Fault(fault) => {
+    fn skip(&mut self, policy: &'a Policy, binding: Option<&'a Binding>, skip: Skip<'a>) -> Result<(), Interrupted> {
+        match skip {
+            Skip::NoMatch(why) => self.context.tell(policy, Event::Skipped { binding, why }),
+            Skip::Error(fault) => {
                 let subject = if binding.is_some() { "binding" } else { "policy" };
                 let message = format!("failed to configure {subject}: {}", fault.into_message()?);
                 let message = self.context.arena.alloc_str(&message);
@@ -134,19 +131,19 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
-    fn match_policy(&self, policy: &'a Policy) -> Result<(Resource<'a>, Option<ParamTraits>), Passed<'a>> {
+    fn match_policy(&self, policy: &'a Policy) -> Result<(GroupVersionResource<'a>, Option<ParamTraits>), Skip<'a>> {
         let Context { engine, request, .. } = self.context;
         if request.is_exempt() {
-            return Err(Passed::Over(Mismatch::Exempt));
+            return Err(Skip::NoMatch(Mismatch::Exempt));
         }
         if policy.phase == Phase::Mutating && request.target.operation == Operation::Delete {
-            return Err(Passed::Over(Mismatch::Deletion));
+            return Err(Skip::NoMatch(Mismatch::Deletion));
         }
         if policy.bindings.is_empty() {
-            return Err(Passed::Over(Mismatch::Unbound));
+            return Err(Skip::NoMatch(Mismatch::Unbound));
         }
         if engine.selection.only_if_needed && !policy.is_reinvocable {
-            return Err(Passed::Over(Mismatch::OtherWebhook));
+            return Err(Skip::NoMatch(Mismatch::OtherWebhook));
         }
         let resource = self.match_rules(&policy.constraints)?;
         let is_ours = match engine.selection.versions {
@@ -155,11 +152,11 @@ impl<'a> Selector<'a> {
             Versions::Converted => resource != request.target.resource && resource == request.resource,
         };
         if !is_ours {
-            return Err(Passed::Over(Mismatch::OtherWebhook));
+            return Err(Skip::NoMatch(Mismatch::OtherWebhook));
         }
         self.match_selectors(&policy.constraints)?;
         let Some(ParamKind { api_version, kind, .. }) = &policy.param_kind else { return Ok((resource, None)) };
-        match engine.world.param_traits(api_version, kind)? {
+        match engine.cluster.param_traits(api_version, kind)? {
             Some(traits) => Ok((resource, Some(traits))),
             None => {
                 let group = if api_version.contains('/') { "" } else { "/" };
@@ -168,26 +165,26 @@ impl<'a> Selector<'a> {
         }
     }
 
-    fn match_resources(&self, criteria: &'a MatchResources) -> Result<(), Passed<'a>> {
+    fn match_resources(&self, criteria: &'a MatchResources) -> Result<(), Skip<'a>> {
         self.match_rules(criteria)?;
         self.match_selectors(criteria)
     }
 
     /// The version of the request's resource that the rules ask for.
-    fn match_rules(&self, criteria: &'a MatchResources) -> Result<Resource<'a>, Passed<'a>> {
+    fn match_rules(&self, criteria: &'a MatchResources) -> Result<GroupVersionResource<'a>, Skip<'a>> {
         let target = &self.context.request.target;
         let resource = match criteria.rules.as_slice() {
             [] => target.resource,
-            rules => self.first_match(rules, criteria.is_equivalent).ok_or(Passed::Over(Mismatch::NoRule(target)))?,
+            rules => self.first_match(rules, criteria.is_equivalent).ok_or(Skip::NoMatch(Mismatch::NoRule(target)))?,
         };
         match self.first_match(&criteria.excluded, criteria.is_equivalent) {
-            Some(_) => Err(Passed::Over(Mismatch::Excluded(target))),
+            Some(_) => Err(Skip::NoMatch(Mismatch::Excluded(target))),
             None => Ok(resource),
         }
     }
 
     #[inline(always)]
-    fn first_match(&self, rules: &'a [Rule], is_equivalent: bool) -> Option<Resource<'a>> {
+    fn first_match(&self, rules: &'a [ResourceRule], is_equivalent: bool) -> Option<GroupVersionResource<'a>> {
         let target = &self.context.request.target;
         if rules.iter().any(|rule| rule.matches(target)) {
             return Some(target.resource);
@@ -196,30 +193,31 @@ impl<'a> Selector<'a> {
     }
 
     #[inline(never)]
-    fn first_equivalent(&self, rules: &'a [Rule]) -> Option<Resource<'a>> {
+    fn first_equivalent(&self, rules: &'a [ResourceRule]) -> Option<GroupVersionResource<'a>> {
         let target = &self.context.request.target;
         let ranked = |resource| Some((self.context.equivalent_rank(resource)?, resource));
-        let first = |rule: &'a Rule| rule.equivalents(target.resource).filter_map(ranked).min_by_key(|(rank, _)| *rank);
+        let first =
+            |rule: &'a ResourceRule| rule.equivalents(target.resource).filter_map(ranked).min_by_key(|(rank, _)| *rank);
         let mut rules = rules.iter().filter(|rule| rule.matches_in_any_version(target));
         rules.find_map(first).map(|(_, resource)| resource)
     }
 
     /// The namespace comes last, because it may have to be fetched.
     #[inline(always)]
-    fn match_selectors(&self, criteria: &'a MatchResources) -> Result<(), Passed<'a>> {
+    fn match_selectors(&self, criteria: &'a MatchResources) -> Result<(), Skip<'a>> {
         let (by_object, by_namespace) = (&criteria.object_selector, &criteria.namespace_selector);
         // An absent object, and the options of a CONNECT, have no labels to select.
         let selects = |object: Value<'_>| object.get("metadata").is_some() && by_object.selects(object);
         if !(by_object.is_empty() || selects(self.object) || selects(self.context.request.old_object)) {
-            return Err(Passed::Over(Mismatch::Object(by_object)));
+            return Err(Skip::NoMatch(Mismatch::Object(by_object)));
         }
         if !(by_namespace.is_empty() || self.selects_namespace(by_namespace)?) {
-            return Err(Passed::Over(Mismatch::Namespace(by_namespace)));
+            return Err(Skip::NoMatch(Mismatch::Namespace(by_namespace)));
         }
         Ok(())
     }
 
-    fn selects_namespace(&self, selector: &LabelSelector) -> Result<bool, Fault> {
+    fn selects_namespace(&self, selector: &LabelSelector) -> Result<bool, PolicyError> {
         let request = &self.context.request;
         if request.target.resource.is_namespaces() {
             // The old object is the stored one, so it need not be looked up.
@@ -234,7 +232,7 @@ impl<'a> Selector<'a> {
         policy: &Policy,
         binding: &Binding,
         traits: Option<ParamTraits>,
-    ) -> Result<&'a [Value<'a>], Passed<'a>> {
+    ) -> Result<&'a [Value<'a>], Skip<'a>> {
         let context = self.context;
         let (Some(kind), Some(traits), Some(reference)) = (&policy.param_kind, traits, &binding.param_ref) else {
             return Ok(&[Value::Null]);
@@ -253,12 +251,12 @@ impl<'a> Selector<'a> {
         };
         let query =
             ParamQuery { api_version: &kind.api_version, kind: &kind.kind, namespace, choice: &reference.choice };
-        let found = context.engine.world.params(context.arena, &query)?;
+        let found = context.engine.cluster.params(context.arena, &query)?;
         match found {
             [] if reference.is_required => {
                 broken("no params found for policy binding with `Deny` parameterNotFoundAction")
             }
-            [] => Err(Passed::Over(Mismatch::NoParams)),
+            [] => Err(Skip::NoMatch(Mismatch::NoParams)),
             _ if traits.is_custom => Ok(found),
             _ => Ok(context.arena.alloc_slice_fill_iter(found.iter().map(|&params| match policy.phase {
                 Phase::Mutating => context.as_cached(params),

@@ -2,10 +2,10 @@
 
 use super::context::Context;
 use super::evaluate::access;
-use super::{Engine, KindName, Request};
+use super::{Engine, GroupVersionKind, Request};
 use crate::cel::{Inputs, Variable};
 use crate::document::value::{Arena, Value};
-use crate::engine::policy::{Operation, Resource, Target};
+use crate::engine::policy::{GroupVersionResource, Operation, RequestAttributes};
 
 impl<'a> Engine<'a> {
     pub fn inputs(
@@ -28,7 +28,8 @@ impl<'a> Engine<'a> {
                 access: Some(access(context)),
             })
         };
-        inputs().map_err(|fault: super::context::Fault| fault.into_message().unwrap_or_else(|stop| stop.to_string()))
+        inputs()
+            .map_err(|fault: super::context::PolicyError| fault.into_message().unwrap_or_else(|stop| stop.to_string()))
     }
 }
 
@@ -41,7 +42,7 @@ impl<'a> Request<'a> {
         user_info: Value<'a>,
         dry_run: bool,
     ) -> Self {
-        let resource = Resource { group: "", version: "", plural: "" };
+        let resource = GroupVersionResource { group: "", version: "", plural: "" };
         let fields = [
             ("operation", operation.name().into()),
             ("namespace", namespace.into()),
@@ -49,9 +50,9 @@ impl<'a> Request<'a> {
             ("dryRun", dry_run.into()),
         ];
         Self {
-            target: Target { operation, resource, subresource: "", namespace, name: "" },
+            target: RequestAttributes { operation, resource, subresource: "", namespace, name: "" },
             resource,
-            kind: KindName { group: "", version: "", kind: "" },
+            kind: GroupVersionKind { group: "", version: "", kind: "" },
             object: Value::Null,
             old_object: Value::Null,
             fields: Value::map(arena, fields),

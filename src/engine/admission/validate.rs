@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::context::{Context, Fault};
+use super::context::{Context, PolicyError};
 use super::decision::Warnings;
 use super::evaluate::Run;
 use super::select::{Invocation, Selected, select};
@@ -70,15 +70,15 @@ struct Findings<'a> {
 }
 
 /// Keeps an expression's own error as its result. Any other fault ends the run.
-fn contained<T>(result: Result<T, Fault>) -> Result<Result<T, String>, Fault> {
+fn contained<T>(result: Result<T, PolicyError>) -> Result<Result<T, String>, PolicyError> {
     match result {
-        Err(Fault::Failed(message)) => Ok(Err(message)),
+        Err(PolicyError::Failed(message)) => Ok(Err(message)),
         other => other.map(Ok),
     }
 }
 
 /// `None` if a match condition is false.
-fn evaluate<'a>(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Result<Option<Findings<'a>>, Fault> {
+fn evaluate<'a>(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Result<Option<Findings<'a>>, PolicyError> {
     let (policy, object) = (invocation.policy, context.request.object);
     let run = Run::start(context, invocation)?;
     if !run.conditions_hold(object)? {
@@ -95,7 +95,7 @@ fn evaluate<'a>(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Res
         Some(expression) => Ok(contained(evaluator.text(expression))?.ok().flatten()),
         None => Ok(None),
     });
-    let messages = match messages.collect::<Result<Vec<_>, Fault>>() {
+    let messages = match messages.collect::<Result<Vec<_>, PolicyError>>() {
         Ok(messages) => Ok(messages),
         Err(fault) => Err(format!("failed messageExpression: {}", fault.into_message()?)),
     };

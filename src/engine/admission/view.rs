@@ -1,14 +1,14 @@
 //! A request as seen by a policy that was written for another API version.
 
-use super::context::{Context, Fault};
+use super::context::{Context, PolicyError};
 use crate::document::value::Value;
-use crate::engine::policy::Resource;
+use crate::engine::policy::GroupVersionResource;
 use crate::kubernetes::schema::{Conversion, Kind, ListedVersion, Origin};
 
 /// How to show a request to a policy.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub resource: Resource<'a>,
+    pub resource: GroupVersionResource<'a>,
     /// The version that the objects must be relabelled as, if they must.
     relabelled: Option<&'a ListedVersion>,
 }
@@ -17,9 +17,10 @@ impl<'a> Context<'a> {
     /// Where the cluster ranks a version of the request's resource among its equivalents; `None` if it is not one.
     ///
     /// Of an unknown resource every version is assumed, so that a policy for one fails rather than misses.
-    pub fn equivalent_rank(&self, resource: Resource<'_>) -> Option<usize> {
-        let catalog = self.engine.world.catalog();
-        let (Resource { group, version, plural }, subresource) = (resource, self.request.target.subresource);
+    pub fn equivalent_rank(&self, resource: GroupVersionResource<'_>) -> Option<usize> {
+        let catalog = self.engine.cluster.catalog();
+        let (GroupVersionResource { group, version, plural }, subresource) =
+            (resource, self.request.target.subresource);
         let Some(any_version) = catalog.versions(group, plural).next() else { return Some(0) };
         // The versions of a CRD count in its order, even those that it does not serve.
         let mut listed = any_version.listed_versions.iter();
@@ -33,7 +34,7 @@ impl<'a> Context<'a> {
     }
 
     #[inline(always)]
-    pub fn view(&self, resource: Resource<'a>) -> Result<View<'a>, Fault> {
+    pub fn view(&self, resource: GroupVersionResource<'a>) -> Result<View<'a>, PolicyError> {
         if resource == self.request.resource {
             Ok(View { resource, relabelled: None })
         } else {
@@ -42,10 +43,10 @@ impl<'a> Context<'a> {
     }
 
     #[cold]
-    fn other_view(&self, resource: Resource<'a>) -> Result<View<'a>, Fault> {
+    fn other_view(&self, resource: GroupVersionResource<'a>) -> Result<View<'a>, PolicyError> {
         let request = &self.request;
-        let Resource { group, version, plural } = resource;
-        let any_version = self.engine.world.catalog().versions(group, plural).next();
+        let GroupVersionResource { group, version, plural } = resource;
+        let any_version = self.engine.cluster.catalog().versions(group, plural).next();
         // A subresource such as `scale` takes one kind, from another group, in every version.
         if any_version.is_some() && request.kind.group != request.resource.group {
             return Ok(View { resource, relabelled: None });
@@ -56,7 +57,7 @@ impl<'a> Context<'a> {
         if relabelled.is_some() {
             return Ok(View { resource, relabelled });
         }
-        Err(Fault::Failed(format!(
+        Err(PolicyError::Failed(format!(
             "failed to convert object version: the policy is for {resource}, and celadon cannot convert {} to that; {}",
             request.resource,
             if any_version.is_some() {
@@ -68,19 +69,19 @@ impl<'a> Context<'a> {
     }
 
     /// The schema of the objects in a view, if it is known.
-    pub fn kind_in(&self, view: View<'a>) -> Result<Option<&'a Kind>, Fault> {
+    pub fn kind_in(&self, view: View<'a>) -> Result<Option<&'a Kind>, PolicyError> {
         let name = self.request.kind;
         match view.relabelled {
             None => Ok(self.kind()?),
             Some(ListedVersion { unserved: Some(kind), .. }) => Ok(Some(kind)),
-            Some(listed) => Ok(self.engine.world.kind(name.group, &listed.name, name.kind)?),
+            Some(listed) => Ok(self.engine.cluster.kind(name.group, &listed.name, name.kind)?),
         }
     }
 
     /// Refuses to mutate in a group version that serves nothing: the API server finds no OpenAPI document for it.
     pub fn check_published(&self, view: View<'a>) -> Result<(), String> {
         let Some(kind) = view.relabelled.and_then(|listed| listed.unserved.as_ref()) else { return Ok(()) };
-        if self.engine.world.catalog().resources(&kind.group).any(|other| other.version == kind.version) {
+        if self.engine.cluster.catalog().resources(&kind.group).any(|other| other.version == kind.version) {
             return Ok(());
         }
         Err(format!(
@@ -107,11 +108,11 @@ impl<'a> Context<'a> {
     }
 
     /// CEL's `request`. Its `resource` is the one given, since match conditions see another than the rest do.
-    pub fn request_in(&self, view: View<'a>, resource: Resource<'a>) -> Value<'a> {
+    pub fn request_in(&self, view: View<'a>, resource: GroupVersionResource<'a>) -> Value<'a> {
         let arena = self.arena;
         let mut request = self.plain_request.get().unwrap_or_else(|| self.build_request());
         if resource != self.request.resource {
-            let Resource { group, version, plural } = resource;
+            let GroupVersionResource { group, version, plural } = resource;
             let entries = [("group", group.into()), ("resource", plural.into()), ("version", version.into())];
             request = request.with(arena, &["resource"], Value::map(arena, entries));
         }

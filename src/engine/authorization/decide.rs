@@ -11,7 +11,7 @@ use super::values::Allowance;
 use super::{Mode, PolicySet, SELECTOR_VERBS, SelectorPolicy, hint};
 use crate::cel::Limits;
 use crate::document::value::{Arena, ArenaVec, Value};
-use crate::kubernetes::rbac::{Attributes, Requirement, Resource, Target};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, Requirement, ResourceAttributes};
 
 /// How many policies a reason names.
 const NAMED: usize = 3;
@@ -66,7 +66,7 @@ impl PolicySet {
         let relevant = self.governing(arena, &request.user).filter(|policy| policy.concerns(request));
         let relevant = ArenaVec::from_iter_in(relevant, arena);
         let silent = Decision { policy: listed_in.map(|list| list.label()), ..Decision::SILENT };
-        let (Target::Resource(resource), false) = (&request.target, relevant.is_empty()) else { return silent };
+        let (AccessTarget::Resource(resource), false) = (&request.target, relevant.is_empty()) else { return silent };
 
         let question = Question::new(arena, allowance, request, resource);
         let checks =
@@ -135,7 +135,12 @@ struct Uncomputed<'a> {
 }
 
 impl<'a, 'l> Question<'a, 'l> {
-    fn new(arena: &'a Arena, allowance: &'l Allowance, request: &Attributes<'a>, resource: &Resource<'a>) -> Self {
+    fn new(
+        arena: &'a Arena,
+        allowance: &'l Allowance,
+        request: &Attributes<'a>,
+        resource: &ResourceAttributes<'a>,
+    ) -> Self {
         let (labels, fields) =
             (Selection::new(arena, resource.label_selector), Selection::new(arena, resource.field_selector));
         Self { arena, allowance, request: *request, labels, fields, spec: OnceCell::new() }

@@ -5,27 +5,29 @@
 
 use super::SELECTOR_VERBS;
 use crate::document::yaml::Text;
-use crate::kubernetes::rbac::{Attributes, Resource, Target};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, ResourceAttributes};
 
-pub struct Endpoint {
+pub struct AnonymousPath {
     pub path: Text,
 }
 
 /// What the API server makes of a resource's path.
 struct Route<'a> {
-    target: Resource<'a>,
+    target: ResourceAttributes<'a>,
     /// The old `/watch/` form, which fixes the verb.
     is_watch: bool,
     /// Other paths have the same attributes, as all those below a proxy do.
     is_ambiguous: bool,
 }
 
-impl Endpoint {
+impl AnonymousPath {
     /// Whether the request is for this path. An ambiguous path covers nothing, rather than too much.
     pub fn covers(&self, request: &Attributes<'_>) -> bool {
         match &request.target {
-            Target::Path(path) => *path == self.path.as_str(),
-            Target::Resource(asked) => Route::parse(&self.path).is_some_and(|route| route.covers(request.verb, asked)),
+            AccessTarget::Path(path) => *path == self.path.as_str(),
+            AccessTarget::Resource(asked) => {
+                Route::parse(&self.path).is_some_and(|route| route.covers(request.verb, asked))
+            }
         }
     }
 
@@ -55,13 +57,21 @@ impl<'a> Route<'a> {
         let part = |index: usize| parts.get(index).copied().unwrap_or_default();
         let (resource, name, subresource) = (*parts.first()?, part(1), part(2));
         Some(Self {
-            target: Resource { group, version, namespace, resource, name, subresource, ..Resource::default() },
+            target: ResourceAttributes {
+                group,
+                version,
+                namespace,
+                resource,
+                name,
+                subresource,
+                ..ResourceAttributes::default()
+            },
             is_watch,
             is_ambiguous: parts.len() > 3 || subresource == "proxy" || segments.iter().any(|s| matches!(*s, "" | "*")),
         })
     }
 
-    fn covers(&self, verb: &str, asked: &Resource<'_>) -> bool {
+    fn covers(&self, verb: &str, asked: &ResourceAttributes<'_>) -> bool {
         let own = &self.target;
         // A list or watch of a collection has a name when its field selector picks one.
         let is_read_of_collection = matches!(verb, "list" | "watch");

@@ -15,11 +15,11 @@ mod set;
 mod values;
 
 pub use decide::{Decision, Effect};
-pub use endpoint::Endpoint;
+pub use endpoint::AnonymousPath;
 pub use load::claims;
 pub use policy::{AllowList, HEALTH_PATHS, Mode, SELECTOR_VERBS, SelectorPolicy, Subject, SubjectKind};
 pub use review::Unanswered;
-pub use rule::Rule;
+pub use rule::NamespacedRule;
 pub use set::PolicySet;
 
 #[cfg(test)]

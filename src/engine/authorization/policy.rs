@@ -1,7 +1,7 @@
 //! The two kinds of policy, as loaded. They keep their locations for lint and for warnings.
 
-use super::Rule;
-use super::endpoint::Endpoint;
+use super::NamespacedRule;
+use super::endpoint::AnonymousPath;
 use super::values::Values;
 use crate::document::diagnostic::Location;
 use crate::document::value::selector::Operator;
@@ -27,7 +27,7 @@ pub struct SelectorPolicy {
     pub mode: Mode,
     pub subjects: Vec<Subject>,
     pub exclude_subjects: Vec<Subject>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<NamespacedRule>,
     pub(super) label_selector: Vec<Demand>,
     pub(super) field_selector: Vec<Demand>,
 }
@@ -58,8 +58,8 @@ pub struct AllowList {
     /// An AuthenticationConfiguration has none.
     pub name: Option<Text>,
     pub location: Location,
-    pub rules: Vec<Rule>,
-    pub endpoints: Vec<Endpoint>,
+    pub rules: Vec<NamespacedRule>,
+    pub endpoints: Vec<AnonymousPath>,
 }
 
 impl Subject {

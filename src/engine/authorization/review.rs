@@ -5,7 +5,7 @@ use super::{Decision, Effect, PolicySet};
 use crate::cel::{Interrupted, Limits};
 use crate::document::value::selector::Operator;
 use crate::document::value::{Arena, ArenaVec, Map, Value, json};
-use crate::kubernetes::rbac::{Attributes, Requirement, Resource, Target, User};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, Requirement, ResourceAttributes, User};
 
 /// Each version, and what it calls the user's groups.
 const VERSIONS: [(&str, &str); 2] = [("authorization.k8s.io/v1", "groups"), ("authorization.k8s.io/v1beta1", "group")];
@@ -21,7 +21,7 @@ pub enum MalformedReview {
     #[error("`{field}` must be {expected}")]
     Type { field: &'static str, expected: &'static str },
     #[error("the spec must have exactly one of `resourceAttributes` and `nonResourceAttributes`")]
-    Target,
+    AccessTarget,
     #[error("the spec must have a user or a group")]
     Nobody,
 }
@@ -30,7 +30,7 @@ type Read<T> = Result<T, MalformedReview>;
 
 /// A review, and what was decided.
 #[derive(Debug)]
-pub struct Answer<'a> {
+pub struct DecidedReview<'a> {
     api_version: &'static str,
     pub request: Attributes<'a>,
     pub decision: Decision<'a>,
@@ -52,21 +52,21 @@ impl PolicySet {
         arena: &'a Arena,
         body: &'a [u8],
         limits: Limits,
-    ) -> Result<Answer<'a>, Unanswered> {
+    ) -> Result<DecidedReview<'a>, Unanswered> {
         let (api_version, request) = read_review(arena, body)?;
         let allowance = Allowance::new(limits);
         let decision = self.decide_within(arena, &request, &allowance);
         allowance.finish()?;
-        Ok(Answer { api_version, request, decision })
+        Ok(DecidedReview { api_version, request, decision })
     }
 
     #[cfg(any(test, feature = "unstable"))]
-    pub fn review<'a>(&'a self, arena: &'a Arena, body: &'a [u8]) -> Result<Answer<'a>, Unanswered> {
+    pub fn review<'a>(&'a self, arena: &'a Arena, body: &'a [u8]) -> Result<DecidedReview<'a>, Unanswered> {
         self.review_within(arena, body, Limits::NONE)
     }
 }
 
-impl Answer<'_> {
+impl DecidedReview<'_> {
     /// The response's body, in the version of the request.
     pub fn to_json(&self) -> Vec<u8> {
         let Decision { effect, reason, .. } = self.decision;
@@ -94,8 +94,8 @@ impl Answer<'_> {
             return;
         }
         let (path, resource) = match target {
-            Target::Path(path) => (path, Resource::default()),
-            Target::Resource(resource) => ("", resource),
+            AccessTarget::Path(path) => (path, ResourceAttributes::default()),
+            AccessTarget::Resource(resource) => ("", resource),
         };
         let (labels, fields) = (spelled(resource.label_selector), spelled(resource.field_selector));
         tracing::info!(
@@ -161,13 +161,15 @@ fn read_spec<'a>(arena: &'a Arena, spec: Map<'a>, groups: &'static str) -> Read<
     }
     let child = |field| map(get(spec, field), field);
     match (child("resourceAttributes")?, child("nonResourceAttributes")?) {
-        (Some(asked), None) => {
-            Ok(Attributes { user, verb: text(asked, "verb")?, target: Target::Resource(read_resource(arena, asked)?) })
-        }
+        (Some(asked), None) => Ok(Attributes {
+            user,
+            verb: text(asked, "verb")?,
+            target: AccessTarget::Resource(read_resource(arena, asked)?),
+        }),
         (None, Some(asked)) => {
-            Ok(Attributes { user, verb: text(asked, "verb")?, target: Target::Path(text(asked, "path")?) })
+            Ok(Attributes { user, verb: text(asked, "verb")?, target: AccessTarget::Path(text(asked, "path")?) })
         }
-        _ => Err(MalformedReview::Target),
+        _ => Err(MalformedReview::AccessTarget),
     }
 }
 
@@ -183,8 +185,8 @@ fn read_extra<'a>(arena: &'a Arena, spec: Map<'a>) -> Read<Map<'a>> {
     Ok(lists.finish())
 }
 
-fn read_resource<'a>(arena: &'a Arena, asked: Map<'a>) -> Read<Resource<'a>> {
-    Ok(Resource {
+fn read_resource<'a>(arena: &'a Arena, asked: Map<'a>) -> Read<ResourceAttributes<'a>> {
+    Ok(ResourceAttributes {
         group: text(asked, "group")?,
         version: text(asked, "version")?,
         resource: text(asked, "resource")?,

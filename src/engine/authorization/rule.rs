@@ -6,32 +6,32 @@
 use std::ops::Deref;
 
 use crate::document::diagnostic::Location;
-use crate::kubernetes::rbac::{self, Attributes, Resource, Target, has_or_wildcard};
+use crate::kubernetes::rbac::{self, AccessTarget, Attributes, ResourceAttributes, has_or_wildcard};
 
 /// A ClusterRole's rule, which it dereferences to, in some namespaces.
 #[derive(Clone, Debug)]
-pub struct Rule {
-    pub(super) rbac: rbac::Rule,
+pub struct NamespacedRule {
+    pub(super) rbac: rbac::PolicyRule,
     /// With none, the rule holds everywhere.
     pub namespaces: Vec<String>,
     pub location: Location,
 }
 
-impl Deref for Rule {
-    type Target = rbac::Rule;
+impl Deref for NamespacedRule {
+    type Target = rbac::PolicyRule;
 
-    fn deref(&self) -> &rbac::Rule {
+    fn deref(&self) -> &rbac::PolicyRule {
         &self.rbac
     }
 }
 
-impl Rule {
+impl NamespacedRule {
     /// Whether everything that the request could touch is inside the rule.
     pub fn covers(&self, request: &Attributes<'_>) -> bool {
         has_or_wildcard(&self.verbs, request.verb)
             && match &request.target {
-                Target::Resource(target) => self.covers_namespace(target.namespace) && self.includes(target),
-                Target::Path(path) => self.non_resource_urls.iter().any(|url| match url.strip_suffix('*') {
+                AccessTarget::Resource(target) => self.covers_namespace(target.namespace) && self.includes(target),
+                AccessTarget::Path(path) => self.non_resource_urls.iter().any(|url| match url.strip_suffix('*') {
                     Some(prefix) => path.starts_with(prefix) && is_clean(path),
                     None => url == path,
                 }),
@@ -40,7 +40,7 @@ impl Rule {
 
     /// Whether anything that the request could touch is inside the rule.
     pub fn overlaps(&self, request: &Attributes<'_>) -> bool {
-        let Target::Resource(target) = &request.target else { return false };
+        let AccessTarget::Resource(target) = &request.target else { return false };
         let meets = |list, asked| asked == "*" || has_or_wildcard(list, asked);
         meets(&self.verbs, request.verb)
             && meets(&self.api_groups, target.group)
@@ -54,7 +54,7 @@ impl Rule {
 }
 
 /// Unlike in RBAC, `pods` takes in the subresources of pods, because `pods/status` returns the whole object.
-fn resource_overlaps(pattern: &str, target: &Resource<'_>) -> bool {
+fn resource_overlaps(pattern: &str, target: &ResourceAttributes<'_>) -> bool {
     let meet = |a: &str, b: &str| a == b || a == "*" || b == "*";
     match (pattern.split_once('/'), target.subresource) {
         (None, _) => meet(pattern, target.resource),

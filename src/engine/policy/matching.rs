@@ -50,27 +50,27 @@ impl Scope {
 
 /// A resource in one API version.
 #[derive(Clone, Copy, Debug, Eq)]
-pub struct Resource<'a> {
+pub struct GroupVersionResource<'a> {
     pub group: &'a str,
     pub version: &'a str,
     pub plural: &'a str,
 }
 
-impl Resource<'_> {
+impl GroupVersionResource<'_> {
     pub fn is_namespaces(&self) -> bool {
         self.group.is_empty() && self.plural == "namespaces"
     }
 }
 
 /// As derived, but without calls: each policy compares several.
-impl PartialEq for Resource<'_> {
+impl PartialEq for GroupVersionResource<'_> {
     fn eq(&self, other: &Self) -> bool {
         let pairs = [(self.version, other.version), (self.plural, other.plural), (self.group, other.group)];
         pairs.iter().all(|(a, b)| Map::is_same_key(a, b))
     }
 }
 
-impl fmt::Display for Resource<'_> {
+impl fmt::Display for GroupVersionResource<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let separator = if self.group.is_empty() { "" } else { "/" };
         write!(f, "{}{separator}{} {}", self.group, self.version, self.plural)
@@ -79,16 +79,16 @@ impl fmt::Display for Resource<'_> {
 
 /// What a rule looks at in a request.
 #[derive(Clone, Copy, Debug)]
-pub struct Target<'a> {
+pub struct RequestAttributes<'a> {
     pub operation: Operation,
-    pub resource: Resource<'a>,
+    pub resource: GroupVersionResource<'a>,
     pub subresource: &'a str,
     /// Empty outside namespaces; for a Namespace, its own name.
     pub namespace: &'a str,
     pub name: &'a str,
 }
 
-impl fmt::Display for Target<'_> {
+impl fmt::Display for RequestAttributes<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let separator = if self.subresource.is_empty() { "" } else { "/" };
         write!(f, "{} of {}{separator}{}", self.operation.name(), self.resource, self.subresource)
@@ -98,8 +98,8 @@ impl fmt::Display for Target<'_> {
 #[derive(Clone, Debug)]
 pub struct MatchResources {
     /// If empty, which only a binding's may be, every resource.
-    pub rules: Vec<Rule>,
-    pub excluded: Vec<Rule>,
+    pub rules: Vec<ResourceRule>,
+    pub excluded: Vec<ResourceRule>,
     pub namespace_selector: LabelSelector,
     pub object_selector: LabelSelector,
     /// `matchPolicy: Equivalent`: a rule also matches its resources' other API versions.
@@ -108,7 +108,7 @@ pub struct MatchResources {
 }
 
 #[derive(Clone, Debug)]
-pub struct Rule {
+pub struct ResourceRule {
     pub groups: Vec<String>,
     pub versions: Vec<String>,
     /// With `*` spelt out.
@@ -121,13 +121,13 @@ pub struct Rule {
     pub location: Location,
 }
 
-impl Rule {
-    pub fn matches(&self, target: &Target<'_>) -> bool {
+impl ResourceRule {
+    pub fn matches(&self, target: &RequestAttributes<'_>) -> bool {
         self.matches_in_any_version(target) && self.covers_version(target.resource.group, target.resource.version)
     }
 
     /// Whether it matches, leaving the API group and version aside.
-    pub fn matches_in_any_version(&self, target: &Target<'_>) -> bool {
+    pub fn matches_in_any_version(&self, target: &RequestAttributes<'_>) -> bool {
         let is_namespaced = !target.namespace.is_empty() && !target.resource.is_namespaces();
         self.operations.contains(&target.operation)
             && self.scope != (if is_namespaced { Scope::Cluster } else { Scope::Namespaced })
@@ -136,7 +136,10 @@ impl Rule {
     }
 
     /// The other API versions of a resource that the rule names, in its own order.
-    pub fn equivalents<'a>(&'a self, resource: Resource<'a>) -> impl Iterator<Item = Resource<'a>> {
+    pub fn equivalents<'a>(
+        &'a self,
+        resource: GroupVersionResource<'a>,
+    ) -> impl Iterator<Item = GroupVersionResource<'a>> {
         // Events are one resource that two groups serve.
         let twin = match (resource.plural, resource.group) {
             ("events", "") => Some("events.k8s.io"),
@@ -145,8 +148,9 @@ impl Rule {
         };
         let groups = std::iter::once(resource.group).chain(twin).filter(|group| self.covers_group(group));
         let versions = self.versions.iter().map(move |version| if version == "*" { resource.version } else { version });
-        let named =
-            groups.flat_map(move |group| versions.clone().map(move |version| Resource { group, version, ..resource }));
+        let named = groups.flat_map(move |group| {
+            versions.clone().map(move |version| GroupVersionResource { group, version, ..resource })
+        });
         named.filter(move |&other| other != resource)
     }
 

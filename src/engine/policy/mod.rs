@@ -6,7 +6,7 @@ mod model;
 mod set;
 
 pub use decode::claims;
-pub use matching::{MatchResources, Operation, Resource, Rule, Scope, Target};
+pub use matching::{GroupVersionResource, MatchResources, Operation, RequestAttributes, ResourceRule, Scope};
 pub use model::{
     Action, Binding, Expression, FailurePolicy, Mutation, ParamChoice, ParamKind, PatchType, Phase, Policy, Reason,
     Validation,

@@ -11,7 +11,7 @@ const SERVICE_ACCOUNT_PREFIX: &str = "system:serviceaccount:";
 pub struct Attributes<'a> {
     pub user: User<'a>,
     pub verb: &'a str,
-    pub target: Target<'a>,
+    pub target: AccessTarget<'a>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,14 +24,14 @@ pub struct User<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Target<'a> {
-    Resource(Resource<'a>),
+pub enum AccessTarget<'a> {
+    Resource(ResourceAttributes<'a>),
     /// A URL that is no resource's, such as `/healthz`.
     Path(&'a str),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Resource<'a> {
+pub struct ResourceAttributes<'a> {
     pub group: &'a str,
     pub version: &'a str,
     pub resource: &'a str,
@@ -115,8 +115,8 @@ impl<'a> Attributes<'a> {
     pub fn to_spec(self, arena: &'a Arena) -> Value<'a> {
         let (verb, user) = (("verb", self.verb.into()), self.user);
         let target = match self.target {
-            Target::Path(path) => ("nonResourceAttributes", Value::map(arena, [("path", path.into()), verb])),
-            Target::Resource(resource) => {
+            AccessTarget::Path(path) => ("nonResourceAttributes", Value::map(arena, [("path", path.into()), verb])),
+            AccessTarget::Resource(resource) => {
                 let mut entries = ArenaVec::with_capacity_in(9, arena);
                 entries.extend(selector(arena, resource.field_selector).map(|value| ("fieldSelector", value)));
                 entries.push(("group", resource.group.into()));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use super::{Attributes, Rule, Target, User};
+use super::{AccessTarget, Attributes, PolicyRule, User};
 use crate::document::value::selector::{LabelSelector, Operator, Requirement};
 use crate::document::value::{Arena, Value, json};
 
@@ -36,7 +36,7 @@ struct Objects {
 
 #[derive(Debug)]
 struct Role {
-    rules: Vec<Rule>,
+    rules: Vec<PolicyRule>,
     labels: BTreeMap<String, String>,
     aggregates: Vec<LabelSelector>,
 }
@@ -109,8 +109,8 @@ impl Rbac {
             return Verdict { allowed: true, reason: String::new() };
         }
         let namespace = match request.target {
-            Target::Resource(resource) => Some(resource.namespace).filter(|namespace| !namespace.is_empty()),
-            Target::Path(_) => None,
+            AccessTarget::Resource(resource) => Some(resource.namespace).filter(|namespace| !namespace.is_empty()),
+            AccessTarget::Path(_) => None,
         };
         let mut missing = Vec::new();
         for (key, binding) in
@@ -172,7 +172,7 @@ impl Role {
         let labels = role.at(&["metadata", "labels"]).entries().iter();
         let selectors = role.at(&["aggregationRule", "clusterRoleSelectors"]).items().iter();
         Self {
-            rules: role.at(&["rules"]).items().iter().copied().map(Rule::from_value).collect(),
+            rules: role.at(&["rules"]).items().iter().copied().map(PolicyRule::from_value).collect(),
             labels: labels.map(|(key, value)| ((*key).to_owned(), value.text_at(&[]).to_owned())).collect(),
             aggregates: selectors.copied().filter_map(label_selector).collect(),
         }
@@ -239,7 +239,7 @@ mod tests {
 
     use super::*;
     use crate::document::value::testing::from_serde;
-    use crate::kubernetes::rbac::Resource;
+    use crate::kubernetes::rbac::ResourceAttributes;
 
     fn rbac(objects: serde_json::Value) -> Rbac {
         let (arena, mut rbac) = (Arena::new(), Rbac::default());
@@ -260,8 +260,13 @@ mod tests {
         let mut parts = resource.splitn(3, '/');
         let [namespace, plural, subresource] = [(); 3].map(|()| parts.next().unwrap_or_default());
         let target = match namespace {
-            "" => Target::Path(resource),
-            _ => Target::Resource(Resource { namespace, resource: plural, subresource, ..Resource::default() }),
+            "" => AccessTarget::Path(resource),
+            _ => AccessTarget::Resource(ResourceAttributes {
+                namespace,
+                resource: plural,
+                subresource,
+                ..ResourceAttributes::default()
+            }),
         };
         rbac.authorize(&Attributes { user: User::impersonated(&arena, user, []), verb, target })
     }
@@ -311,6 +316,6 @@ mod tests {
             ask(&rbac, "dev", "get", "/apis/apps").allowed && !ask(&rbac, "system:anonymous", "get", "/apis").allowed
         );
         let user = User { groups: &[User::MASTERS], ..User::default() };
-        assert!(rbac.authorize(&Attributes { user, verb: "post", target: Target::Path("/anything") }).allowed);
+        assert!(rbac.authorize(&Attributes { user, verb: "post", target: AccessTarget::Path("/anything") }).allowed);
     }
 }

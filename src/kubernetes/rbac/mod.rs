@@ -5,7 +5,7 @@ mod authorizer;
 mod rule;
 mod selector;
 
-pub use attributes::{Attributes, Requirement, Resource, Target, User};
+pub use attributes::{AccessTarget, Attributes, Requirement, ResourceAttributes, User};
 pub use authorizer::{Rbac, Verdict};
-pub use rule::{Rule, has_or_wildcard};
+pub use rule::{PolicyRule, has_or_wildcard};
 pub use selector::{escape_field_value, parse_field_selector, parse_label_selector};

@@ -1,10 +1,10 @@
 //! A rule of a Role or ClusterRole, and what it allows.
 
-use super::{Attributes, Resource, Target};
+use super::{AccessTarget, Attributes, ResourceAttributes};
 use crate::document::value::Value;
 
 #[derive(Clone, Debug, Default)]
-pub struct Rule {
+pub struct PolicyRule {
     pub verbs: Vec<String>,
     pub api_groups: Vec<String>,
     pub resources: Vec<String>,
@@ -12,7 +12,7 @@ pub struct Rule {
     pub non_resource_urls: Vec<String>,
 }
 
-impl Rule {
+impl PolicyRule {
     pub(super) fn from_value(rule: Value<'_>) -> Self {
         let list = |key| rule.at(&[key]).strings().map(str::to_owned).collect();
         Self {
@@ -27,15 +27,15 @@ impl Rule {
     pub fn allows(&self, request: &Attributes<'_>) -> bool {
         has_or_wildcard(&self.verbs, request.verb)
             && match &request.target {
-                Target::Resource(resource) => self.includes(resource),
-                Target::Path(path) => self.non_resource_urls.iter().any(|url| {
+                AccessTarget::Resource(resource) => self.includes(resource),
+                AccessTarget::Path(path) => self.non_resource_urls.iter().any(|url| {
                     if url.ends_with('*') { path.starts_with(url.trim_end_matches('*')) } else { url == path }
                 }),
             }
     }
 
     /// Whether the rule names this resource, whatever the verb. A `*` in the request needs a `*` in the rule.
-    pub fn includes(&self, target: &Resource<'_>) -> bool {
+    pub fn includes(&self, target: &ResourceAttributes<'_>) -> bool {
         let names_it = |pattern: &String| match (pattern.split_once('/'), target.subresource) {
             (_, "") => pattern == "*" || pattern == target.resource,
             (Some((resource, subresource)), wanted) => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::openapi::Reader;
-use super::types::Target;
+use super::types::LinkTarget;
 use super::{CatalogError, Conversion, Kind, ListedVersion, Origin, Subresource};
 use crate::document::value::Value;
 
@@ -35,7 +35,7 @@ pub fn read(definition: Value<'_>) -> Result<Vec<Kind>, CatalogError> {
         let schema = version.at(&["schema"]).get("openAPIV3Schema");
         let root = (schema.ok_or_else(|| CatalogError::new("", "is required")).and_then(Reader::read_custom))
             .map_err(|error| error.within("schema.openAPIV3Schema"))?;
-        Ok(Kind::new(api_version, name, origin, Arc::default(), Target::Inline(root).into()))
+        Ok(Kind::new(api_version, name, origin, Arc::default(), LinkTarget::Inline(root).into()))
     };
     let listing = |version: Value<'_>| {
         let own_name = required_text(version, &["name"])?.to_owned();

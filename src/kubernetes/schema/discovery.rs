@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::crd::required_text;
 use super::openapi::Reader;
-use super::types::{Named, Target, Types};
+use super::types::{LinkTarget, Named, Types};
 use super::{CatalogError, Conversion, Kind, Origin, Subresource, split_api_version};
 use crate::document::value::{Arena, Value};
 
@@ -42,7 +42,7 @@ pub fn read(list: Value<'_>, schemas: Value<'_>) -> Result<Vec<Kind>, CatalogErr
             short_names: resource.at(&["shortNames"]).strings().map(str::to_owned).collect(),
             namespaced: resource.at(&["namespaced"]).as_bool() == Some(true),
             subresources: subresources.remove(plural).unwrap_or_default(),
-            ..Kind::new(api_version, kind, origin, types.clone(), Target::Local(types.index_of(root)?).into())
+            ..Kind::new(api_version, kind, origin, types.clone(), LinkTarget::Local(types.index_of(root)?).into())
         })
     });
     Ok(kinds.collect())

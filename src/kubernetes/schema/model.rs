@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::builtin;
-use super::defaults::Rule;
-use super::types::{ANY, Body, FieldNode, Link, ListNode, Node, ObjectNode, Target, Types};
+use super::defaults::DefaultRule;
+use super::types::{ANY, Body, FieldNode, Link, LinkTarget, ListNode, Node, ObjectNode, Types};
 use crate::document::value::{Map, Value};
 
 /// The type of one place in an object.
@@ -75,9 +75,9 @@ impl<'s> Schema<'s> {
     #[inline(always)]
     pub(super) fn follow(types: &'s Types, link: &'s Link) -> Self {
         let (types, node) = match &link.target {
-            Target::Inline(node) => (types, node),
-            Target::Local(index) => (types, types.node(*index)),
-            Target::BuiltIn(index) => built_in_node(*index),
+            LinkTarget::Inline(node) => (types, node),
+            LinkTarget::Local(index) => (types, types.node(*index)),
+            LinkTarget::BuiltIn(index) => built_in_node(*index),
         };
         Self { types, node, link: Some(link) }
     }
@@ -197,7 +197,7 @@ impl<'s> Object<'s> {
 
     /// The API server's defaulting of a built-in type.
     #[inline]
-    pub(super) fn rules(self) -> &'static [Rule] {
+    pub(super) fn rules(self) -> &'static [DefaultRule] {
         self.node.rules
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::types::{Body, FieldNode, Hints, Link, ListNode, Node, ObjectNode, Target, Types};
+use super::types::{Body, FieldNode, Hints, Link, LinkTarget, ListNode, Node, ObjectNode, Types};
 use super::{CatalogError, ListType, Presence, Scalar, Schema, builtin, defaults};
 use crate::document::value::{Document, Value};
 
@@ -42,8 +42,8 @@ impl<'r> Reader<'r> {
 
     fn link(self, schema: Value<'_>) -> Result<Link, CatalogError> {
         let target = match reference(schema) {
-            None => Target::Inline(self.node(schema, false)?),
-            Some(name) => (self.types.index_of(name).map(Target::Local))
+            None => LinkTarget::Inline(self.node(schema, false)?),
+            Some(name) => (self.types.index_of(name).map(LinkTarget::Local))
                 .ok_or_else(|| CatalogError::new("$ref", format!("there is no schema named {name:?}")))?,
         };
         let atomic = schema.get("x-kubernetes-map-type").map(|map_type| map_type.as_str() == Some("atomic"));
@@ -105,7 +105,7 @@ impl<'r> Reader<'r> {
         }
         let values = match schema.at(&["additionalProperties"]) {
             Value::Null | Value::Bool(false) => None,
-            Value::Bool(true) => Some(Target::Inline(Node { nullable: true, ..Node::new(Body::Any) }).into()),
+            Value::Bool(true) => Some(LinkTarget::Inline(Node { nullable: true, ..Node::new(Body::Any) }).into()),
             values => Some(self.link(values).map_err(|error| error.within("additionalProperties"))?),
         };
         let is_filled = |field: &FieldNode| {
@@ -169,8 +169,8 @@ impl<'r> Reader<'r> {
 
 /// Whatever a CRD says, a resource has an `apiVersion`, a `kind` and standard `metadata`.
 fn add_resource_fields(fields: &mut Vec<FieldNode>) {
-    let text = || Some(Target::Inline(Node::new(Body::Scalar(Scalar::String))));
-    let metadata = builtin::types().index_of(OBJECT_META).map(Target::BuiltIn);
+    let text = || Some(LinkTarget::Inline(Node::new(Body::Scalar(Scalar::String))));
+    let metadata = builtin::types().index_of(OBJECT_META).map(LinkTarget::BuiltIn);
     for (name, target) in [("apiVersion", text()), ("kind", text()), ("metadata", metadata)] {
         let Some(target) = target else { continue };
         match position(fields, name) {

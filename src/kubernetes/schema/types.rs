@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::defaults::Rule;
+use super::defaults::DefaultRule;
 use super::{ListType, Presence, Scalar, builtin};
 use crate::document::value::{Document, Map};
 
@@ -68,7 +68,7 @@ pub struct ObjectNode {
     pub hints: Hints,
     /// The indices of the fields that get a value when they are absent.
     pub filled: Vec<usize>,
-    pub rules: &'static [Rule],
+    pub rules: &'static [DefaultRule],
     /// The names of the filled fields and of those that plain rules fill, sorted.
     pub defaulted_names: Vec<Box<str>>,
     pub values: Option<Link>,
@@ -121,20 +121,20 @@ pub struct ListNode {
 
 /// A use of a type, with what only that use says about it.
 pub struct Link {
-    pub target: Target,
+    pub target: LinkTarget,
     pub atomic: Option<bool>,
     pub default: Option<Box<Document>>,
 }
 
-pub enum Target {
+pub enum LinkTarget {
     Inline(Node),
     /// An index into the table that holds the link.
     Local(usize),
     BuiltIn(usize),
 }
 
-impl From<Target> for Link {
-    fn from(target: Target) -> Self {
+impl From<LinkTarget> for Link {
+    fn from(target: LinkTarget) -> Self {
         Self { target, atomic: None, default: None }
     }
 }

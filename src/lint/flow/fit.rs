@@ -8,7 +8,7 @@ use super::fault::Problem;
 use super::machine::{Machine, Verdict};
 use super::place::{Place, Step};
 use super::term::{Case, Site, Term};
-use super::write::Target;
+use super::write::Destination;
 use crate::cel::Type;
 use crate::kubernetes::quantity::Quantity;
 use crate::kubernetes::schema::{Scalar, Schema, Shape};
@@ -62,7 +62,7 @@ impl Machine<'_> {
     }
 
     /// Whether a value is of the type that its place takes, leaving its parts aside.
-    pub fn check_fit(&mut self, target: Target<'_>, case: Case) -> bool {
+    pub fn check_fit(&mut self, target: Destination<'_>, case: Case) -> bool {
         let (term, shape) = (self.term(case.term), self.layout(target.place).shape());
         let found = if matches!(*term, Term::Record { .. }) {
             Type::map(Type::Dyn, Type::Dyn)
@@ -110,7 +110,7 @@ impl Machine<'_> {
     }
 
     /// Whether to go on looking below.
-    pub fn check_atomic(&mut self, target: Target<'_>, case: Case) -> bool {
+    pub fn check_atomic(&mut self, target: Destination<'_>, case: Case) -> bool {
         let Some(schema) = self.layout(target.place).schema() else { return false };
         let is_atomic = match (schema.shape(), self.type_of(case.term)) {
             (Shape::Any, Type::List(_)) => true,

@@ -5,7 +5,7 @@ use super::logic::Cond;
 use super::machine::{Machine, Verdict};
 use super::place::{Layout, Place, Step};
 use super::term::{Case, Member, Site, Term, TermId, Value};
-use super::write::{Target, unknown_field_verdict};
+use super::write::{Destination, unknown_field_verdict};
 use crate::cel::{Input, Type};
 use crate::kubernetes::patch::pointer;
 use crate::kubernetes::schema::Shape;
@@ -118,7 +118,7 @@ impl Machine<'_> {
         } else if !is_item {
             self.check_replacement(place, case, is_add, site);
         }
-        self.write(Target::patched(place, site), case);
+        self.write(Destination::patched(place, site), case);
     }
 
     /// An append that comes only after the patch has made the list cannot repeat.

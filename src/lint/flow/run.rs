@@ -7,7 +7,7 @@ use super::logic::Cond;
 use super::machine::{Cause, Hazard, Machine, Verdict};
 use super::place::Place;
 use super::term::{Case, Term, TermId};
-use super::write::Target;
+use super::write::Destination;
 use crate::cel::{Input, Purpose};
 use crate::engine::policy::{Operation, Phase};
 
@@ -104,7 +104,7 @@ impl Machine<'_> {
             self.sound.insert(case.site);
         }
         let place = self.root(Input::Object);
-        self.write(Target::applied(place, case.site), case);
+        self.write(Destination::applied(place, case.site), case);
     }
 
     /// An append is guarded if the policy looks at what the list holds, or at a mark that it leaves elsewhere.

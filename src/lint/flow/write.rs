@@ -10,7 +10,7 @@ use crate::kubernetes::schema::{ListType, Presence, Schema, Shape};
 
 /// Where a value is going, and by which way.
 #[derive(Clone, Copy)]
-pub struct Target<'n> {
+pub struct Destination<'n> {
     pub place: Place,
     pub is_applied: bool,
     /// The name that an `Object.…{}` must have here, if any must.
@@ -22,7 +22,7 @@ pub struct Target<'n> {
     pub nesting: Nesting,
 }
 
-impl Target<'_> {
+impl Destination<'_> {
     /// The whole object, for an apply configuration.
     pub fn applied(place: Place, site: Site) -> Self {
         Self { is_applied: true, type_name: Some("Object"), may_be_atomic: true, ..Self::patched(place, site) }
@@ -34,7 +34,7 @@ impl Target<'_> {
 }
 
 impl Machine<'_> {
-    pub fn write(&mut self, target: Target<'_>, case: Case) {
+    pub fn write(&mut self, target: Destination<'_>, case: Case) {
         if !case.when.is_possible() || !self.logic.spend(1) {
             return;
         }
@@ -51,7 +51,7 @@ impl Machine<'_> {
         if !self.check_fit(target, case) {
             return;
         }
-        let target = Target { may_be_atomic: target.may_be_atomic && self.check_atomic(target, case), ..target };
+        let target = Destination { may_be_atomic: target.may_be_atomic && self.check_atomic(target, case), ..target };
         if self.place_of(case.term) == Some(target.place) {
             return;
         }
@@ -76,7 +76,7 @@ impl Machine<'_> {
         });
     }
 
-    fn write_entries(&mut self, target: Target<'_>, name: Option<&str>, entries: &[(Case, Member)], when: Cond) {
+    fn write_entries(&mut self, target: Destination<'_>, name: Option<&str>, entries: &[(Case, Member)], when: Cond) {
         let is_root = self.parent(target.place).is_none();
         let nesting = Nesting {
             is_in_object: target.nesting.is_in_object || name.is_some(),
@@ -98,14 +98,14 @@ impl Machine<'_> {
                 let type_name = own_name.as_deref().or(target.type_name);
                 let may_be_atomic = target.may_be_atomic && !is_map;
                 self.write(
-                    Target { place, type_name, site: key.site, may_be_atomic, nesting, ..target },
+                    Destination { place, type_name, site: key.site, may_be_atomic, nesting, ..target },
                     Case { when, ..member.case },
                 );
             }
         }
     }
 
-    fn write_items(&mut self, target: Target<'_>, members: &[Member], when: Cond) {
+    fn write_items(&mut self, target: Destination<'_>, members: &[Member], when: Cond) {
         let has_one_key = matches!(self.layout(target.place).shape(), Shape::List(list) if list.list_type() != ListType::Atomic && list.keys().len() <= 1);
         let mut seen = foldhash::HashMap::<TermId, Cond>::default();
         for member in members {
@@ -122,19 +122,19 @@ impl Machine<'_> {
         }
     }
 
-    fn write_item(&mut self, target: Target<'_>, identity: TermId, case: Case) {
+    fn write_item(&mut self, target: Destination<'_>, identity: TermId, case: Case) {
         // An item that is named by an existing one's key is that one.
         let existing = self
             .place_of(identity)
             .and_then(|key| self.lineage(key).take(2).find(|&item| self.parent(item) == Some(target.place)));
         let place = existing.unwrap_or_else(|| self.child(target.place, Step::Added(identity)));
         let nesting = Nesting { is_in_list: true, is_in_map: false, ..target.nesting };
-        self.write(Target { place, site: case.site, nesting, ..target }, case);
+        self.write(Destination { place, site: case.site, nesting, ..target }, case);
         self.add(place, case.when);
     }
 
     /// The merge key of an item, or else the item itself.
-    fn identity(&mut self, target: Target<'_>, item: Case) -> TermId {
+    fn identity(&mut self, target: Destination<'_>, item: Case) -> TermId {
         let (Shape::List(list), Term::Record { entries, .. }) =
             (self.layout(target.place).shape(), &*self.term(item.term))
         else {
@@ -153,8 +153,8 @@ impl Machine<'_> {
     }
 
     /// Writes a value whose parts are not written out.
-    fn write_whole(&mut self, target: Target<'_>, case: Case) {
-        let Target { place, site, .. } = target;
+    fn write_whole(&mut self, target: Destination<'_>, case: Case) {
+        let Destination { place, site, .. } = target;
         self.note_write(place, site, Some(case.term));
         let extends_itself = self.parts(case.term).iter().any(|part| self.place_of(*part) == Some(place));
         if extends_itself && !self.tested.contains(&place) {
@@ -171,7 +171,7 @@ impl Machine<'_> {
         if is_typed(place) && self.place_of(case.term).is_none_or(is_typed) {
             let sample = self.child(place, Step::Sample);
             for (_, member) in self.members(case, false) {
-                self.check_fit(Target { place: sample, ..target }, member.case);
+                self.check_fit(Destination { place: sample, ..target }, member.case);
             }
         }
     }

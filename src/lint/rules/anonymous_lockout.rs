@@ -2,7 +2,7 @@
 
 use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::engine::authorization::HEALTH_PATHS;
-use crate::kubernetes::rbac::{Attributes, Target, User};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, User};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -32,7 +32,7 @@ spec:
 fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     let lists = subject.bundle.authorization.allow_lists();
     let is_closed = |path: &&str| {
-        let probe = Attributes { user: User::default(), verb: "get", target: Target::Path(path) };
+        let probe = Attributes { user: User::default(), verb: "get", target: AccessTarget::Path(path) };
         !lists.iter().any(|list| list.covers(&probe))
     };
     let closed: Vec<_> = HEALTH_PATHS.into_iter().filter(is_closed).collect();

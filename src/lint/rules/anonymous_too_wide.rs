@@ -1,7 +1,7 @@
 //! Allow-lists that let too much through.
 
 use crate::document::diagnostic::{Diagnostic, Severity};
-use crate::engine::authorization::{self, Endpoint};
+use crate::engine::authorization::{self, AnonymousPath};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -37,14 +37,14 @@ fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
         Some(RULE.at(rule.location.clone(), format!("this lets anonymous requests through for {}", excess(rule)?)))
     });
     let paths = lists.iter().flat_map(|list| &list.endpoints).map(|endpoint| &endpoint.path);
-    let paths = paths.filter(|path| Endpoint::is_resource_path(path)).map(|path| {
+    let paths = paths.filter(|path| AnonymousPath::is_resource_path(path)).map(|path| {
         RULE.at(path.location.clone(), "this path is a resource's, and is open to every verb, writes included")
             .with_help("list it in an AnonymousPolicy, which can name the verbs")
     });
     rules.chain(paths).collect()
 }
 
-fn excess(rule: &authorization::Rule) -> Option<String> {
+fn excess(rule: &authorization::NamespacedRule) -> Option<String> {
     let has = |list: &[String], wanted: &dyn Fn(&str) -> bool| list.iter().any(|item| wanted(item));
     Some(match rule.verbs.iter().find(|verb| !READS.contains(&verb.as_str())) {
         Some(verb) if verb == "*" => "every verb".to_owned(),

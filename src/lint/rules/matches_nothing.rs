@@ -61,7 +61,7 @@ fn resources(subject: &Subject<'_>, resources: &MatchResources) -> Vec<Diagnosti
     findings
 }
 
-fn resource(catalog: &Catalog, rule: &policy::Rule, pattern: &str) -> Option<Diagnostic> {
+fn resource(catalog: &Catalog, rule: &policy::ResourceRule, pattern: &str) -> Option<Diagnostic> {
     let (plural, subresource) = pattern.split_once('/').unwrap_or((pattern, ""));
     let named: Vec<_> =
         served(catalog).filter(|kind| kind.plural == plural && rule.covers_group(&kind.group)).collect();
@@ -100,7 +100,7 @@ fn served(catalog: &Catalog) -> impl Iterator<Item = &Kind> {
 }
 
 /// None if it may be a custom resource whose CRD was not given.
-fn unknown_resource(catalog: &Catalog, rule: &policy::Rule, plural: &str) -> Option<Diagnostic> {
+fn unknown_resource(catalog: &Catalog, rule: &policy::ResourceRule, plural: &str) -> Option<Diagnostic> {
     let in_groups = || served(catalog).filter(|kind| rule.covers_group(&kind.group));
     let is_alias = |kind: &&Kind| kind.goes_by(plural);
     // A custom group has a dot in its name.
@@ -118,10 +118,10 @@ fn unknown_resource(catalog: &Catalog, rule: &policy::Rule, plural: &str) -> Opt
 
 fn disjoint(catalog: &Catalog, policy: &Policy, binding: &Binding) -> Option<Diagnostic> {
     let (own, bound) = (&policy.constraints, &binding.resources);
-    let share_a_name = |a: &policy::Rule, b: &policy::Rule| {
+    let share_a_name = |a: &policy::ResourceRule, b: &policy::ResourceRule| {
         a.names.is_empty() || b.names.is_empty() || a.names.iter().any(|it| b.names.contains(it))
     };
-    let meets = |rule: &policy::Rule| {
+    let meets = |rule: &policy::ResourceRule| {
         (bound.rules.is_empty() || bound.rules.iter().any(|other| share_a_name(rule, other)))
             && requests::of_rule(catalog, rule, &|_| true)
                 .iter()

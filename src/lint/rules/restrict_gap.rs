@@ -2,7 +2,7 @@
 
 use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::engine::authorization::{self, Mode, SelectorPolicy};
-use crate::kubernetes::rbac::{Attributes, Resource, Target, User, has_or_wildcard};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, ResourceAttributes, User, has_or_wildcard};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -63,15 +63,20 @@ fn governs_all_of(wider: &SelectorPolicy, policy: &SelectorPolicy) -> bool {
 }
 
 /// Whether some rules restrict a verb on all that `rule` names.
-fn closes(rules: &[&authorization::Rule], rule: &authorization::Rule, verb: &str) -> bool {
+fn closes(rules: &[&authorization::NamespacedRule], rule: &authorization::NamespacedRule, verb: &str) -> bool {
     let everywhere = [String::new()];
     let namespaces = if rule.namespaces.is_empty() { &everywhere[..] } else { &rule.namespaces };
     rule.api_groups.iter().all(|group| {
         rule.resources.iter().all(|resource| {
             namespaces.iter().all(|namespace| {
                 let (resource, subresource) = resource.split_once('/').unwrap_or((resource, ""));
-                let target =
-                    Target::Resource(Resource { group, resource, subresource, namespace, ..Resource::default() });
+                let target = AccessTarget::Resource(ResourceAttributes {
+                    group,
+                    resource,
+                    subresource,
+                    namespace,
+                    ..ResourceAttributes::default()
+                });
                 rules.iter().any(|other| other.covers(&Attributes { user: User::default(), verb, target }))
             })
         })

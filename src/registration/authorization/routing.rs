@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::conditions;
-use crate::engine::authorization::{HEALTH_PATHS, Mode, PolicySet, Rule, Subject, SubjectKind};
-use crate::kubernetes::rbac::{Attributes, Target, User, has_or_wildcard};
+use crate::engine::authorization::{HEALTH_PATHS, Mode, NamespacedRule, PolicySet, Subject, SubjectKind};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, User, has_or_wildcard};
 
 /// The API server may try every route on every request, so there are few.
 const MAX_ROUTES: usize = 16;
@@ -142,7 +142,7 @@ impl Scope {
     pub const ATTRIBUTES: [&str; 4] = ["verb", "group", "resource", "namespace"];
 
     /// Subresources are ignored, so `pods/log` routes all of `pods`.
-    fn of(rule: &Rule, mode: Mode) -> Self {
+    fn of(rule: &NamespacedRule, mode: Mode) -> Self {
         let resources = rule.resources.iter().filter_map(|pattern| pattern.split('/').next());
         let resources: Vec<_> = resources.map(str::to_owned).collect();
         // A Restrict also overlaps requests that ask about everything.
@@ -181,7 +181,7 @@ impl Probes {
         let endpoints = lists.iter().flat_map(|list| &list.endpoints).map(|endpoint| endpoint.path.as_str());
         probes.paths.extend(endpoints.filter(|path| is_below_health(path)).map(str::to_owned));
         let is_listed = |path: &&str| {
-            let probe = Attributes { user: User::default(), verb: "get", target: Target::Path(path) };
+            let probe = Attributes { user: User::default(), verb: "get", target: AccessTarget::Path(path) };
             lists.iter().any(|list| list.covers(&probe))
         };
         probes.paths.extend(HEALTH_PATHS.into_iter().filter(is_listed).map(str::to_owned));

@@ -9,7 +9,7 @@ use crate::document::value::Arena;
 use crate::document::value::testing::seeded;
 use crate::engine::authorization::testing::{any_policies, any_review, condition, document, load};
 use crate::engine::authorization::{Effect, PolicySet};
-use crate::kubernetes::rbac::{Attributes, Resource, Target, User};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, ResourceAttributes, User};
 
 const OWN_USER: &str = "system:serviceaccount:celadon:celadon";
 const POLICIES: &str = include_str!("../../../testdata/authorization/policies.yaml");
@@ -34,8 +34,9 @@ impl Router {
     /// `target` is a path, or a core resource in the namespace `default`.
     fn routes_for(&self, user: &str, groups: &[&str], verb: &str, target: &str) -> bool {
         let arena = Arena::new();
-        let resource = Resource { resource: target, namespace: "default", ..Resource::default() };
-        let target = if target.starts_with('/') { Target::Path(target) } else { Target::Resource(resource) };
+        let resource = ResourceAttributes { resource: target, namespace: "default", ..ResourceAttributes::default() };
+        let target =
+            if target.starts_with('/') { AccessTarget::Path(target) } else { AccessTarget::Resource(resource) };
         self.routes(Attributes { user: User::impersonated(&arena, user, groups.iter().copied()), verb, target })
     }
 }

@@ -14,7 +14,7 @@ use crate::engine::admission::{Selection, Versions};
 use crate::engine::policy::{Phase, Policy, PolicySet, Scope};
 use need::{Needs, groups, needs_of};
 use pattern::{Pattern, quoted};
-pub use render::{Address, Endpoint};
+pub use render::{Address, WebhookEndpoint};
 
 /// The label that the API server gives every namespace.
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";

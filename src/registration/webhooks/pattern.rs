@@ -1,6 +1,6 @@
 //! One cell of a resource rule: a single operation on a single resource, either of which may hold wildcards.
 
-use crate::engine::policy::{Operation, Rule, Scope};
+use crate::engine::policy::{Operation, ResourceRule, Scope};
 
 const ANY: &str = "*";
 /// The only built-in resource that two API groups serve.
@@ -25,7 +25,7 @@ impl Pattern {
         Self { resource, subresource: ANY.into(), group, version: ANY.into(), operation: None, scope: Scope::Any }
     }
 
-    pub fn all_in(rule: &Rule) -> Vec<Self> {
+    pub fn all_in(rule: &ResourceRule) -> Vec<Self> {
         let mut patterns = Vec::new();
         for (resource, subresource) in rule.resource_patterns() {
             for group in &rule.groups {

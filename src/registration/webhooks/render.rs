@@ -14,7 +14,7 @@ use crate::engine::policy::{Operation, Phase};
 
 /// Where and how the API server calls celadon.
 #[derive(Clone, Debug)]
-pub struct Endpoint {
+pub struct WebhookEndpoint {
     pub address: Address,
     pub spared_namespaces: Vec<String>,
     pub timeout_seconds: u8,
@@ -59,7 +59,7 @@ impl Address {
 
 impl Plan {
     /// The `webhooks` of one phase's configuration. `authorities` is PEM.
-    pub fn webhooks(&self, phase: Phase, endpoint: &Endpoint, authorities: Option<&str>) -> Vec<Value> {
+    pub fn webhooks(&self, phase: Phase, endpoint: &WebhookEndpoint, authorities: Option<&str>) -> Vec<Value> {
         let mut counts = BTreeMap::<String, usize>::new();
         let in_phase = self.webhooks.iter().filter(|(settings, _)| settings.route.phase == phase);
         let webhook = |(settings, patterns): &(Settings, BTreeSet<Pattern>)| {

@@ -50,7 +50,7 @@ fn bundle(phase: Phase, policies: &[(Value, Value)]) -> Bundle {
 
 fn webhooks(phase: Phase, policies: &[(Value, Value)]) -> Vec<Value> {
     let address = Address::Service { namespace: "celadon".into(), name: "celadon".into(), port: 443 };
-    let endpoint = Endpoint { address, spared_namespaces: vec!["celadon".into()], timeout_seconds: 10 };
+    let endpoint = WebhookEndpoint { address, spared_namespaces: vec!["celadon".into()], timeout_seconds: 10 };
     Plan::of(&bundle(phase, policies).admission).webhooks(phase, &endpoint, None)
 }
 
@@ -174,7 +174,7 @@ fn runs(
     let operation = requested.operation.unwrap().name();
     let request = json!({"operation": operation, "kind": name(sent), "resource": name(sent), "requestResource": name(requested), "object": {}});
     let (arena, text, observer) = (Arena::new(), request.to_string(), Runs::default());
-    let engine = Engine { selection, observer: &observer, ..Engine::new(&bundle.admission, &bundle.files) };
+    let engine = Engine { selection, observer: &observer, ..Engine::new(&bundle.admission, &bundle.cluster) };
     engine.validate(&arena, &Request::from_value(parse(&arena, &text)).unwrap()).unwrap();
     observer.0.take()
 }

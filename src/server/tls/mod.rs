@@ -77,14 +77,14 @@ impl Tls {
 }
 
 /// Keeps a [`Tls`] in step with its source and with the client CA's file.
-pub struct Keeper {
+pub struct CertReloader {
     pub tls: Arc<Tls>,
     client_ca: Option<PathBuf>,
     installed: Option<(Identity, Option<String>)>,
     metrics: Arc<Metrics>,
 }
 
-impl Keeper {
+impl CertReloader {
     /// Installs the first certificate, unless it has to come from a cluster. A fault in a file is fatal only now.
     pub fn start(source: Source, client_ca: Option<PathBuf>, metrics: Arc<Metrics>) -> Result<Arc<Tls>, Error> {
         let tls = Arc::new(Tls {

@@ -8,7 +8,7 @@ use kube::api::{Api, ObjectMeta, PostParams};
 use tokio::time::{Instant, sleep};
 
 use super::rotation::{Generations, Schedule};
-use super::{Error, Keeper, RELOAD_INTERVAL, Tls, only_certificates};
+use super::{CertReloader, Error, RELOAD_INTERVAL, Tls, only_certificates};
 use crate::cluster;
 
 const LONGEST_POLL: Duration = Duration::from_secs(10);
@@ -26,7 +26,7 @@ impl ManagedSecret {
         Self { api, name, schedule: Schedule { names, lifetime }, registers }
     }
 
-    pub(super) async fn keep(self, mut keeper: Keeper) {
+    pub(super) async fn keep(self, mut keeper: CertReloader) {
         let poll = (self.schedule.overlap().unsigned_abs() / 4).min(LONGEST_POLL);
         loop {
             match self.reconcile(&keeper.tls).await {

@@ -9,7 +9,7 @@ pub use parse::address as parse_address;
 use super::cost::{self, Priced};
 use super::{Args, Overload, function, method};
 use crate::cel::go::Quoted;
-use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{self, Bool, Int, Str};
 use crate::cel::val::opaque::{self, Opaque};
 use crate::cel::val::{Outcome, Val};
@@ -96,7 +96,7 @@ fn strict_range(text: &str) -> Result<(IpAddr, u8), String> {
 }
 
 /// An address, given as one or as text.
-fn address<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Result<IpAddr, Fault<'a>> {
+fn address<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Result<IpAddr, EvalError<'a>> {
     match value {
         Val::Opaque(Opaque::Ip(address)) => Ok(*address),
         Val::String(text) => strict_address(text).map_err(|message| meter.error(message)),
@@ -104,7 +104,7 @@ fn address<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Result<IpAddr, Fault<'a
     }
 }
 
-fn range<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Result<(IpAddr, u8), Fault<'a>> {
+fn range<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Result<(IpAddr, u8), EvalError<'a>> {
     match value {
         Val::Opaque(Opaque::Cidr(address, bits)) => Ok((*address, *bits)),
         Val::String(text) => strict_range(text).map_err(|cause| meter.error(format_args!("{BAD_RANGE}: {cause}"))),

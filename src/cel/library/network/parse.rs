@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use crate::cel::go::Quoted;
 
 /// What is wrong, and the rest of the text from there if Go shows it.
-type Flaw<'t> = (&'static str, &'t str);
+type AddressError<'t> = (&'static str, &'t str);
 
 /// An IPv6 address may be followed by `%zone`, which is dropped.
 pub fn address(text: &str) -> Result<IpAddr, String> {
@@ -44,7 +44,7 @@ pub fn prefix(text: &str) -> Result<(IpAddr, u8), String> {
     parse().map_err(|cause: String| format!("netip.ParsePrefix({}): {cause}", Quoted(text)))
 }
 
-fn flaw_in_v4(text: &str) -> Option<Flaw<'_>> {
+fn flaw_in_v4(text: &str) -> Option<AddressError<'_>> {
     let (mut dots, mut field) = (0, None);
     for (at, c) in text.char_indices() {
         match (c.to_digit(10), field) {
@@ -62,7 +62,7 @@ fn flaw_in_v4(text: &str) -> Option<Flaw<'_>> {
     (dots < 3).then_some(("IPv4 address too short", ""))
 }
 
-fn flaw_in_v6(text: &str) -> Flaw<'_> {
+fn flaw_in_v6(text: &str) -> AddressError<'_> {
     let mut elided = text.starts_with("::");
     let mut rest = text.strip_prefix("::").unwrap_or(text);
     let mut groups = 0;
@@ -98,7 +98,7 @@ fn flaw_in_v6(text: &str) -> Flaw<'_> {
 
 const EMPTY_ELISION: &str = "the :: must expand to at least one field of zeros";
 
-fn flaw_in_embedded_v4(text: &str, groups: usize, elided: bool) -> Flaw<'_> {
+fn flaw_in_embedded_v4(text: &str, groups: usize, elided: bool) -> AddressError<'_> {
     if !elided && groups != 6 {
         ("embedded IPv4 address must replace the final 2 fields of the address", text)
     } else if groups > 6 {

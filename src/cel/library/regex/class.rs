@@ -1,6 +1,6 @@
 //! Character classes and escapes in Go's regex syntax. `\d`, `\s` and `\w` are ASCII only.
 
-use super::translate::{Flaw, taken};
+use super::translate::{PatternError, taken};
 
 const BAD_RANGE: &str = "invalid character class range";
 const NOTHING: &str = r"[^\x{0}-\x{10FFFF}]";
@@ -28,7 +28,7 @@ pub fn literal(code: u32) -> String {
 }
 
 /// Reads an escape that stands for one code point.
-pub fn take_escape<'p>(rest: &mut &'p str) -> Result<u32, Flaw<'p>> {
+pub fn take_escape<'p>(rest: &mut &'p str) -> Result<u32, PatternError<'p>> {
     let start = *rest;
     take_char(rest);
     let is_octal = |c: char| c.is_digit(8);
@@ -66,7 +66,7 @@ fn take_hex(rest: &mut &str) -> Option<u32> {
 }
 
 /// Reads `\d`, `\pL` or the like, if one comes next.
-pub fn take_named<'p>(rest: &mut &'p str) -> Result<Option<String>, Flaw<'p>> {
+pub fn take_named<'p>(rest: &mut &'p str) -> Result<Option<String>, PatternError<'p>> {
     let start = *rest;
     let Some((escape, mut after)) = start.split_at_checked(2) else { return Ok(None) };
     let mut negated = escape.ends_with(|c: char| c.is_ascii_uppercase());
@@ -103,7 +103,7 @@ fn unicode_class(name: &str) -> Option<String> {
     spellings.find(|class| regex_syntax::parse(class).is_ok())
 }
 
-fn take_posix<'p>(rest: &mut &'p str) -> Result<Option<String>, Flaw<'p>> {
+fn take_posix<'p>(rest: &mut &'p str) -> Result<Option<String>, PatternError<'p>> {
     let Some((name, after)) = rest.strip_prefix("[:").and_then(|inner| inner.split_once(":]")) else { return Ok(None) };
     let written = taken(rest, after);
     if !POSIX_CLASSES.contains(&name.strip_prefix('^').unwrap_or(name)) {
@@ -114,7 +114,7 @@ fn take_posix<'p>(rest: &mut &'p str) -> Result<Option<String>, Flaw<'p>> {
 }
 
 /// Reads `[…]`. Go has no nested classes and no set operators, and a `]` that comes first is a member.
-pub fn take_bracketed<'p>(rest: &mut &'p str) -> Result<String, Flaw<'p>> {
+pub fn take_bracketed<'p>(rest: &mut &'p str) -> Result<String, PatternError<'p>> {
     let start = *rest;
     let opening = if start.starts_with("[^") { "[^" } else { "[" };
     *rest = &start[opening.len()..];

@@ -12,7 +12,7 @@ use regex::{Regex, RegexBuilder};
 use super::cost::{self, Priced};
 use super::strings::count_limit;
 use super::{Args, Overload, function, method, unsupported};
-use crate::cel::meter::{Fault, Meter};
+use crate::cel::meter::{EvalError, Meter};
 use crate::cel::types::Sig::{Bool, Int, List, Str};
 use crate::cel::val::{Outcome, Val};
 
@@ -73,12 +73,12 @@ impl Pattern {
         self.translation.effort
     }
 
-    fn regex(&self) -> Result<&Regex, Fault<'static>> {
+    fn regex(&self) -> Result<&Regex, EvalError<'static>> {
         let compile =
             || RegexBuilder::new(&self.translation.text).nest_limit(8192).size_limit(MAX_COMPILED_BYTES).build().ok();
         let compiled =
             self.compiled.get_or_init(|| stacker::maybe_grow(COMPILER_STACK_BYTES, COMPILER_STACK_BYTES, compile));
-        compiled.as_ref().ok_or(Fault::Error(&"error parsing regexp: expression too large"))
+        compiled.as_ref().ok_or(EvalError::Error(&"error parsing regexp: expression too large"))
     }
 
     pub fn run<'a>(&self, meter: &mut Meter<'a>, args: &Args<'a>, search: Search) -> Outcome<'a> {

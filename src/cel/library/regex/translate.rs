@@ -6,7 +6,7 @@
 use super::class::{self, literal};
 
 /// What is wrong, in Go's words, and the part of the pattern that Go quotes.
-pub type Flaw<'p> = (&'static str, &'p str);
+pub type PatternError<'p> = (&'static str, &'p str);
 
 const MAX_REPEAT: usize = 1000;
 const MAX_NESTING: usize = 1000;
@@ -62,7 +62,7 @@ pub struct Translation {
     pub effort: usize,
 }
 
-pub fn translate(pattern: &str) -> Result<Translation, Flaw<'_>> {
+pub fn translate(pattern: &str) -> Result<Translation, PatternError<'_>> {
     let (out, flags, groups) = (String::new(), Flags::default(), Vec::new());
     let mut translator =
         Translator { pattern, rest: pattern, out, flags, groups, last: None, size: 0, repeats: 1, folds: 0 };
@@ -138,7 +138,7 @@ impl<'p> Translator<'p> {
         self.out.extend(if self.flags.ignore_case { ["(?i:", text, ")"] } else { ["", text, ""] });
     }
 
-    fn token(&mut self) -> Result<(), Flaw<'p>> {
+    fn token(&mut self) -> Result<(), PatternError<'p>> {
         let start = self.rest;
         let first = class::take_char(&mut self.rest).unwrap_or_default();
         match first {
@@ -162,7 +162,7 @@ impl<'p> Translator<'p> {
         Ok(())
     }
 
-    fn escape(&mut self, start: &'p str) -> Result<(), Flaw<'p>> {
+    fn escape(&mut self, start: &'p str) -> Result<(), PatternError<'p>> {
         const ASSERTIONS: [(&str, &str); 4] = [("A", r"\A"), ("z", r"\z"), ("b", r"(?-u:\b)"), ("B", r"(?-u:\B)")];
         if let Some((_, assertion)) = ASSERTIONS.into_iter().find(|(letter, _)| self.eat(letter)) {
             self.atom(assertion);
@@ -186,7 +186,7 @@ impl<'p> Translator<'p> {
         start: &'p str,
         (min, max): (usize, Option<usize>),
         previous: Option<&'p str>,
-    ) -> Result<(), Flaw<'p>> {
+    ) -> Result<(), PatternError<'p>> {
         let count = max.unwrap_or(min);
         if count > MAX_REPEAT || min > count {
             return Err(("invalid repeat count", taken(start, self.rest)));
@@ -212,7 +212,7 @@ impl<'p> Translator<'p> {
         Ok(())
     }
 
-    fn open(&mut self, start: &'p str) -> Result<(), Flaw<'p>> {
+    fn open(&mut self, start: &'p str) -> Result<(), PatternError<'p>> {
         let outer = self.flags;
         if self.rest.len() > 2 + usize::from(self.rest.starts_with("?P")) && (self.eat("?P<") || self.eat("?<")) {
             let name;
@@ -234,7 +234,7 @@ impl<'p> Translator<'p> {
     }
 
     /// Reads what follows `(?`, and gives the `:` or `)` that ends it.
-    fn take_flags(&mut self, start: &'p str) -> Result<char, Flaw<'p>> {
+    fn take_flags(&mut self, start: &'p str) -> Result<char, PatternError<'p>> {
         let (mut on, mut previous) = (true, None);
         loop {
             let next = class::take_char(&mut self.rest);
@@ -251,7 +251,7 @@ impl<'p> Translator<'p> {
         }
     }
 
-    fn close(&mut self) -> Result<(), Flaw<'p>> {
+    fn close(&mut self) -> Result<(), PatternError<'p>> {
         let group = self.groups.pop().ok_or(("unexpected )", self.pattern))?;
         self.finish_atom();
         self.out.push(')');

@@ -9,7 +9,7 @@ use escape::Part;
 pub use parse::check_request_uri;
 
 use super::{Args, Overload, cost, function, method};
-use crate::cel::meter::{Fault, Meter, NO_OVERLOAD};
+use crate::cel::meter::{EvalError, Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{self, Bool, List, Map, Str};
 use crate::cel::val::opaque::{self, Opaque, Url};
 use crate::cel::val::{Outcome, Val};
@@ -30,7 +30,7 @@ pub const FUNCTIONS: &[Overload] = &[
     method("getQuery", &[URL], Map(&Str, &List(&Str)), query),
 ];
 
-fn url<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Result<&'a Url<'a>, Fault<'a>> {
+fn url<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Result<&'a Url<'a>, EvalError<'a>> {
     let opaque @ Opaque::Url(url) = args.opaque(0)? else { return Err(NO_OVERLOAD) };
     meter.work(opaque.scan_work()).map(|()| url)
 }

@@ -1,22 +1,22 @@
 //! Parses JSON straight into an arena. Strings without escapes borrow from the input.
 
-use super::tokens::{Flaw, Read, Tokens};
+use super::tokens::{Read, SyntaxError, Tokens};
 use crate::document::value::{Arena, Entry, MAX_DEPTH, Map, Value};
 
 /// Says what is wrong and where, and quotes none of the input.
 #[derive(Debug, thiserror::Error)]
 #[error("{flaw} at line {line} column {column}")]
 pub struct ParseError {
-    flaw: Flaw,
+    flaw: SyntaxError,
     line: usize,
     column: usize,
 }
 
 impl ParseError {
-    fn new(flaw: Flaw, input: &[u8], offset: usize) -> Self {
+    fn new(flaw: SyntaxError, input: &[u8], offset: usize) -> Self {
         let lines = input.get(..offset).unwrap_or(input).split(|&byte| byte == b'\n');
         let (line, last) = (1..).zip(lines).last().unwrap_or((1, &[]));
-        Self { flaw: if offset < input.len() { flaw } else { Flaw::Truncated }, line, column: last.len() + 1 }
+        Self { flaw: if offset < input.len() { flaw } else { SyntaxError::Truncated }, line, column: last.len() + 1 }
     }
 }
 
@@ -30,11 +30,11 @@ pub fn parse<'a>(arena: &'a Arena, input: &'a [u8]) -> Result<Value<'a>, ParseEr
 /// A list at one of the `unread` paths is checked, but comes out empty.
 pub fn parse_except<'a>(arena: &'a Arena, input: &'a [u8], unread: Paths) -> Result<Value<'a>, ParseError> {
     let text = simdutf8::compat::from_utf8(input)
-        .map_err(|error| ParseError::new(Flaw::Encoding, input, error.valid_up_to()))?;
+        .map_err(|error| ParseError::new(SyntaxError::Encoding, input, error.valid_up_to()))?;
     let mut tokens = Tokens { text, at: 0 };
     let mut reader = Reader { arena, items: Vec::with_capacity(16), entries: Vec::with_capacity(64) };
     let value = reader.value(&mut tokens, 0, || Some(unread).filter(|paths| !paths.is_empty()));
-    let value = value.and_then(|value| tokens.peek().map_or(Ok(value), |_| Err(Flaw::Trailing)));
+    let value = value.and_then(|value| tokens.peek().map_or(Ok(value), |_| Err(SyntaxError::Trailing)));
     value.map_err(|flaw| ParseError::new(flaw, input, tokens.at))
 }
 
@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
     fn value(&mut self, tokens: &mut Tokens<'a>, depth: usize, unread: impl Fn() -> Option<Paths>) -> Read<Value<'a>> {
         match tokens.peek() {
             Some(b'"') => tokens.string(self.arena).map(Value::String),
-            Some(b'{' | b'[') if depth >= MAX_DEPTH => Err(Flaw::TooDeep),
+            Some(b'{' | b'[') if depth >= MAX_DEPTH => Err(SyntaxError::TooDeep),
             Some(b'{') if tokens.opens_empty(b'}') => Ok(Value::EMPTY_MAP),
             Some(b'{') => tokens.apart(|it| self.map(it, depth + 1, unread().unwrap_or_default())).map(Value::Map),
             Some(b'[') if tokens.opens_empty(b']') => Ok(Value::List(&[])),
@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
             |tokens| {
                 tokens.expect_key()?;
                 let key = tokens.string(self.arena)?;
-                tokens.expect(b':', Flaw::NoColon)?;
+                tokens.expect(b':', SyntaxError::NoColon)?;
                 let below = || unread.split_first().filter(|(keys, _)| keys.contains(&key)).map(|(_, below)| below);
                 let value = self.value(tokens, depth, below)?;
                 self.entries.push((key, value));
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
 #[inline(always)]
 fn skip(tokens: &mut Tokens<'_>, depth: usize) -> Read<()> {
     match tokens.peek() {
-        Some(b'{' | b'[') if depth >= MAX_DEPTH => Err(Flaw::TooDeep),
+        Some(b'{' | b'[') if depth >= MAX_DEPTH => Err(SyntaxError::TooDeep),
         Some(b'{') if tokens.opens_empty(b'}') => Ok(()),
         Some(b'{') => tokens.apart(|it| skip_entries(it, depth + 1)),
         Some(b'[') if tokens.opens_empty(b']') => Ok(()),
@@ -121,7 +121,7 @@ fn skip_entries(tokens: &mut Tokens<'_>, depth: usize) -> Read<()> {
                 tokens.at += 4;
                 tokens.skip_string()?;
             }
-            tokens.expect(b':', Flaw::NoColon)?;
+            tokens.expect(b':', SyntaxError::NoColon)?;
             skip(tokens, depth)
         },
     )

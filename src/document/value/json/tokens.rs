@@ -8,7 +8,7 @@ use crate::document::value::{Arena, MAX_DEPTH, Value};
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 // As for `Value`, a whole word keeps the results that hold it aligned.
 #[repr(u64)]
-pub enum Flaw {
+pub enum SyntaxError {
     #[error("invalid UTF-8")]
     Encoding,
     #[error("unexpected end of input")]
@@ -33,7 +33,7 @@ pub enum Flaw {
     Trailing,
 }
 
-pub type Read<T> = Result<T, Flaw>;
+pub type Read<T> = Result<T, SyntaxError>;
 
 #[derive(Clone, Copy)]
 pub struct Tokens<'a> {
@@ -98,13 +98,13 @@ impl<'a> Tokens<'a> {
     }
 
     #[inline(always)]
-    pub fn expect(&mut self, wanted: u8, flaw: Flaw) -> Read<()> {
+    pub fn expect(&mut self, wanted: u8, flaw: SyntaxError) -> Read<()> {
         if self.take(wanted) { Ok(()) } else { Err(flaw) }
     }
 
     #[inline(always)]
     pub fn expect_key(&mut self) -> Read<()> {
-        if self.is_next(b'"') { Ok(()) } else { Err(Flaw::NoKey) }
+        if self.is_next(b'"') { Ok(()) } else { Err(SyntaxError::NoKey) }
     }
 
     /// Takes an opening bracket, and `close` too if that comes next.
@@ -122,7 +122,7 @@ impl<'a> Tokens<'a> {
             if let Err(flaw) = read(&mut tokens) {
                 break Err(flaw);
             } else if !tokens.take(b',') {
-                break tokens.expect(close, Flaw::NoSeparator);
+                break tokens.expect(close, SyntaxError::NoSeparator);
             }
         };
         self.at = tokens.at;
@@ -135,7 +135,7 @@ impl<'a> Tokens<'a> {
             [b'n', b'u', b'l', b'l', ..] => (4, Value::Null),
             [b't', b'r', b'u', b'e', ..] => (4, Value::Bool(true)),
             [b'f', b'a', b'l', b's', b'e', ..] => (5, Value::Bool(false)),
-            _ => return Err(Flaw::NoValue),
+            _ => return Err(SyntaxError::NoValue),
         };
         self.at += length;
         Ok(value)
@@ -182,7 +182,7 @@ impl<'a> Tokens<'a> {
         let float = || text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float);
         text.parse().ok().map(Value::Int).or_else(float).ok_or_else(|| {
             self.at = start;
-            Flaw::Number
+            SyntaxError::Number
         })
     }
 
@@ -197,7 +197,7 @@ impl<'a> Tokens<'a> {
     fn digits(&mut self) -> Read<()> {
         let count = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
         self.at += count;
-        if count > 0 { Ok(()) } else { Err(Flaw::Number) }
+        if count > 0 { Ok(()) } else { Err(SyntaxError::Number) }
     }
 
     /// Starts at the opening quote.
@@ -224,7 +224,7 @@ impl<'a> Tokens<'a> {
                 Some(b'"') => break self.at += 1,
                 Some(b'\\') if self.text.as_bytes().get(self.at + 1) == Some(&b'"') => self.at += 2,
                 Some(b'\\') => self.apart(Self::escape).map(drop)?,
-                _ => return Err(Flaw::ControlCharacter),
+                _ => return Err(SyntaxError::ControlCharacter),
             }
         }
         Ok(())
@@ -247,7 +247,7 @@ impl<'a> Tokens<'a> {
             match self.rest() {
                 [b'"', ..] => break self.at += 1,
                 [b'\\', ..] => text.push(self.escape()?),
-                _ => return Err(Flaw::ControlCharacter),
+                _ => return Err(SyntaxError::ControlCharacter),
             }
             text.push_str(self.plain_text());
         }
@@ -283,7 +283,8 @@ impl<'a> Tokens<'a> {
             let digits = bytes.strip_prefix(b"\\u")?.first_chunk::<4>()?;
             digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
         };
-        let units = [unit(self.rest()).ok_or(Flaw::Escape)?].into_iter().chain(self.rest().get(6..).and_then(unit));
+        let units =
+            [unit(self.rest()).ok_or(SyntaxError::Escape)?].into_iter().chain(self.rest().get(6..).and_then(unit));
         let character = char::decode_utf16(units).next().and_then(Result::ok).unwrap_or(char::REPLACEMENT_CHARACTER);
         self.at += 6 * character.len_utf16();
         Ok(character)

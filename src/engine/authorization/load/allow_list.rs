@@ -3,7 +3,7 @@
 use super::{forbid, rule};
 use crate::document::yaml::{Field, Text};
 use crate::engine::authorization::AllowList;
-use crate::engine::authorization::endpoint::Endpoint;
+use crate::engine::authorization::endpoint::AnonymousPath;
 
 const AUTHENTICATION_VERSIONS: [(&str, ()); 3] = [
     ("apiserver.config.k8s.io/v1", ()),
@@ -24,7 +24,8 @@ pub fn read_authentication(document: &Field<'_>) -> Option<AllowList> {
     let settings = anonymous.fields(&["enabled", "conditions"]);
     let is_enabled = settings.get("enabled").bool().unwrap_or(false);
     let conditions = settings.get("conditions");
-    let endpoint = |item: &Field<'_>| Some(Endpoint { path: item.fields(&["path"]).get("path").required().text()? });
+    let endpoint =
+        |item: &Field<'_>| Some(AnonymousPath { path: item.fields(&["path"]).get("path").required().text()? });
     let endpoints: Vec<_> = conditions.items().iter().filter_map(endpoint).collect();
     match (is_enabled, endpoints.is_empty()) {
         (true, true) => return None,

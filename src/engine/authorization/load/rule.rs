@@ -3,19 +3,19 @@
 use super::{checked_strings, forbid};
 use crate::document::value::names::is_dns_label;
 use crate::document::yaml::{Field, Fields};
-use crate::engine::authorization::{Mode, Rule, SELECTOR_VERBS};
+use crate::engine::authorization::{Mode, NamespacedRule, SELECTOR_VERBS};
 use crate::kubernetes::rbac;
 
 const FIELDS: [&str; 6] = ["verbs", "apiGroups", "resources", "namespaces", "resourceNames", "nonResourceURLs"];
 
-pub fn for_selector_policy(field: &Field<'_>, mode: Option<Mode>) -> Rule {
+pub fn for_selector_policy(field: &Field<'_>, mode: Option<Mode>) -> NamespacedRule {
     let fields = field.fields(&FIELDS);
     forbid(&fields.get("resourceNames"), "only an AnonymousPolicy takes names; use a fieldSelector on metadata.name");
     forbid(&fields.get("nonResourceURLs"), "a selector cannot narrow a path");
     resource_rule(field, &fields, mode == Some(Mode::Grant))
 }
 
-pub fn for_allow_list(field: &Field<'_>) -> Rule {
+pub fn for_allow_list(field: &Field<'_>) -> NamespacedRule {
     let fields = field.fields(&FIELDS);
     let non_resource_urls = checked_strings(&fields.get("nonResourceURLs"), |url| {
         (!url.starts_with('/') && url != "*").then_some("must start with `/`")
@@ -29,12 +29,12 @@ pub fn for_allow_list(field: &Field<'_>) -> Rule {
             forbid(&other, "a rule cannot apply to both resources and nonResourceURLs");
         }
     }
-    let rbac = rbac::Rule { verbs: verbs(&fields, false), non_resource_urls, ..rbac::Rule::default() };
-    Rule { rbac, namespaces: Vec::new(), location: field.location() }
+    let rbac = rbac::PolicyRule { verbs: verbs(&fields, false), non_resource_urls, ..rbac::PolicyRule::default() };
+    NamespacedRule { rbac, namespaces: Vec::new(), location: field.location() }
 }
 
-fn resource_rule(field: &Field<'_>, fields: &Fields<'_>, is_grant: bool) -> Rule {
-    let rbac = rbac::Rule {
+fn resource_rule(field: &Field<'_>, fields: &Fields<'_>, is_grant: bool) -> NamespacedRule {
+    let rbac = rbac::PolicyRule {
         verbs: verbs(fields, is_grant),
         api_groups: fields.get("apiGroups").required().strings(),
         resources: checked_strings(&fields.get("resources").required(), |resource| match resource.split_once('/') {
@@ -48,7 +48,7 @@ fn resource_rule(field: &Field<'_>, fields: &Fields<'_>, is_grant: bool) -> Rule
     let namespaces = checked_strings(&fields.get("namespaces"), |name| {
         (name != "*" && !is_dns_label(name)).then_some("must be the name of a namespace, or `*` alone")
     });
-    Rule { rbac, namespaces, location: field.location() }
+    NamespacedRule { rbac, namespaces, location: field.location() }
 }
 
 fn verbs(fields: &Fields<'_>, is_grant: bool) -> Vec<String> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::common::{invalid, label_selector, path_segment, string, unique};
 use crate::document::yaml::Field;
-use crate::engine::policy::matching::{MatchResources, Operation, Rule, Scope};
+use crate::engine::policy::matching::{MatchResources, Operation, ResourceRule, Scope};
 use crate::engine::policy::model::Phase;
 
 /// Whether at least one rule must be given, as in a policy, or need not be, as in a binding.
@@ -29,7 +29,7 @@ pub fn match_resources(field: &Field<'_>, phase: Phase, need: Rules) -> MatchRes
     }
 }
 
-fn rule(field: &Field<'_>, may_name_delete: bool) -> Rule {
+fn rule(field: &Field<'_>, may_name_delete: bool) -> ResourceRule {
     let fields = field.fields(&["apiGroups", "apiVersions", "operations", "resources", "resourceNames", "scope"]);
     let groups = wildcard_alone(fields.get("apiGroups"), "API groups");
     let versions = wildcard_alone(fields.get("apiVersions"), "API versions");
@@ -42,7 +42,7 @@ fn rule(field: &Field<'_>, may_name_delete: bool) -> Rule {
         name.to_owned()
     });
     let scopes = [Scope::Any, Scope::Cluster, Scope::Namespaced].map(|scope| (scope.name(), scope));
-    Rule {
+    ResourceRule {
         groups: groups.iter().map(|item| string(item).to_owned()).collect(),
         versions: versions.into_iter().filter_map(|item| item.required().str()).map(str::to_owned).collect(),
         operations: operations.into_iter().flat_map(|item| operation(item, may_name_delete)).copied().collect(),

@@ -7,7 +7,7 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::openapi::Reader;
-use super::types::{Body, Named, Node, Target, Types};
+use super::types::{Body, LinkTarget, Named, Node, Types};
 use super::{Kind, Origin, Subresource};
 use crate::document::value::{Arena, json};
 
@@ -48,7 +48,7 @@ pub fn kinds() -> impl Iterator<Item = Kind> {
             short_names: names.collect(),
             namespaced: scope == "Namespaced",
             subresources: subresources.collect(),
-            ..Kind::new(api_version, kind, Origin::BuiltIn, TYPES.clone(), Target::Local(root).into())
+            ..Kind::new(api_version, kind, Origin::BuiltIn, TYPES.clone(), LinkTarget::Local(root).into())
         })
     })
 }

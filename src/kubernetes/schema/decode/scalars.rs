@@ -10,12 +10,12 @@ use crate::document::value::{Arena, Value};
 use crate::kubernetes::quantity::Quantity;
 use crate::kubernetes::schema::Scalar;
 
-pub enum Fault {
+pub enum ScalarError {
     Mismatch { found: String, wanted: String },
     Other(String),
 }
 
-impl Fault {
+impl ScalarError {
     pub fn mismatch(value: Value<'_>, wanted: impl Into<String>) -> Self {
         let found = if value.as_bool().is_some() { "bool" } else { value.type_name() };
         Self::Mismatch { found: found.to_owned(), wanted: wanted.into() }
@@ -46,7 +46,7 @@ pub fn go_type(scalar: Scalar) -> &'static str {
 }
 
 #[inline]
-pub fn decode<'a>(arena: &'a Arena, scalar: Scalar, value: Value<'a>, edit: Edit) -> Result<Value<'a>, Fault> {
+pub fn decode<'a>(arena: &'a Arena, scalar: Scalar, value: Value<'a>, edit: Edit) -> Result<Value<'a>, ScalarError> {
     match (scalar, value) {
         (Scalar::String | Scalar::FormattedString | Scalar::IntOrString, Value::String(_))
         | (Scalar::Bool, Value::Bool(_))
@@ -62,9 +62,9 @@ pub fn decode<'a>(arena: &'a Arena, scalar: Scalar, value: Value<'a>, edit: Edit
         (Scalar::Bytes, Value::List(items)) => {
             let byte = |item: &Value<'_>| item.as_int().and_then(|number| u8::try_from(number).ok());
             let bytes: Result<Vec<u8>, _> = items.iter().map(|item| byte(item).ok_or(*item)).collect();
-            Ok(Value::string(arena, &STANDARD.encode(bytes.map_err(|item| Fault::mismatch(item, "uint8"))?)))
+            Ok(Value::string(arena, &STANDARD.encode(bytes.map_err(|item| ScalarError::mismatch(item, "uint8"))?)))
         }
-        _ => Err(Fault::mismatch(value, go_type(scalar))),
+        _ => Err(ScalarError::mismatch(value, go_type(scalar))),
     }
 }
 
@@ -76,33 +76,34 @@ pub fn whole(value: Value<'_>) -> Option<i64> {
     }
 }
 
-fn integer(scalar: Scalar, value: Value<'_>, edit: Edit) -> Result<i64, Fault> {
+fn integer(scalar: Scalar, value: Value<'_>, edit: Edit) -> Result<i64, ScalarError> {
     // After an apply, Go converts numbers by reflection rather than through JSON, and so cuts off high bits.
     let reflected = edit == Edit::ApplyConfiguration && scalar != Scalar::IntOrString;
     match whole(value) {
         Some(number) if scalar == Scalar::Int64 || i32::try_from(number).is_ok() => Ok(number),
         Some(number) if reflected => Ok(i64::from(number as i32)),
-        None if reflected => Err(Fault::Other(format!("cannot convert float64 to {}", go_type(scalar)))),
-        _ => Err(Fault::Mismatch { found: format!("number {value}"), wanted: go_type(scalar).to_owned() }),
+        None if reflected => Err(ScalarError::Other(format!("cannot convert float64 to {}", go_type(scalar)))),
+        _ => Err(ScalarError::Mismatch { found: format!("number {value}"), wanted: go_type(scalar).to_owned() }),
     }
 }
 
-fn quantity<'a>(arena: &'a Arena, value: Value<'a>) -> Result<Value<'a>, Fault> {
+fn quantity<'a>(arena: &'a Arena, value: Value<'a>) -> Result<Value<'a>, ScalarError> {
     let written = match value {
         // Go trims the JSON text, in which other white space is still escaped.
         Value::String(text) => Quantity::respell(text.trim_matches(' ')),
         _ => Quantity::respell(&value.to_string()),
     };
-    written.map(|text| Value::string(arena, &text)).map_err(|error| Fault::Other(error.to_string()))
+    written.map(|text| Value::string(arena, &text)).map_err(|error| ScalarError::Other(error.to_string()))
 }
 
 /// In UTC, to the second or the microsecond. Go's zero time is null.
-fn time<'a>(arena: &'a Arena, text: &str, micro: bool) -> Result<Value<'a>, Fault> {
+fn time<'a>(arena: &'a Arena, text: &str, micro: bool) -> Result<Value<'a>, ScalarError> {
     let layout = if micro { "2006-01-02T15:04:05.000000Z07:00" } else { "2006-01-02T15:04:05Z07:00" };
     check_layout(text, micro).map_err(|(rest, part)| {
-        Fault::Other(format!("parsing time {text:?} as {layout:?}: cannot parse {rest:?} as {part:?}"))
+        ScalarError::Other(format!("parsing time {text:?} as {layout:?}: cannot parse {rest:?} as {part:?}"))
     })?;
-    let instant: Timestamp = text.parse().map_err(|_| Fault::Other(format!("parsing time {text:?}: out of range")))?;
+    let instant: Timestamp =
+        text.parse().map_err(|_| ScalarError::Other(format!("parsing time {text:?}: out of range")))?;
     let written = instant.strftime(if micro { "%Y-%m-%dT%H:%M:%S%.6fZ" } else { "%Y-%m-%dT%H:%M:%SZ" }).to_string();
     let is_zero = instant.as_nanosecond() == -62_135_596_800_000_000_000;
     Ok(if is_zero { Value::Null } else { Value::string(arena, &written) })
@@ -126,11 +127,11 @@ fn check_layout(text: &str, micro: bool) -> Result<(), (&str, &'static str)> {
 }
 
 /// Go skips line breaks and ignores spare bits, and writes neither back.
-fn bytes<'a>(arena: &'a Arena, text: &'a str, edit: Edit) -> Result<Value<'a>, Fault> {
+fn bytes<'a>(arena: &'a Arena, text: &'a str, edit: Edit) -> Result<Value<'a>, ScalarError> {
     const ALPHABET: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let illegal = |offset: usize| {
         let context = if edit == Edit::ApplyConfiguration { "error decoding from json: " } else { "" };
-        Fault::Other(format!("{context}illegal base64 data at input byte {offset}"))
+        ScalarError::Other(format!("{context}illegal base64 data at input byte {offset}"))
     };
     let (mut written, mut padding) = (Vec::with_capacity(text.len()), 0);
     for (offset, byte) in text.bytes().enumerate().filter(|(_, byte)| !b"\r\n".contains(byte)) {

@@ -1,7 +1,7 @@
 //! What decoding a built-in object into its Go type, defaulting it and encoding it again does to it.
 
 use super::path::{Path, Step};
-use super::scalars::{self, Fault};
+use super::scalars::{self, ScalarError};
 use super::{DecodeError, Decoded, Edit, rewrite};
 use crate::document::value::{Arena, Map, Value};
 use crate::kubernetes::schema::defaults::{self, Fields};
@@ -100,7 +100,7 @@ impl<'a> Walk<'a> {
                 .map(Value::Map)
             }
             (Shape::Any, _) => self.untyped(schema, previous, value, path),
-            (_, value) => Err(Fault::mismatch(value, go_type(schema)).explain(self.edit, path).into()),
+            (_, value) => Err(ScalarError::mismatch(value, go_type(schema)).explain(self.edit, path).into()),
         }
     }
 

@@ -2,14 +2,14 @@
 
 use jiff::Timestamp;
 
-use super::Rule::{self, Bool, Code, Int, Json, Text};
+use super::DefaultRule::{self, Bool, Code, Int, Json, Text};
 use super::{Fields, time};
 use crate::document::value::Value;
 
 const RBAC: &str = "rbac.authorization.k8s.io";
-const WEBHOOK: &[Rule] = &[Text("failurePolicy", "Fail"), Int("timeoutSeconds", 10), Code(matching)];
+const WEBHOOK: &[DefaultRule] = &[Text("failurePolicy", "Fail"), Int("timeoutSeconds", 10), Code(matching)];
 
-pub fn rules(group: &str, name: &str) -> &'static [Rule] {
+pub fn rules(group: &str, name: &str) -> &'static [DefaultRule] {
     match (group, name) {
         ("admissionregistration", "ValidatingWebhook") => WEBHOOK,
         ("admissionregistration", "MutatingWebhook") => {

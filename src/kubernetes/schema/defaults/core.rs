@@ -1,11 +1,11 @@
 //! Defaults of the core group, Pods aside.
 
+use super::DefaultRule::{self, Code, Text};
 use super::Fields;
-use super::Rule::{self, Code, Text};
 use crate::document::value::Value;
 use crate::kubernetes::quantity::Quantity;
 
-pub fn rules(name: &str) -> &'static [Rule] {
+pub fn rules(name: &str) -> &'static [DefaultRule] {
     match name {
         "ResourceRequirements" | "VolumeResourceRequirements" => {
             &[Code(|resources| round_resources(resources, &["limits", "requests"]))]

@@ -19,7 +19,7 @@ use crate::document::value::{Arena, Value, json};
 
 /// All but `Code` give one field a value if it has none.
 #[derive(Clone, Copy)]
-pub enum Rule {
+pub enum DefaultRule {
     Text(&'static str, &'static str),
     Int(&'static str, i64),
     Bool(&'static str, bool),
@@ -27,7 +27,7 @@ pub enum Rule {
     Code(fn(&mut Fields<'_>)),
 }
 
-impl Rule {
+impl DefaultRule {
     /// The field that it fills, unless it is code.
     pub fn field(self) -> Option<&'static str> {
         match self {
@@ -38,7 +38,7 @@ impl Rule {
 }
 
 /// The rules of a type, by its full OpenAPI name.
-pub fn rules(name: &str) -> &'static [Rule] {
+pub fn rules(name: &str) -> &'static [DefaultRule] {
     let mut parts = name.strip_prefix("io.k8s.").unwrap_or_default().rsplit('.');
     let (Some(name), Some(version), Some(group)) = (parts.next(), parts.next(), parts.next()) else { return &[] };
     match group {
@@ -48,24 +48,24 @@ pub fn rules(name: &str) -> &'static [Rule] {
     }
 }
 
-pub fn apply(rules: &[Rule], fields: &mut Fields<'_>) {
+pub fn apply(rules: &[DefaultRule], fields: &mut Fields<'_>) {
     for rule in rules {
         match *rule {
-            Rule::Text(key, text) => fields.fill(key, text),
-            Rule::Int(key, number) => fields.fill(key, number),
-            Rule::Bool(key, flag) => fields.fill(key, flag),
-            Rule::Json(key, text) if fields.get(key).is_null() => fields.set(key, literal(fields.arena, text)),
-            Rule::Json(..) => {}
-            Rule::Code(run) => run(fields),
+            DefaultRule::Text(key, text) => fields.fill(key, text),
+            DefaultRule::Int(key, number) => fields.fill(key, number),
+            DefaultRule::Bool(key, flag) => fields.fill(key, flag),
+            DefaultRule::Json(key, text) if fields.get(key).is_null() => fields.set(key, literal(fields.arena, text)),
+            DefaultRule::Json(..) => {}
+            DefaultRule::Code(run) => run(fields),
         }
     }
 }
 
-/// All that [`apply`] does to a struct in which each rule's [`field`](Rule::field) has a value.
+/// All that [`apply`] does to a struct in which each rule's [`field`](DefaultRule::field) has a value.
 #[inline]
-pub fn apply_code(rules: &[Rule], fields: &mut Fields<'_>) {
+pub fn apply_code(rules: &[DefaultRule], fields: &mut Fields<'_>) {
     for rule in rules {
-        if let Rule::Code(run) = rule {
+        if let DefaultRule::Code(run) = rule {
             run(fields);
         }
     }

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::Rule::{self, Code, Int, Json, Text};
+use super::DefaultRule::{self, Code, Int, Json, Text};
 use super::{Fields, core, image};
 use crate::document::value::{Arena, Entry, Value};
 use crate::kubernetes::quantity::Quantity;
 
 /// An ephemeral container gets all but the first.
-const CONTAINER: &[Rule] = &[
+const CONTAINER: &[DefaultRule] = &[
     Code(requests_from_limits),
     Code(pull_policy),
     Text("terminationMessagePath", "/dev/termination-log"),
     Text("terminationMessagePolicy", "File"),
 ];
 
-pub fn rules(name: &str) -> Option<&'static [Rule]> {
+pub fn rules(name: &str) -> Option<&'static [DefaultRule]> {
     Some(match name {
         "Pod" => &[Code(|pod| pod.edit(&["spec"], only_in_pods))],
         "PodSpec" => &[

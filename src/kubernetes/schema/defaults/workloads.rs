@@ -1,6 +1,6 @@
 //! Defaults of the apps, batch and autoscaling groups.
 
-use super::Rule::{self, Bool, Code, Int, Json, Text};
+use super::DefaultRule::{self, Bool, Code, Int, Json, Text};
 use super::{Fields, apply, core};
 use crate::document::value::Value;
 
@@ -9,7 +9,7 @@ const SCALE_UP_POLICIES: &str =
     r#"[{"type": "Pods", "value": 4, "periodSeconds": 15}, {"type": "Percent", "value": 100, "periodSeconds": 15}]"#;
 const SCALE_DOWN_POLICIES: &str = r#"[{"type": "Percent", "value": 100, "periodSeconds": 15}]"#;
 
-pub fn rules(version: &str, name: &str) -> &'static [Rule] {
+pub fn rules(version: &str, name: &str) -> &'static [DefaultRule] {
     match name {
         "DeploymentSpec" => &[Int("progressDeadlineSeconds", 600), Int("replicas", 1), Int("revisionHistoryLimit", 10)],
         "DeploymentStrategy" => {
@@ -45,7 +45,7 @@ pub fn rules(version: &str, name: &str) -> &'static [Rule] {
     }
 }
 
-fn rolling_update(strategy: &mut Fields<'_>, limits: &[Rule]) {
+fn rolling_update(strategy: &mut Fields<'_>, limits: &[DefaultRule]) {
     strategy.fill("type", "RollingUpdate");
     if strategy.text("type") == "RollingUpdate" {
         strategy.edit_or_add("rollingUpdate", |update| apply(limits, update));

@@ -16,20 +16,20 @@ pub struct ParamScope {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Wants {
+pub struct WatchSet {
     pub(super) params: HashSet<ParamScope>,
-    pub(super) schemas: SchemaWants,
+    pub(super) schemas: WatchedSchemas,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct SchemaWants {
+pub struct WatchedSchemas {
     /// Groups and plurals, either of which may be `*`.
     resources: BTreeSet<(String, String)>,
     /// Groups and kinds.
     param_kinds: BTreeSet<(String, String)>,
 }
 
-impl Wants {
+impl WatchSet {
     pub fn of(set: &PolicySet) -> Self {
         let mut wants = Self::default();
         for policy in set.policies().iter().filter(|policy| !policy.bindings.is_empty()) {
@@ -54,7 +54,7 @@ impl Wants {
     }
 }
 
-impl SchemaWants {
+impl WatchedSchemas {
     pub fn covers(&self, group: &str, plural: &str, kind: &str) -> bool {
         let patterns = [(group, plural), (group, "*"), ("*", plural), ("*", "*")];
         patterns.into_iter().any(|(group, plural)| self.resources.contains(&(group.into(), plural.into())))

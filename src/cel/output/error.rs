@@ -4,28 +4,28 @@ use std::fmt::Display;
 
 use crate::cel::eval::Failure;
 use crate::cel::go::Quoted;
-use crate::cel::meter::Fault;
+use crate::cel::meter::EvalError;
 use crate::cel::program::Program;
 use crate::cel::val::Val;
 
-pub enum Flaw<'a> {
+pub enum OutputError<'a> {
     /// With the path to it, which grows as the conversion unwinds.
     Value {
         path: String,
         message: String,
     },
-    Fault(Fault<'a>),
+    Eval(EvalError<'a>),
 }
 
-pub type Converted<'a, T> = Result<T, Box<Flaw<'a>>>;
+pub type Converted<'a, T> = Result<T, Box<OutputError<'a>>>;
 
-impl<'a> From<Fault<'a>> for Box<Flaw<'a>> {
-    fn from(fault: Fault<'a>) -> Self {
-        Self::new(Flaw::Fault(fault))
+impl<'a> From<EvalError<'a>> for Box<OutputError<'a>> {
+    fn from(fault: EvalError<'a>) -> Self {
+        Self::new(OutputError::Eval(fault))
     }
 }
 
-impl Flaw<'_> {
+impl OutputError<'_> {
     #[cold]
     pub fn new(message: impl Display) -> Box<Self> {
         Box::new(Self::Value { path: String::new(), message: message.to_string() })
@@ -66,7 +66,7 @@ impl Flaw<'_> {
     pub fn into_failure(self, program: &Program) -> Failure {
         match self {
             Self::Value { message, .. } => Failure::Unusable(message),
-            Self::Fault(fault) => Failure::of(program, fault),
+            Self::Eval(fault) => Failure::of(program, fault),
         }
     }
 }

@@ -8,12 +8,12 @@ use crate::document::input::{self, Object};
 use crate::document::yaml::{Field, NodeKind};
 
 /// Resolves what one test file refers to. Errors go to the field's decoder.
-pub struct Files<'a> {
+pub struct Fixtures<'a> {
     test: &'a Object,
     read: RefCell<Vec<PathBuf>>,
 }
 
-impl<'a> Files<'a> {
+impl<'a> Fixtures<'a> {
     pub fn beside(test: &'a Object) -> Self {
         Self { test, read: RefCell::new(vec![test.source.name().into()]) }
     }

@@ -14,8 +14,8 @@ use kube::runtime::watcher::{self, Event, watcher};
 
 use super::lookup::{api, selectors};
 use super::snapshot::{Snapshot, Store, document};
-use super::wants::{ParamScope, SchemaWants};
-use super::{Api, Error, Mirror, api_paths};
+use super::watch_set::{ParamScope, WatchedSchemas};
+use super::{Api, ClusterCache, Error, api_paths};
 use crate::engine::policy::ParamChoice;
 use crate::kubernetes::schema::{Catalog, Conversion, Origin, split_api_version};
 
@@ -26,18 +26,18 @@ const DEFINITIONS_PER_PAGE: u32 = 10;
 const EVENTS_PER_UPDATE: usize = 64;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Feed {
+pub enum Watch {
     Namespaces,
-    Definitions(Arc<SchemaWants>),
+    Definitions(Arc<WatchedSchemas>),
     /// The OpenAPI documents of kinds that have no CRD.
-    Apis(Arc<SchemaWants>),
+    Apis(Arc<WatchedSchemas>),
     Params {
         scope: Arc<ParamScope>,
         resource: ApiResource,
     },
 }
 
-impl fmt::Display for Feed {
+impl fmt::Display for Watch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Namespaces => f.write_str("namespaces"),
@@ -55,33 +55,33 @@ impl fmt::Display for Feed {
     }
 }
 
-impl Feed {
-    pub async fn run(self, mirror: Arc<Mirror>) {
+impl Watch {
+    pub async fn run(self, cache: Arc<ClusterCache>) {
         loop {
             let result = match &self {
                 Self::Namespaces => {
                     let resource = ApiResource::erase::<Namespace>(&());
-                    let events = events(&mirror, &resource, None, watcher::Config::default());
-                    self.objects(&mirror, &resource, events, |snapshot, store| snapshot.namespaces = store).await
+                    let events = events(&cache, &resource, None, watcher::Config::default());
+                    self.objects(&cache, &resource, events, |snapshot, store| snapshot.namespaces = store).await
                 }
                 Self::Params { scope, resource } => {
                     let (label_selector, field_selector) = selectors(&scope.choice);
                     let config = watcher::Config { label_selector, field_selector, ..Default::default() };
-                    let events = events(&mirror, resource, scope.namespace.as_deref(), config);
-                    self.objects(&mirror, resource, events, |snapshot, store| snapshot.set_params(scope, Some(store)))
+                    let events = events(&cache, resource, scope.namespace.as_deref(), config);
+                    self.objects(&cache, resource, events, |snapshot, store| snapshot.set_params(scope, Some(store)))
                         .await
                 }
-                Self::Definitions(wants) => self.definitions(&mirror, wants).await,
-                Self::Apis(wants) => self.apis(&mirror, wants).await,
+                Self::Definitions(wants) => self.definitions(&cache, wants).await,
+                Self::Apis(wants) => self.apis(&cache, wants).await,
             };
             match result {
                 // Routine: the watch fell behind the API server's history.
                 Ok(()) | Err(Error::Refused { code: 410, .. }) => {}
                 // A built-in kind of params that this cluster does not serve is the policy's problem alone.
                 Err(Error::Refused { code: 404, .. }) if matches!(self, Self::Params { .. }) => {
-                    mirror.report(&self, Ok(()))
+                    cache.report(&self, Ok(()))
                 }
-                Err(error) => mirror.report(&self, Err(&error)),
+                Err(error) => cache.report(&self, Err(&error)),
             }
             tokio::time::sleep(Duration::from_millis(fastrand::u64(500..2000))).await;
         }
@@ -89,7 +89,7 @@ impl Feed {
 
     async fn objects(
         &self,
-        mirror: &Mirror,
+        cache: &ClusterCache,
         resource: &ApiResource,
         events: impl Stream<Item = Result<Event<DynamicObject>, Error>>,
         publish: impl Fn(&mut Snapshot, Store),
@@ -106,24 +106,24 @@ impl Feed {
                 }
             }
             if is_whole {
-                mirror.update(|snapshot| publish(snapshot, store.clone()));
+                cache.update(|snapshot| publish(snapshot, store.clone()));
                 if !std::mem::replace(&mut has_reported, true) {
-                    mirror.report(self, Ok(()));
+                    cache.report(self, Ok(()));
                 }
             }
         }
         Ok(())
     }
 
-    async fn definitions(&self, mirror: &Mirror, wants: &SchemaWants) -> Result<(), Error> {
+    async fn definitions(&self, cache: &ClusterCache, wants: &WatchedSchemas) -> Result<(), Error> {
         let resource = ApiResource::erase::<CustomResourceDefinition>(&());
         let mut events =
-            pin!(events(mirror, &resource, None, watcher::Config::default().page_size(DEFINITIONS_PER_PAGE)));
+            pin!(events(cache, &resource, None, watcher::Config::default().page_size(DEFINITIONS_PER_PAGE)));
         let mut listed = BTreeSet::new();
         while let Some(event) = events.next().await {
             let event = event?;
             let is_settled = !matches!(event, Event::Init | Event::InitApply(_));
-            mirror.update(|Snapshot { catalog, .. }| match event {
+            cache.update(|Snapshot { catalog, .. }| match event {
                 Event::Init => listed.clear(),
                 Event::InitApply(definition) | Event::Apply(definition) => {
                     let [group, plural, kind] = names(&definition);
@@ -145,38 +145,38 @@ impl Feed {
                 Event::InitDone => forget_all_but(catalog, &listed),
             });
             if is_settled {
-                mirror.report(self, Ok(()));
+                cache.report(self, Ok(()));
             }
         }
         Ok(())
     }
 
     /// A group version that fails is only logged: an aggregated API that is down must not keep celadon unready.
-    async fn apis(&self, mirror: &Mirror, wants: &Arc<SchemaWants>) -> Result<(), Error> {
-        mirror.synced(&Self::Definitions(Arc::clone(wants))).await;
+    async fn apis(&self, cache: &ClusterCache, wants: &Arc<WatchedSchemas>) -> Result<(), Error> {
+        cache.synced(&Self::Definitions(Arc::clone(wants))).await;
         let mut fetched = BTreeMap::new();
         loop {
-            for (api_version, url) in api_paths(&mirror.client).await? {
+            for (api_version, url) in api_paths(&cache.client).await? {
                 let (group, _) = split_api_version(&api_version);
                 let has_definitions =
-                    mirror.snapshot.load().catalog.resources(group).any(|it| is_from_definition(it.origin));
+                    cache.snapshot.load().catalog.resources(group).any(|it| is_from_definition(it.origin));
                 if has_definitions || !wants.covers_group(group) || fetched.get(&api_version) == Some(&url) {
                     continue;
                 }
-                let api = Api::fetch(&mirror.client, &api_version).await;
-                match api.and_then(|api| api.map(|api| mirror.update(|it| api.add_to(&mut it.catalog))).transpose()) {
+                let api = Api::fetch(&cache.client, &api_version).await;
+                match api.and_then(|api| api.map(|api| cache.update(|it| api.add_to(&mut it.catalog))).transpose()) {
                     Ok(_) => drop(fetched.insert(api_version, url)),
                     Err(error) => tracing::warn!(api_version, "cannot fetch a schema: {error}"),
                 }
             }
-            mirror.report(self, Ok(()));
+            cache.report(self, Ok(()));
             tokio::time::sleep(API_POLL).await;
         }
     }
 }
 
 fn events(
-    mirror: &Mirror,
+    cache: &ClusterCache,
     resource: &ApiResource,
     namespace: Option<&str>,
     config: watcher::Config,
@@ -188,7 +188,7 @@ fn events(
         watcher::Error::WatchError(status) => kube::Error::Api(status).into(),
         watcher::Error::NoResourceVersion => Error::unusable(error),
     };
-    watcher(api(&mirror.client, resource, namespace), config).map(move |event| event.map_err(simplified))
+    watcher(api(&cache.client, resource, namespace), config).map(move |event| event.map_err(simplified))
 }
 
 /// A CRD's group, plural and kind.

@@ -5,25 +5,25 @@ use std::sync::Arc;
 
 use arc_swap::Guard;
 
-use super::lookup::{Answer, Answers, Question};
-use super::mirror::Mirror;
+use super::cache::ClusterCache;
+use super::lookup::{Question, Replies, Reply};
 use super::snapshot::Snapshot;
-use super::wants::ParamScope;
+use super::watch_set::ParamScope;
 use crate::document::value::{Arena, ArenaVec, Value, json};
-use crate::engine::cluster_state::{Lookup, LookupError, ParamQuery, ParamTraits, World};
+use crate::engine::cluster_state::{ClusterState, Lookup, LookupError, ParamQuery, ParamTraits};
 use crate::engine::policy::ParamChoice;
 use crate::kubernetes::rbac::{Attributes, Verdict};
 use crate::kubernetes::schema::{Catalog, Kind, split_api_version};
 
-pub struct LiveWorld<'r> {
+pub struct LiveCluster<'r> {
     snapshot: Guard<Arc<Snapshot>>,
-    answers: &'r Answers,
+    answers: &'r Replies,
     unanswered: Cell<Option<Question>>,
 }
 
-impl<'r> LiveWorld<'r> {
-    pub fn new(mirror: &Mirror, answers: &'r Answers) -> Self {
-        Self { snapshot: mirror.snapshot.load(), answers, unanswered: Cell::new(None) }
+impl<'r> LiveCluster<'r> {
+    pub fn new(cache: &ClusterCache, answers: &'r Replies) -> Self {
+        Self { snapshot: cache.snapshot.load(), answers, unanswered: Cell::new(None) }
     }
 
     /// The question that interrupted the run.
@@ -31,7 +31,7 @@ impl<'r> LiveWorld<'r> {
         self.unanswered.take()
     }
 
-    fn answer(&self, question: Question) -> Lookup<&'r Answer> {
+    fn answer(&self, question: Question) -> Lookup<&'r Reply> {
         match self.answers.replies.get(&question) {
             Some(reply) => reply.as_ref().map_err(|problem| LookupError::Failed(problem.clone())),
             None => {
@@ -42,7 +42,7 @@ impl<'r> LiveWorld<'r> {
     }
 }
 
-impl World for LiveWorld<'_> {
+impl ClusterState for LiveCluster<'_> {
     fn catalog(&self) -> &Catalog {
         self.answers.catalog.as_ref().unwrap_or(&self.snapshot.catalog)
     }

@@ -9,14 +9,14 @@ use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinHandle;
 
 use super::Error;
-use super::feed::Feed;
 use super::snapshot::{Snapshot, resource_of};
-use super::wants::Wants;
+use super::watch::Watch;
+use super::watch_set::WatchSet;
 
 /// Bounds the connections that cache misses can open to the API server.
 const CONCURRENT_LOOKUPS: usize = 64;
 
-pub struct Mirror {
+pub struct ClusterCache {
     pub(super) client: Client,
     pub(super) snapshot: ArcSwap<Snapshot>,
     pub(super) lookups: Semaphore,
@@ -41,7 +41,7 @@ impl Drop for Running {
     }
 }
 
-impl Mirror {
+impl ClusterCache {
     pub fn new(client: Client) -> Arc<Self> {
         Arc::new(Self {
             client,
@@ -53,13 +53,13 @@ impl Mirror {
 
     /// Starts and stops feeds as the policies and the cluster's kinds change. Run it on a single-threaded runtime:
     /// the feeds then update the snapshot one at a time.
-    pub async fn follow(self: Arc<Self>, mut wants: watch::Receiver<Wants>, tell: impl Fn(Status)) {
-        let (mut running, mut reports) = (HashMap::<Feed, Running>::new(), self.reports.subscribe());
+    pub async fn follow(self: Arc<Self>, mut wants: watch::Receiver<WatchSet>, tell: impl Fn(Status)) {
+        let (mut running, mut reports) = (HashMap::<Watch, Running>::new(), self.reports.subscribe());
         loop {
             let feeds = self.feeds(&wants.borrow_and_update());
             for (feed, _) in running.extract_if(|feed, _| !feeds.contains(feed)) {
                 self.reports.send_modify(|reports| drop(reports.remove(&feed.to_string())));
-                if let Feed::Params { scope, .. } = feed {
+                if let Watch::Params { scope, .. } = feed {
                     self.update(|snapshot| snapshot.set_params(&scope, None));
                 }
             }
@@ -77,14 +77,14 @@ impl Mirror {
     }
 
     /// A kind of params that the cluster lacks gets no feed until its CRD appears, and does not hold up readiness.
-    fn feeds(&self, wants: &Wants) -> HashSet<Feed> {
+    fn feeds(&self, wants: &WatchSet) -> HashSet<Watch> {
         let (snapshot, schemas) = (self.snapshot.load(), Arc::new(wants.schemas.clone()));
         let params = wants.params.iter().filter_map(|scope| {
             let kind = snapshot.catalog.kind(&scope.api_version, &scope.kind)?;
             let is_sound = !kind.plural.is_empty() && (kind.namespaced || scope.namespace.is_none());
-            is_sound.then(|| Feed::Params { scope: Arc::new(scope.clone()), resource: resource_of(kind) })
+            is_sound.then(|| Watch::Params { scope: Arc::new(scope.clone()), resource: resource_of(kind) })
         });
-        params.chain([Feed::Namespaces, Feed::Definitions(Arc::clone(&schemas)), Feed::Apis(schemas)]).collect()
+        params.chain([Watch::Namespaces, Watch::Definitions(Arc::clone(&schemas)), Watch::Apis(schemas)]).collect()
     }
 
     pub(super) fn update<T>(&self, change: impl FnOnce(&mut Snapshot) -> T) -> T {
@@ -95,23 +95,23 @@ impl Mirror {
     }
 
     /// Waits until a feed has synced once.
-    pub(super) async fn synced(&self, feed: &Feed) {
+    pub(super) async fn synced(&self, feed: &Watch) {
         let name = feed.to_string();
         let _ = self.reports.subscribe().wait_for(|reports| reports.get(&name).is_some_and(|it| it.is_settled)).await;
     }
 
-    pub(super) fn report(&self, feed: &Feed, result: Result<(), &Error>) {
+    pub(super) fn report(&self, feed: &Watch, result: Result<(), &Error>) {
         self.reports.send_modify(|reports| {
             let report = reports.entry(feed.to_string()).or_default();
             // Params that celadon may not read fail their own policies, and must not keep the others from serving.
-            let is_forbidden = matches!((feed, result), (Feed::Params { .. }, Err(Error::Refused { code: 403, .. })));
+            let is_forbidden = matches!((feed, result), (Watch::Params { .. }, Err(Error::Refused { code: 403, .. })));
             report.is_settled |= result.is_ok() || is_forbidden;
             report.problem = result.err().map(|error| format!("cannot watch {feed}: {error}"));
         });
     }
 }
 
-fn status<'a>(mut feeds: impl Iterator<Item = &'a Feed>, reports: &BTreeMap<String, Status>) -> Status {
+fn status<'a>(mut feeds: impl Iterator<Item = &'a Watch>, reports: &BTreeMap<String, Status>) -> Status {
     Status {
         is_settled: feeds.all(|feed| reports.get(&feed.to_string()).is_some_and(|report| report.is_settled)),
         problem: reports.values().find_map(|report| report.problem.clone()),
