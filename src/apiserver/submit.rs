@@ -1,7 +1,8 @@
 //! Turns a manifest into the request that admission would get for it.
 
 use super::endpoint::RestMapping;
-use super::{ClusterDefaults, StaticCluster, Write, stored};
+use super::plugins::{MissingClasses, Notes, Plugins};
+use super::{StaticCluster, Write, stored};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
 use crate::document::value::{Arena, Value};
@@ -26,6 +27,11 @@ pub struct Submission<'a> {
     pub dry_run: bool,
     /// Whether to add what a default cluster's own admission plugins add.
     pub default_plugins: bool,
+    pub missing_classes: MissingClasses,
+    /// The object was read from a cluster. Validating policies see it as it is, and nothing else runs.
+    pub is_stored: bool,
+    /// If a mutation fails, the unmutated object is validated all the same, so that no fault hides another.
+    pub keeps_going: bool,
 }
 
 pub struct Submitted<'a> {
@@ -36,14 +42,34 @@ pub struct Submitted<'a> {
     pub remarks: Vec<Remark>,
     /// False for an AdmissionReview, whose objects are already as the API server made them.
     pub(super) is_manifest: bool,
-    pub(super) plugins: Option<ClusterDefaults<'a>>,
+    pub(super) is_stored: bool,
+    pub(super) keeps_going: bool,
+    pub(super) plugins: Option<Plugins<'a>>,
+    /// What the plugins said before any policy ran.
+    pub(super) first_pass: Notes,
+}
+
+impl<'a> Submitted<'a> {
+    fn bare(request: Request<'a>) -> Self {
+        let (remarks, first_pass) = Default::default();
+        Self {
+            request,
+            schema_warning: None,
+            remarks,
+            is_manifest: false,
+            is_stored: false,
+            keeps_going: false,
+            plugins: None,
+            first_pass,
+        }
+    }
 }
 
 /// Something that is wrong with a manifest.
 pub struct Remark {
     message: String,
     /// Such as `spec.containers[0].image`; empty for the whole object.
-    path: String,
+    pub(super) path: String,
 }
 
 impl Remark {
@@ -77,7 +103,7 @@ pub fn submit<'a>(
 ) -> Result<Submitted<'a>, Remark> {
     if Review::is_review(manifest) {
         let request = Review::from_value(manifest).map_err(|error| error.to_string())?.request;
-        return Ok(Submitted { request, schema_warning: None, remarks: Vec::new(), is_manifest: false, plugins: None });
+        return Ok(Submitted::bare(request));
     }
     let catalog = cluster.catalog();
     let endpoint = RestMapping::find(arena, catalog, manifest, how.old, how.subresource)?;
@@ -110,14 +136,23 @@ pub fn submit<'a>(
         format!("no CustomResourceDefinition was given for {kind}: taking it for the namespaced resource {plural:?}, with no defaults")
     });
     let write = Write { namespace, subresource: how.subresource, old, user: user_info(arena, how.user) };
-    let mut object = match operation {
+    let object = match operation {
         Operation::Delete => Value::Null,
+        _ if how.is_stored => manifest,
         _ => receive(arena, catalog, endpoint.payload(arena, manifest), &write, &mut remarks)?,
     };
-    let creates_pod = operation == Operation::Create && (endpoint.api_version, endpoint.kind) == ("v1", "Pod");
-    let plugins = (how.default_plugins && creates_pod).then(|| cluster.cluster_defaults(arena, namespace));
-    if let Some(plugins) = plugins {
-        object = plugins.add_to_pod(arena, object).map_err(|error| error.to_string())?;
+    let is_write = matches!(operation, Operation::Create | Operation::Update) && !how.is_stored;
+    let plugins = (how.default_plugins && is_write).then_some(Plugins {
+        arena,
+        cluster,
+        missing_classes: how.missing_classes,
+        resource: (endpoint.resource.group, endpoint.resource.plural),
+        write,
+    });
+    let mut first_pass = Notes::default();
+    let object = plugins.map_or(object, |plugins| plugins.mutate(object, &mut first_pass));
+    if let Some(error) = first_pass.input_error.take() {
+        return Err(error.into());
     }
     // A Namespace counts as being inside itself.
     let namespace = if endpoint.resource.is_namespaces() { name } else { namespace };
@@ -134,8 +169,11 @@ pub fn submit<'a>(
         request: Request::from_value(fields).map_err(|error| error.to_string())?,
         schema_warning,
         remarks,
-        is_manifest: true,
+        is_manifest: !how.is_stored,
+        is_stored: how.is_stored,
+        keeps_going: how.keeps_going,
         plugins,
+        first_pass,
     })
 }
 

@@ -4,6 +4,8 @@
 //! [`Environment`]. An [`Evaluation`] runs programs over one set of [`Inputs`]. Tools that read expressions
 //! without running them use [`parse`] and [`check`].
 
+#![allow(dead_code, unused_imports)]
+
 mod check;
 mod eval;
 mod go;
@@ -26,6 +28,7 @@ pub use check::{is_function, result_of};
 pub use eval::{Access, Evaluation, Failure, Inputs, Origin};
 pub use issue::{CompileError, Issue, IssueKind};
 pub use library::authorizer::{Authorizer, Decision};
+pub use library::named_formats::has_format;
 pub use meter::{CONDITIONS_BUDGET, Interrupted, Limits, POLICY_BUDGET};
 pub use output::PatchOperation;
 pub use program::{BranchKind, Program, Variable};

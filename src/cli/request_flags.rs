@@ -124,6 +124,7 @@ impl RequestFlags {
             subresource: self.subresource.as_deref().unwrap_or_default(),
             dry_run: self.dry_run,
             default_plugins: self.default_plugins,
+            ..Submission::default()
         }
     }
 }

@@ -69,6 +69,7 @@ impl AdmissionRequest {
             subresource: &self.subresource,
             dry_run: self.dry_run,
             default_plugins,
+            ..Submission::default()
         };
         let manifest = self.manifest.node.to_value(&arena);
         let submitted =

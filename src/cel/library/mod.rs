@@ -5,7 +5,7 @@ mod conversions;
 pub mod cost;
 pub mod format;
 mod lists;
-mod named_formats;
+pub mod named_formats;
 mod network;
 mod operators;
 mod optionals;

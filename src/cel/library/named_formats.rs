@@ -1,12 +1,13 @@
 //! `format.dns1123Label()` and the other named formats, with the API server's complaints.
 
-use std::borrow::Cow;
-
 use super::{Args, Overload, cost, function, method, url};
 use crate::cel::meter::{Meter, NO_OVERLOAD};
 use crate::cel::types::Sig::{self, List, Optional, Str};
 use crate::cel::val::opaque::{self, Opaque};
 use crate::cel::val::{Outcome, Val, time};
+use crate::kubernetes::schema::names::{
+    completed, dns_1035_label, dns_label, dns_subdomain, label_value, qualified_name, unless,
+};
 
 const FORMAT: Sig = Sig::Struct(opaque::FORMAT);
 
@@ -39,7 +40,7 @@ formats! {
     "dns1123SubdomainPrefix", 60, |text| dns_subdomain(&completed(text));
     "dns1035LabelPrefix", 30, |text| dns_1035_label(&completed(text));
     "qualifiedName", 60, qualified_name;
-    "labelValue", 40, |text| complaints(text, 63, text.is_empty() || is_name(text), LABEL_VALUE);
+    "labelValue", 40, label_value;
     "uri", 1103, |text| url::check_request_uri(text).err().into_iter().collect();
     "uuid", 70, |text| unless(is_uuid(text), "does not match the UUID format");
     "byte", 84, |text| unless(is_base64(text), "invalid base64");
@@ -47,24 +48,13 @@ formats! {
     "datetime", 71, |text| unless(is_date_time(text), "invalid datetime");
 }
 
-const LABEL: &str = "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and must \
-    start and end with an alphanumeric character (e.g. 'my-name',  or '123-abc', regex used for validation is \
-    '[a-z0-9]([-a-z0-9]*[a-z0-9])?')";
-const SUBDOMAIN: &str = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or \
-    '.', and must start and end with an alphanumeric character (e.g. 'example.com', regex used for validation is \
-    '[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*')";
-const LABEL_1035: &str = "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an \
-    alphabetic character, and end with an alphanumeric character (e.g. 'my-name',  or 'abc-123', regex used for \
-    validation is '[a-z]([-a-z0-9]*[a-z0-9])?')";
-const NAME: &str = "must consist of alphanumeric characters, '-', '_' or '.', and must start and end with an \
-    alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is \
-    '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]')";
-const LABEL_VALUE: &str = "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or \
-    '.', and must start and end with an alphanumeric character (e.g. 'MyValue',  or 'my_value',  or '12345', regex \
-    used for validation is '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')";
-
 fn find(name: &str) -> Option<&'static Format> {
     FORMATS.iter().find(|format| format.name == name)
+}
+
+/// Whether `text` has the named format. A CRD's `format` shares some of these.
+pub fn has_format(name: &str, text: &str) -> bool {
+    find(name).is_some_and(|format| (format.complaints)(text).is_empty())
 }
 
 fn receiver(args: &Args<'_>) -> Option<&'static Format> {
@@ -84,65 +74,6 @@ fn validate<'a>(meter: &mut Meter<'a>, args: &Args<'a>) -> Outcome<'a> {
     let kept = complaints.iter().map(|text| meter.keep_str(text).map(Val::String)).collect::<Result<Vec<_>, _>>()?;
     let list = Val::List(meter.keep_all(&kept)?);
     Val::optional(meter, Some(list))
-}
-
-fn unless(is_valid: bool, complaint: &str) -> Vec<String> {
-    if is_valid { Vec::new() } else { vec![complaint.to_owned()] }
-}
-
-fn complaints(text: &str, limit: usize, is_well_formed: bool, form: &str) -> Vec<String> {
-    let too_long = (text.len() > limit).then(|| format!("must be no more than {limit} characters"));
-    too_long.into_iter().chain(unless(is_well_formed, form)).collect()
-}
-
-/// A prefix may end in a dash. The API server replaces that, and the byte before it, with a letter.
-fn completed(prefix: &str) -> Cow<'_, str> {
-    match prefix.as_bytes() {
-        [kept @ .., _, b'-'] => String::from_utf8_lossy(kept) + "a",
-        _ => prefix.into(),
-    }
-}
-
-/// Letters and digits at both ends, and punctuation allowed between.
-fn is_word(text: &str, punctuation: &[char]) -> bool {
-    let is_letter = |c: char| c.is_ascii_alphanumeric();
-    text.starts_with(is_letter)
-        && text.ends_with(is_letter)
-        && text.chars().all(|c| is_letter(c) || punctuation.contains(&c))
-}
-
-fn is_name(text: &str) -> bool {
-    is_word(text, &['-', '_', '.'])
-}
-
-fn is_label(text: &str) -> bool {
-    is_word(text, &['-']) && !text.contains(|c: char| c.is_ascii_uppercase())
-}
-
-fn dns_label(text: &str) -> Vec<String> {
-    let form = if text.split('.').all(is_label) { "must not contain dots" } else { LABEL };
-    complaints(text, 63, is_label(text), form)
-}
-
-fn dns_subdomain(text: &str) -> Vec<String> {
-    complaints(text, 253, text.split('.').all(is_label), SUBDOMAIN)
-}
-
-fn dns_1035_label(text: &str) -> Vec<String> {
-    complaints(text, 63, is_label(text) && !text.starts_with(|c: char| c.is_ascii_digit()), LABEL_1035)
-}
-
-fn qualified_name(text: &str) -> Vec<String> {
-    let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
-    if name.contains('/') {
-        let rest = "with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')";
-        return vec![format!("a qualified name {NAME} {rest}")];
-    }
-    let filled = |part: &str| unless(!part.is_empty(), "must be non-empty");
-    let of_prefix = prefix.map(|prefix| if prefix.is_empty() { filled(prefix) } else { dns_subdomain(prefix) });
-    let of_name = [filled(name), complaints(name, 63, is_name(name), NAME)].concat();
-    let of_prefix = of_prefix.into_iter().flatten().map(|complaint| format!("prefix part {complaint}"));
-    of_prefix.chain(of_name.iter().map(|complaint| format!("name part {complaint}"))).collect()
 }
 
 /// Each of the dashes may be left out.

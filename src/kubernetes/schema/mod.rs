@@ -9,6 +9,7 @@ pub mod defaults;
 mod discovery;
 mod kind;
 mod model;
+pub mod names;
 mod openapi;
 #[cfg(test)]
 pub mod testing;

@@ -2,6 +2,7 @@
 //! LimitRanger, ServiceAccount, Priority, DefaultTolerationSeconds and RuntimeClass.
 
 use super::storage::NAME_SUFFIX;
+use super::{Cause, Stage, StaticCluster, Write};
 use crate::document::value::{Arena, Value};
 use crate::kubernetes::schema::DecodeError;
 use crate::kubernetes::schema::defaults::{Fields, literal};
@@ -14,6 +15,66 @@ const TOKEN_VOLUME: &str = r#"{"projected": {"defaultMode": 420, "sources": [
     {"downwardAPI": {"items": [
         {"path": "namespace", "fieldRef": {"apiVersion": "v1", "fieldPath": "metadata.namespace"}}]}}]}}"#;
 const TOLERATION: &str = r#"{"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300}"#;
+
+/// What to make of a PriorityClass or a RuntimeClass that a Pod names and the files lack.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MissingClasses {
+    /// A manifest cannot be submitted without its PriorityClass. A RuntimeClass is assumed.
+    #[default]
+    Error,
+    /// The files are the whole cluster, so the Pod is refused.
+    Refused,
+    /// It lives in the cluster.
+    Assumed,
+}
+
+/// What the plugins have to say.
+#[derive(Clone, Default)]
+pub struct Notes {
+    pub causes: Vec<Cause>,
+    pub warnings: Vec<String>,
+    pub assumptions: Vec<String>,
+    /// Set under [`MissingClasses::Error`].
+    pub input_error: Option<String>,
+}
+
+impl Notes {
+    pub fn merge(&mut self, later: Self) {
+        self.causes.extend(later.causes);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Plugins<'a> {
+    pub arena: &'a Arena,
+    pub cluster: &'a StaticCluster,
+    pub missing_classes: MissingClasses,
+    /// The group and the plural.
+    pub resource: (&'a str, &'a str),
+    pub write: Write<'a>,
+}
+
+impl<'a> Plugins<'a> {
+    pub fn mutate(&self, object: Value<'a>, notes: &mut Notes) -> Value<'a> {
+        if self.resource != ("", "pods") || !self.write.old.is_null() || !self.write.subresource.is_empty() {
+            return object;
+        }
+        self.cluster.cluster_defaults(self.arena, self.write.namespace).add_to_pod(self.arena, object).unwrap_or_else(
+            |error| {
+                match self.missing_classes {
+                    MissingClasses::Error => notes.input_error = Some(error.message),
+                    MissingClasses::Refused => {
+                        notes.causes.push(Cause::forbidden(Stage::MutatingPlugins, &error.path, error.message))
+                    }
+                    MissingClasses::Assumed => notes.assumptions.push(error.message),
+                }
+                object
+            },
+        )
+    }
+
+    pub fn validate(&self, _: Value<'a>, _: &mut Notes) {}
+}
 
 /// The cluster's objects that the plugins read. A service account or runtime class that is not listed exists and is bare.
 #[derive(Clone, Copy, Default)]
