@@ -1,13 +1,15 @@
 //! Errors and warnings that point at a file, a line and a column.
 
 mod abridged;
+mod lines;
 mod render;
 mod source;
 
 use std::fmt;
 
 pub use abridged::Abridged;
-pub use source::{Location, Source, Span};
+pub use lines::{BYTE_ORDER_MARK, OneLine, line_breaks};
+pub use source::{Location, Place, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -77,8 +79,8 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.location {
-            Some(location) => write!(f, "{location}: {}", self.message),
-            None => f.write_str(&self.message),
+            Some(location) => write!(f, "{location}: {}", OneLine(&self.message)),
+            None => OneLine(&self.message).fmt(f),
         }
     }
 }

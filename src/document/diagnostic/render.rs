@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Diagnostic, Location, Severity};
+use super::{BYTE_ORDER_MARK, Diagnostic, Location, OneLine, Severity};
 
 /// Minified JSON is one long line: only this many bytes around the fault are quoted.
 const LONGEST_QUOTE: usize = 400;
@@ -17,7 +17,7 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let mut title = level.primary_title(self.message.as_str());
+        let mut title = level.primary_title(OneLine(&self.message).to_string());
         if let Some(rule) = self.rule {
             title = title.id(rule);
         }
@@ -25,18 +25,19 @@ impl Diagnostic {
         let mut disguised = None;
         if let Some(location) = &self.location {
             let (line, column) = location.start();
+            let file = OneLine(location.file()).to_string();
             let quote = Quote::of(location);
             disguised = quote.text.get(quote.marked.clone()).and_then(disguised_character);
             let snippet = Snippet::source(quote.text).line_start(line);
             let snippet = snippet.annotation(AnnotationKind::Primary.span(quote.marked));
             group = if quote.starts_its_line {
-                group.element(snippet.path(location.file()))
+                group.element(snippet.path(file))
             } else {
-                group.element(Origin::path(location.file()).line(line).char_column(column)).element(snippet)
+                group.element(Origin::path(file).line(line).char_column(column)).element(snippet)
             };
         }
         for (level, text) in [(Level::NOTE, &self.note), (Level::NOTE, &disguised), (Level::HELP, &self.help)] {
-            group = group.elements(text.as_deref().map(|text| level.message(without_controls(text))));
+            group = group.elements(text.as_deref().map(|text| level.message(OneLine(text).to_string())));
         }
         Renderer::styled().render(&[group])
     }
@@ -56,8 +57,12 @@ impl<'a> Quote<'a> {
         let end = text.floor_char_boundary(location.span.end.clamp(start, start + LONGEST_QUOTE));
         let end = start + text.get(start..end).unwrap_or_default().trim_ascii_end().len();
         let (_, line_start) = location.source.line_at(start);
-        let starts_its_line = start - line_start <= LONGEST_QUOTE;
-        let from = if starts_its_line { line_start } else { text.floor_char_boundary(start - 40) };
+        let before = text.get(line_start..start).unwrap_or_default();
+        let before = before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(before);
+        // In an excerpt, the file may have more on this line.
+        let starts_its_line = before.len() <= LONGEST_QUOTE && before.chars().count() + 1 == location.start().1;
+        let shown = if starts_its_line { before.len() } else { before.len().min(40) };
+        let from = text.floor_char_boundary(start - shown);
         let rest = text.get(end..text.floor_char_boundary(end + LONGEST_QUOTE)).unwrap_or_default();
         let to = end + rest.find(['\r', '\n']).unwrap_or(rest.len());
         Self { text: text.get(from..to).unwrap_or_default(), marked: start - from..end - from, starts_its_line }
@@ -78,11 +83,6 @@ fn disguised_character(marked: &str) -> Option<Box<str>> {
         };
         Some(format!("this holds U+{:04X}, {what}", u32::from(character)).into())
     })
-}
-
-/// Notes may quote the user, and the renderer passes their escape sequences through.
-fn without_controls(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}")
 }
 
 #[cfg(test)]
@@ -118,6 +118,18 @@ mod tests {
         assert_eq!(note("Fail\u{200b}").unwrap(), "U+200B, an invisible character");
         assert_eq!(note("“Fail”").unwrap(), "U+201C, a curly quote");
         assert_eq!(note("it’s café"), None);
+    }
+
+    #[test]
+    fn no_text_of_the_user_starts_a_line() {
+        for line_break in ["\n", "\r", "\r\n", "\u{85}", "\u{2028}"] {
+            let text = format!("a{line_break}::error::b");
+            let location = Source::new(&text, &text).at((0..text.len()).into());
+            let diagnostic = Diagnostic::error(&text).at(location).with_note(&*text).with_help(&*text);
+            for shown in [plain(&diagnostic), diagnostic.to_string()] {
+                assert!(shown.split(['\n', '\r']).all(|line| !line.trim_start().starts_with("::")), "{shown}");
+            }
+        }
     }
 
     #[test]

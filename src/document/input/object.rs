@@ -118,16 +118,21 @@ impl Object {
         });
         let mut notes = notes.into_iter().peekable();
         items.filter(|node| !node.is_null()).map(move |mut node| {
-            let span = (node.span.start..node.span.start).into();
             for (key, value) in implied.iter().flatten() {
-                if let (None, NodeKind::Map(pairs)) = (node.get(key).map(drop), &mut node.kind) {
-                    let value = Node { kind: NodeKind::String(value.clone(), ScalarStyle::Plain), span };
-                    pairs.push(Pair { key: (*key).to_owned(), key_span: span, value });
-                }
+                imply(&mut node, key, value);
             }
             let notes = std::iter::from_fn(|| notes.next_if(|note| note.span.start < node.span.end)).collect();
             Self { source: Arc::clone(&source), node, notes }
         })
+    }
+}
+
+/// Gives a map a string that was not written in it, unless it has that key.
+pub(super) fn imply(node: &mut Node, key: &str, value: &str) {
+    let span = (node.span.start..node.span.start).into();
+    if let (None, NodeKind::Map(pairs)) = (node.get(key).map(drop), &mut node.kind) {
+        let value = Node { kind: NodeKind::String(value.to_owned(), ScalarStyle::Plain), span };
+        pairs.push(Pair { key: key.to_owned(), key_span: span, value });
     }
 }
 

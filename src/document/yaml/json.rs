@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::note::{Origin, Pairs};
 use super::{Node, NodeKind, Note, Pair, Parsed, ScalarStyle, locate, scalar};
-use crate::document::diagnostic::{Diagnostic, Source};
+use crate::document::diagnostic::{BYTE_ORDER_MARK, Diagnostic, Source};
 use crate::document::value::MAX_DEPTH;
 
 pub fn documents(source: &Arc<Source>) -> Result<Vec<Parsed>, Diagnostic> {
@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
     }
 
     fn skip_space(&mut self) -> &'a str {
-        self.rest = self.rest.trim_ascii_start();
+        self.rest = self.rest.trim_ascii_start().trim_start_matches(BYTE_ORDER_MARK).trim_ascii_start();
         self.rest
     }
 

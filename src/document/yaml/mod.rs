@@ -3,6 +3,7 @@
 mod decode;
 mod diff;
 mod json;
+mod line_ends;
 mod locate;
 mod node;
 mod note;
@@ -18,9 +19,10 @@ pub use decode::{Decoder, Field, Fields, Text};
 pub use diff::diff;
 pub use node::{Node, NodeKind, Pair, ScalarStyle};
 pub use note::{Note, NoteKind};
+pub use read::has_anchor;
 pub use write::to_string;
 
-use crate::document::diagnostic::{Diagnostic, Source};
+use crate::document::diagnostic::{BYTE_ORDER_MARK, Diagnostic, Source};
 
 /// One document, and what in it may not mean what its author thinks.
 #[derive(Clone, Debug)]
@@ -32,7 +34,8 @@ pub struct Parsed {
 
 /// The documents of a text, without the empty ones. Like kubectl, it tries JSON first if the text opens with a brace.
 pub fn parse(source: &Arc<Source>) -> Result<Vec<Parsed>, Diagnostic> {
-    let mut documents = match source.text().trim_start().strip_prefix('{') {
+    let text = source.text().trim_start();
+    let mut documents = match text.trim_start_matches(BYTE_ORDER_MARK).trim_start().strip_prefix('{') {
         None => read::documents(source)?,
         Some(rest) => json::documents(source).or_else(|json_error| {
             let meant_as_json = rest.trim_start().starts_with(['"', '/']);

@@ -6,11 +6,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::HashMap;
 use saphyr_parser::{Event, Marker, Parser, Tag};
 
+use super::line_ends::Unified;
 use super::note::{Origin, Pairs};
 use super::realign::Realigned;
 use super::scalar::{self, Plain};
 use super::{Node, NodeKind, Note, NoteKind, Pair, Parsed, ScalarStyle, syntax};
-use crate::document::diagnostic::{Diagnostic, Source, Span};
+use crate::document::diagnostic::{BYTE_ORDER_MARK, Diagnostic, Source, Span};
 use crate::document::value::MAX_DEPTH;
 
 pub fn documents(source: &Arc<Source>) -> Result<Vec<Parsed>, Diagnostic> {
@@ -22,10 +23,29 @@ pub fn documents(source: &Arc<Source>) -> Result<Vec<Parsed>, Diagnostic> {
         let message = format!("the control character U+{:04X} is not allowed", u32::from(character));
         return Err(syntax::error(source, at, &message));
     }
-    Builder::new(source).read(None).or_else(|error| match Realigned::new(text) {
-        Some(realigned) => Builder::new(source).read(Some(&realigned)),
+    let unified = if is_everyday { None } else { Unified::new(text) };
+    let text = unified.as_ref().map_or(text, |unified| &unified.text);
+    let saved = |offset| unified.as_ref().map_or(offset, |unified| unified.original_offset(offset));
+    Builder::new(source).read(text, &saved).or_else(|error| match Realigned::new(text) {
+        Some(realigned) => Builder::new(source).read(&realigned.text, &|at| saved(realigned.original_offset(at))),
         None => Err(error),
     })
+}
+
+/// Whether a text may define an anchor. One that does not parse may.
+pub fn has_anchor(text: &str) -> bool {
+    let could_be_one = |(at, _): (usize, &str)| {
+        let (before, after) = text.split_at(at);
+        before.ends_with([' ', '\t', '\n', '\r', '[', '{', ',']) && !after.starts_with("&&")
+    };
+    text.match_indices('&').any(could_be_one)
+        && Parser::new_from_str(text.trim_start_matches(BYTE_ORDER_MARK)).any(|event| match event {
+            Ok((
+                Event::Scalar(_, _, anchor, _) | Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _),
+                _,
+            )) => anchor != 0,
+            other => other.is_err(),
+        })
 }
 
 /// Turns the parser's offsets, which count characters, into bytes.
@@ -91,10 +111,10 @@ impl<'a> Builder<'a> {
         Self { source, open, anchors, allowance, reached: 0, notes, documents }
     }
 
-    fn read(mut self, realigned: Option<&Realigned>) -> Result<Vec<Parsed>, Diagnostic> {
-        let text = realigned.map_or(self.source.text(), |realigned| &realigned.text);
+    /// Reads the source's text or a mended copy of it, whose offsets `original` maps back.
+    fn read(mut self, text: &str, original: &dyn Fn(usize) -> usize) -> Result<Vec<Parsed>, Diagnostic> {
         let offsets = Offsets::new(text);
-        let offset = |marker| realigned.map_or(offsets.byte(marker), |r| r.original_offset(offsets.byte(marker)));
+        let offset = |marker| original(offsets.byte(marker));
         for event in Parser::new_from_str(text) {
             let (event, span) = event.map_err(|e| syntax::error(self.source, offset(*e.marker()), e.info()))?;
             self.event(event, (offset(span.start)..offset(span.end)).into())?;
@@ -291,7 +311,7 @@ fn as_value(source: &Arc<Source>, node: Node) -> Result<Node, Diagnostic> {
 fn as_key(source: &Arc<Source>, node: Node) -> Result<String, Diagnostic> {
     let refuse = |message| Err(syntax::error(source, node.span.start, message));
     let (before, written) = (source.text().get(..node.span.start), source.text().get(node.span.range()));
-    let wrapped = written.is_some_and(|written| written.contains('\n'));
+    let wrapped = written.is_some_and(|written| written.contains(['\n', '\r']));
     match node.kind {
         // The parser lets these through inside braces, where a missing comma or a `//` comment would become a key.
         _ if wrapped && !before.is_some_and(|before| before.trim_ascii_end().ends_with('?')) => {

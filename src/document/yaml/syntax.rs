@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::{Note, NoteKind};
-use crate::document::diagnostic::{Diagnostic, Source};
+use crate::document::diagnostic::{BYTE_ORDER_MARK, Diagnostic, Source};
 
 pub fn error(source: &Arc<Source>, offset: usize, message: &str) -> Diagnostic {
     let text = source.text();
     let (before, after) = text.split_at(text.floor_char_boundary(offset));
-    let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-    let line = text.get(line_start..before.len() + after.find('\n').unwrap_or(after.len())).unwrap_or_default();
+    let line_start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+    let line = text.get(line_start..before.len() + after.find(['\n', '\r']).unwrap_or(after.len())).unwrap_or_default();
     if let Some(tag) = tag_start(line).filter(|tag| line_start + tag <= offset) {
         let span = (line_start + tag..line_start + line.trim_end().len()).into();
         return Note { kind: NoteKind::SwallowedTag, span }.diagnostic(source);
@@ -34,8 +34,11 @@ fn tag_start(line: &str) -> Option<usize> {
 }
 
 fn cause(text: &str, line: &str, message: &str) -> Option<&'static str> {
-    let any_line = |test: fn(&str) -> bool| text.lines().any(test);
-    Some(if any_line(|line| line.starts_with("<<<<<<< ")) {
+    let text = text.trim_start_matches(BYTE_ORDER_MARK);
+    let any_line = |test: fn(&str) -> bool| text.split(['\n', '\r']).any(test);
+    Some(if message.contains("U+0000") {
+        "the file may be UTF-32, or not text at all; save it as UTF-8"
+    } else if any_line(|line| line.starts_with("<<<<<<< ")) {
         "the file holds a merge conflict"
     } else if any_line(|line| line.starts_with("```")) {
         "remove the ``` lines, which are Markdown's"
