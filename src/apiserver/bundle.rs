@@ -5,12 +5,15 @@ use std::path::Path;
 use super::StaticCluster;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::{self, Object};
+use crate::engine::load::{Loaded, Rejection, load};
 use crate::engine::{authorization, policy};
 
 pub struct Bundle {
     pub admission: policy::PolicySet,
     pub authorization: authorization::PolicySet,
     pub cluster: StaticCluster,
+    /// A warning for each thing that was given and will not run. Every command shows them.
+    pub notices: Vec<Diagnostic>,
 }
 
 impl Bundle {
@@ -28,23 +31,17 @@ impl Bundle {
 
     /// Whatever could be loaded, beside the errors. Such a bundle is for lint, and must not be run.
     pub fn with_errors(objects: impl IntoIterator<Item = Result<Object, Diagnostic>>) -> (Self, Vec<Diagnostic>) {
-        let mut loader = policy::Loader::default();
-        let (mut access_policies, mut others, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-        for object in objects {
-            match object {
-                Ok(object) if policy::claims(&object) => loader.add(&object),
-                Ok(object) if authorization::claims(&object.node) => access_policies.push(object),
-                Ok(object) => others.push(object),
-                Err(error) => errors.push(error),
-            }
-        }
-        let (admission, admission_errors) = loader.finish();
-        let documents = access_policies.iter().map(|object| (&object.source, &object.node));
-        let (authorization, authorization_errors) = authorization::PolicySet::load(documents);
+        let (bundle, rejections) = Self::with_rejections(objects);
+        (bundle, rejections.into_iter().flat_map(|rejection| rejection.errors).collect())
+    }
+
+    /// Like [`with_errors`](Self::with_errors), with each policy's errors kept apart.
+    pub fn with_rejections(objects: impl IntoIterator<Item = Result<Object, Diagnostic>>) -> (Self, Vec<Rejection>) {
+        let Loaded { admission, authorization, others, notices, mut rejections } = load(objects);
         let param_kinds = admission.policies().iter().filter_map(|policy| policy.param_kind.as_ref());
-        let (cluster, file_errors) = StaticCluster::load(&others, param_kinds);
-        errors.extend([admission_errors, authorization_errors, file_errors].into_iter().flatten());
-        (Self { admission, authorization, cluster }, errors)
+        let (cluster, errors) = StaticCluster::load(&others, param_kinds);
+        rejections.extend(errors.into_iter().map(|error| Rejection { policy: None, errors: vec![error] }));
+        (Self { admission, authorization, cluster, notices }, rejections)
     }
 
     /// Whether it holds no policy of any kind.

@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
+use crate::apiserver::Bundle;
 use crate::document::diagnostic::Diagnostic;
 
 /// The verdict of a command that ran to its end.
@@ -58,6 +60,13 @@ pub fn report(diagnostics: &[Diagnostic]) {
         // Nothing is left to report a closed stream to.
         let _ = writeln!(stderr, "{}\n", diagnostic.render());
     }
+}
+
+/// Loads what `--policies` names, and warns of whatever in it will not run.
+pub fn load_bundle(paths: &[impl AsRef<Path>]) -> Result<Bundle, Failure> {
+    let bundle = Bundle::load(paths)?;
+    report(&bundle.notices);
+    Ok(bundle)
 }
 
 pub fn finish(result: Result<Outcome, Failure>) -> ExitCode {

@@ -3,4 +3,5 @@
 pub mod admission;
 pub mod authorization;
 pub mod cluster_state;
+pub mod load;
 pub mod policy;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::fixtures::tidy;
 use crate::document::diagnostic::{Diagnostic, nearest};
 use crate::document::input::{self, Object};
-use crate::engine::{authorization, policy};
+use crate::engine::load::Role;
 
 #[derive(Default)]
 pub struct Found {
@@ -33,7 +33,7 @@ pub fn discover(paths: &[PathBuf]) -> Result<Found, Vec<Diagnostic>> {
                     for object in Object::expand(Ok(document)).into_iter().flatten() {
                         if is_test(&object) {
                             found.tests.push(object);
-                        } else if !is_fixture && (policy::claims(&object) || authorization::claims(&object.node)) {
+                        } else if !is_fixture && Role::of(&object).is_policy() {
                             found.policies.push(object);
                         }
                     }

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::outcome::{Failure, Outcome, report};
+use super::outcome::{Failure, Outcome, load_bundle, report};
 use crate::apiserver;
 use crate::apiserver::Bundle;
-use crate::document::diagnostic::Diagnostic;
+use crate::document::diagnostic::{Diagnostic, OneLine};
 use crate::document::value::Arena;
 use crate::engine::authorization::{Decision, Effect};
 use crate::engine::cluster_state::ClusterState;
@@ -58,7 +58,7 @@ struct Verdicts<'a> {
 
 impl CanI {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let bundle = Bundle::load(&self.policies)?;
+        let bundle = load_bundle(&self.policies)?;
         if bundle.authorization.is_empty() && bundle.cluster.rbac().is_empty() {
             report(&[Diagnostic::warning("no authorization policy, role or binding was given")]);
         }
@@ -95,11 +95,11 @@ impl<'a> Verdicts<'a> {
                 writeln!(out, "celadon: on the anonymous allow-list {list:?}")?
             }
             Decision { reason: "", .. } => writeln!(out, "celadon: no policy allows or denies this")?,
-            Decision { reason, .. } => writeln!(out, "celadon: {reason}")?,
+            Decision { reason, .. } => writeln!(out, "celadon: {}", OneLine(reason))?,
         }
         match &self.rbac {
             Some(Verdict { reason, .. }) if reason.is_empty() => writeln!(out, "RBAC: no binding allows this"),
-            Some(Verdict { reason, .. }) => writeln!(out, "{reason}"),
+            Some(Verdict { reason, .. }) => writeln!(out, "{}", OneLine(reason)),
             None if self.allowed.is_none() => {
                 writeln!(out, "RBAC: decides this, but the files hold no roles or bindings")
             }

@@ -4,7 +4,7 @@ mod print;
 
 use std::path::{Path, PathBuf};
 
-use super::outcome::{Failure, Outcome};
+use super::outcome::{Failure, Outcome, load_bundle};
 use super::request_flags::{RequestFlags, title};
 use crate::apiserver;
 use crate::apiserver::{Bundle, StaticCluster, stored};
@@ -60,7 +60,7 @@ impl Eval {
     pub fn run(self) -> Result<Outcome, Failure> {
         self.request.check_standard_input(self.files.iter().chain(&self.policies).chain(&self.params))?;
         let (program, variables) = self.compile()?;
-        let bundle = Bundle::load(&self.policies)?;
+        let bundle = load_bundle(&self.policies)?;
         let params = self.params.as_deref().map(|path| load_params(path, &bundle.cluster)).transpose()?;
         let trial = Trial { bundle, program, variables, params, format: self.output };
         if self.files.is_empty() {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::cel::{Evaluation, Failure, Program, Type};
 use crate::cli::outcome::report;
-use crate::document::diagnostic::Diagnostic;
+use crate::document::diagnostic::{Diagnostic, OneLine};
 use crate::document::value::Value;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -77,7 +77,7 @@ impl<'a> EvalReport<'a> {
             }
             (Format::Text, Evaluated::Value { literal, r#type: found, .. }) => {
                 if let Some(object) = &self.object {
-                    writeln!(out, "# {object}")?;
+                    writeln!(out, "# {}", OneLine(object))?;
                 }
                 let remark = if *found == self.checked_type { "" } else { " (dyn to the checker)" };
                 writeln!(out, "value: {literal}\ntype:  {found}{remark}\ncost:  {}", self.cost)

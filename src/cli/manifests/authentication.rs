@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::apiserver::Bundle;
-use crate::cli::outcome::{Failure, Outcome, report};
+use crate::cli::outcome::{Failure, Outcome, load_bundle, report};
 use crate::document::value::Arena;
 use crate::document::yaml;
 use crate::engine::cluster_state::ClusterState;
@@ -26,7 +25,7 @@ pub struct Authentication {
 
 impl Authentication {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let bundle = Bundle::load(&self.policies)?;
+        let bundle = load_bundle(&self.policies)?;
         let lists = bundle.authorization.allow_lists();
         if lists.is_empty() {
             return Err(Failure::message("the files hold no anonymous allow-list"));

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::apiserver::Bundle;
-use crate::cli::outcome::{Failure, Outcome, report};
+use crate::cli::outcome::{Failure, Outcome, load_bundle, report};
 use crate::document::value::Arena;
 use crate::document::value::names::{is_dns_label, is_dns_subdomain};
 use crate::document::yaml;
@@ -53,7 +52,7 @@ pub struct Authorization {
 
 impl Authorization {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let policies = Bundle::load(&self.policies)?.authorization;
+        let policies = load_bundle(&self.policies)?.authorization;
         if policies.is_empty() {
             return Err(Failure::message("the files hold no SelectorPolicy and no anonymous allow-list"));
         }

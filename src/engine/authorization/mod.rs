@@ -4,9 +4,9 @@
 
 mod control_plane;
 mod decide;
+mod decode;
 mod endpoint;
 mod hint;
-mod load;
 mod policy;
 mod review;
 mod rule;
@@ -15,8 +15,8 @@ mod set;
 mod values;
 
 pub use decide::{Decision, Effect};
+pub use decode::{SetBuilder, kinds};
 pub use endpoint::AnonymousPath;
-pub use load::claims;
 pub use policy::{AllowList, HEALTH_PATHS, Mode, SELECTOR_VERBS, SelectorPolicy, Subject, SubjectKind};
 pub use review::Unanswered;
 pub use rule::NamespacedRule;

@@ -15,8 +15,8 @@ use crate::document::value::selector::{self, Operator};
 use crate::kubernetes::rbac::Requirement;
 
 pub fn try_load(text: &str) -> (PolicySet, Vec<Diagnostic>) {
-    let objects = input::from_text("policies.yaml", text).unwrap();
-    PolicySet::load(objects.iter().filter(|object| super::claims(&object.node)).map(|o| (&o.source, &o.node)))
+    let loaded = crate::engine::load::load(input::from_text("policies.yaml", text).unwrap().into_iter().map(Ok));
+    (loaded.authorization, loaded.rejections.into_iter().flat_map(|rejection| rejection.errors).collect())
 }
 
 pub fn load(text: &str) -> PolicySet {

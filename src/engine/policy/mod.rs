@@ -5,10 +5,10 @@ mod matching;
 mod model;
 mod set;
 
-pub use decode::claims;
+pub use decode::{GROUP, kinds};
 pub use matching::{GroupVersionResource, MatchResources, Operation, RequestAttributes, ResourceRule, Scope};
 pub use model::{
     Action, Binding, Expression, FailurePolicy, Mutation, ParamChoice, ParamKind, PatchType, Phase, Policy, Reason,
     Validation,
 };
-pub use set::{Loader, PolicySet};
+pub use set::{PolicySet, SetBuilder};

@@ -9,43 +9,41 @@ use crate::document::input::Object;
 
 /// Gathers a set one object at a time, so that no document need be kept.
 #[derive(Default)]
-pub struct Loader {
+pub struct SetBuilder {
     policies: Vec<Policy>,
     bindings: Vec<Binding>,
     first_seen: HashMap<(&'static str, String), Location>,
-    errors: Vec<Diagnostic>,
 }
 
-impl Loader {
-    /// Adds an object that [`claims`](super::claims) holds for.
-    pub fn add(&mut self, object: &Object) {
-        let (decoded, errors) = decode(object);
-        self.errors.extend(errors);
+impl SetBuilder {
+    /// Adds as much of a policy or a binding as makes sense, and returns its errors.
+    pub fn add(&mut self, object: &Object) -> Vec<Diagnostic> {
+        let (decoded, mut errors) = decode(object);
         let (kind, name) = match &decoded {
             Some(Decoded::Policy(policy)) => (policy.phase.policy_kind(), &policy.name),
             Some(Decoded::Binding(binding)) => (binding.phase.binding_kind(), &binding.name),
-            None => return,
+            None => return errors,
         };
         // Objects with only a `generateName` get distinct names from the API server.
         if !object.name().is_empty()
             && let Some(first) = self.first_seen.insert((kind, name.to_string()), name.location.clone())
         {
             let error = Diagnostic::error(format!("{kind} {:?} is defined twice", name.as_str()));
-            let error = error.with_rule("invalid-policy").at(name.location.clone());
-            return self
-                .errors
-                .push(error.with_note(format!("a cluster would keep only one; the other is at {first}")));
+            let error = error.at(name.location.clone());
+            errors.push(error.with_note(format!("a cluster would keep only one; the other is at {first}")));
+            return errors;
         }
         match decoded {
             Some(Decoded::Policy(policy)) => self.policies.push(policy),
             Some(Decoded::Binding(binding)) => self.bindings.push(binding),
             None => {}
         }
+        errors
     }
 
-    /// The set, and all the errors in it. Only a set without errors may be run.
-    pub fn finish(self) -> (PolicySet, Vec<Diagnostic>) {
-        (PolicySet::new(self.policies, self.bindings), self.errors)
+    /// The set may be run only if nothing that was added had errors.
+    pub fn finish(self) -> PolicySet {
+        PolicySet::new(self.policies, self.bindings)
     }
 }
 

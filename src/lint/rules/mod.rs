@@ -7,6 +7,7 @@ mod cel_compile;
 mod control_plane_lockout;
 mod cost_risk;
 mod dangling_binding;
+mod foreign_policy;
 mod immutable_on_update;
 mod invalid_policy;
 mod match_condition_scope;
@@ -34,7 +35,7 @@ use super::Rule;
 use crate::document::diagnostic::Diagnostic;
 
 /// In the order of the reference.
-pub static RULES: [&Rule; 29] = [
+pub static RULES: [&Rule; 30] = [
     &invalid_policy::RULE,
     &cel_compile::RULE,
     &unknown_field::RULE,
@@ -47,6 +48,7 @@ pub static RULES: [&Rule; 29] = [
     &cost_risk::RULE,
     &unbound_policy::RULE,
     &dangling_binding::RULE,
+    &foreign_policy::RULE,
     &param_mismatch::RULE,
     &matches_nothing::RULE,
     &subresource_gap::RULE,

@@ -11,7 +11,7 @@ use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
 use crate::document::yaml::Decoder;
 
-const GROUP: &str = "admissionregistration.k8s.io";
+pub const GROUP: &str = "admissionregistration.k8s.io";
 const VERSIONS: [&str; 3] = [
     "admissionregistration.k8s.io/v1",
     "admissionregistration.k8s.io/v1beta1",
@@ -19,15 +19,8 @@ const VERSIONS: [&str; 3] = [
 ];
 const PHASES: [Phase; 2] = [Phase::Mutating, Phase::Validating];
 
-fn kinds() -> impl Iterator<Item = &'static str> {
+pub fn kinds() -> impl Iterator<Item = &'static str> {
     PHASES.into_iter().flat_map(|phase| [phase.policy_kind(), phase.binding_kind()])
-}
-
-/// Whether an object is meant to be an admission policy or binding. That includes one whose kind or
-/// API version is misspelt, which would otherwise be ignored and so enforce nothing.
-pub fn claims(object: &Object) -> bool {
-    let (group, kind) = (object.api_version().split('/').next().unwrap_or_default(), object.kind());
-    kinds().any(|known| known == kind) || (group == GROUP && !kind.ends_with("WebhookConfiguration"))
 }
 
 pub enum Decoded {
@@ -59,7 +52,6 @@ pub fn decode(object: &Object) -> (Option<Decoded>, Vec<Diagnostic>) {
         }
     };
     let mut errors = decoder.finish();
-    errors.iter_mut().for_each(|error| error.rule = error.rule.or(Some("invalid-policy")));
     errors.sort_by_key(|error| error.location.as_ref().map(|location| location.span.start));
     if let Some(Decoded::Policy(policy)) = &mut decoded {
         policy.is_valid = errors.is_empty();

@@ -3,16 +3,11 @@
 use serde_json::{Value as Json, json};
 
 use crate::document::input;
-use crate::engine::policy::{Loader, claims};
+use crate::engine::load::load;
 
 fn errors_of(text: &str) -> Vec<String> {
-    let mut loader = Loader::default();
-    input::from_text("p.yaml", text)
-        .unwrap()
-        .iter()
-        .filter(|object| claims(object))
-        .for_each(|object| loader.add(object));
-    loader.finish().1.iter().map(ToString::to_string).collect()
+    let rejections = load(input::stream_bytes("p.yaml", text.into())).rejections;
+    rejections.iter().flat_map(|rejection| &rejection.errors).map(ToString::to_string).collect()
 }
 
 fn rule(changes: Json) -> Json {

@@ -5,11 +5,11 @@ mod rule;
 mod selector_policy;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::{AllowList, PolicySet, SelectorPolicy};
-use crate::document::diagnostic::{Diagnostic, Location, Source};
-use crate::document::yaml::{Decoder, Field, Node, Text};
+use crate::document::diagnostic::{Diagnostic, Location};
+use crate::document::input::Object;
+use crate::document::yaml::{Decoder, Field, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
@@ -43,58 +43,59 @@ const METADATA: [&str; 15] = [
     "managedFields",
 ];
 
-enum Loaded {
+enum Decoded {
     Policy(SelectorPolicy),
     AllowList(AllowList),
 }
 
-/// Whether a document is for [`PolicySet::load`]. The kind or the API group is enough, so that a slip
-/// in the other is reported, and does not turn a policy into an object that nothing reads.
-pub fn claims(document: &Node) -> bool {
-    let (version, kind) = (document.text_at(&["apiVersion"]), document.text_at(&["kind"]));
-    let is_our_group = version.split('/').next() == Some("celadon.dev");
-    KINDS.iter().any(|known| known.0.eq_ignore_ascii_case(kind))
-        || (is_our_group && !["PolicyTest", crate::kubernetes::schema::SAVED_KIND].contains(&kind))
+/// The kinds that [`SetBuilder`] takes.
+pub fn kinds() -> impl Iterator<Item = &'static str> {
+    KINDS.into_iter().map(|(name, _)| name)
 }
 
-impl PolicySet {
-    /// The sound policies among documents that [`claims`] accepts, and every error in the others.
-    /// A set with errors is for lint alone: it lacks policies, so it must never decide anything.
-    pub fn load<'d>(documents: impl IntoIterator<Item = (&'d Arc<Source>, &'d Node)>) -> (Self, Vec<Diagnostic>) {
-        let (mut policies, mut allow_lists, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-        let mut names = Names::default();
-        for (source, node) in documents {
-            let decoder = Decoder::new(source);
-            let loaded = read(&decoder.root(node), &mut names);
-            let found = decoder.finish();
-            match loaded.filter(|_| found.is_empty()) {
-                Some(Loaded::Policy(policy)) => policies.push(policy),
-                Some(Loaded::AllowList(list)) => allow_lists.push(list),
-                None => {}
-            }
-            errors.extend(
-                found.into_iter().map(|error| Diagnostic { rule: error.rule.or(Some("invalid-policy")), ..error }),
-            );
+/// Gathers a set one object at a time.
+#[derive(Default)]
+pub struct SetBuilder {
+    policies: Vec<SelectorPolicy>,
+    allow_lists: Vec<AllowList>,
+    names: Names,
+}
+
+impl SetBuilder {
+    /// Adds a policy if it is sound, and otherwise returns its errors.
+    pub fn add(&mut self, object: &Object) -> Vec<Diagnostic> {
+        let decoder = Decoder::new(&object.source);
+        let decoded = read(&decoder.root(&object.node), &mut self.names);
+        let errors = decoder.finish();
+        match decoded.filter(|_| errors.is_empty()) {
+            Some(Decoded::Policy(policy)) => self.policies.push(policy),
+            Some(Decoded::AllowList(list)) => self.allow_lists.push(list),
+            None => {}
         }
-        (Self::new(policies, allow_lists), errors)
+        errors
+    }
+
+    /// If anything that was added had errors, the set lacks policies, and must never decide anything.
+    pub fn finish(self) -> PolicySet {
+        PolicySet::new(self.policies, self.allow_lists)
     }
 }
 
-fn read(document: &Field<'_>, names: &mut Names) -> Option<Loaded> {
+fn read(document: &Field<'_>, names: &mut Names) -> Option<Decoded> {
     // Which other keys belong here depends on the kind.
     let kind = document.entries().into_iter().find(|entry| entry.0 == "kind").map(|entry| entry.1);
     let kind = kind.unwrap_or_else(|| document.fields(&["apiVersion", "metadata", "spec"]).get("kind"));
     let kind = kind.required().choice(&KINDS)?;
     if kind == Kind::Authentication {
-        return allow_list::read_authentication(document).map(Loaded::AllowList);
+        return allow_list::read_authentication(document).map(Decoded::AllowList);
     }
     let fields = document.fields(&["apiVersion", "kind", "metadata", "spec"]);
     fields.get("apiVersion").required().choice(&[("celadon.dev/v1alpha1", ())]);
     let name = names.read(kind, &fields.get("metadata"));
     if kind == Kind::Selector {
-        selector_policy::read(name, &fields.get("spec")).map(Loaded::Policy)
+        selector_policy::read(name, &fields.get("spec")).map(Decoded::Policy)
     } else {
-        allow_list::read_policy(name, &fields.get("spec")).map(Loaded::AllowList)
+        allow_list::read_policy(name, &fields.get("spec")).map(Decoded::AllowList)
     }
 }
 

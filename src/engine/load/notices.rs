@@ -1,0 +1,41 @@
+//! Names what was given among the policies, and loads without an error, but will not run.
+
+use super::Role;
+use crate::document::diagnostic::Diagnostic;
+use crate::document::input::Object;
+use crate::engine::policy::PolicySet;
+
+pub fn notices(policies: &PolicySet, others: &[Object]) -> Vec<Diagnostic> {
+    let not_run = others.iter().filter_map(|object| not_run(policies, object));
+    let unbound = policies.policies().iter().filter(|policy| policy.bindings.is_empty()).map(|policy| {
+        let (kind, name) = (policy.phase.policy_kind(), policy.name.as_str());
+        Diagnostic::warning(format!("{kind} {name:?} will not run: it has no binding"))
+            .with_rule("unbound-policy")
+            .at(policy.name.location.clone())
+            .with_help(format!("add a {} that names it", policy.phase.binding_kind()))
+    });
+    let dangling = policies.dangling_bindings().iter().map(|binding| {
+        let (kind, name, policy) = (binding.phase.binding_kind(), binding.name.as_str(), binding.policy_name.as_str());
+        Diagnostic::warning(format!("{kind} {name:?} has no effect: its policy {policy:?} was not given"))
+            .with_rule("dangling-binding")
+            .at(binding.policy_name.location.clone())
+    });
+    not_run.chain(unbound).chain(dangling).collect()
+}
+
+fn not_run(policies: &PolicySet, object: &Object) -> Option<Diagnostic> {
+    let (kind, name) = (object.kind(), object.name());
+    let notice = match Role::of(object) {
+        Role::Foreign(engine) => Diagnostic::warning(format!("{kind} {name:?} will not run: it is a {engine} policy"))
+            .with_rule("foreign-policy")
+            .with_help("rewrite it as a ValidatingAdmissionPolicy or a MutatingAdmissionPolicy"),
+        Role::OtherAdmissionControl => {
+            Diagnostic::warning(format!("{kind} {name:?} is not applied: celadon runs only policies"))
+        }
+        _ => return None,
+    };
+    // The native policies that Gatekeeper generates take its constraints as their params.
+    let mut param_kinds = policies.policies().iter().filter_map(|policy| policy.param_kind.as_ref());
+    let is_param = param_kinds.any(|param| param.kind == kind && param.api_version == object.api_version());
+    (!is_param).then(|| notice.at(object.location()))
+}
