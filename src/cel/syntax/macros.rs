@@ -1,4 +1,6 @@
 //! Tells macros from calls, by name and number of arguments.
+//!
+//! Follows `vendor/github.com/google/cel-go/parser/macro.go` in Kubernetes v1.34.
 
 use super::ast::{Expr, ExprKind, Literal, Macro, MacroKind, Name};
 use crate::cel::issue::{Issue, IssueKind};

@@ -1,16 +1,16 @@
 //! From text to a syntax tree. Only this module knows the `cel` crate, whose parser it uses.
+//!
+//! Limits and messages follow `vendor/github.com/google/cel-go/parser/parser.go` in Kubernetes v1.34.
 
 pub mod ast;
 mod lower;
 mod macros;
-mod quick;
 mod tokens;
 
 use ast::Ast;
 use tokens::Tokens;
 
 use super::issue::{CompileError, Issue, IssueKind};
-use super::with_stack;
 
 const MAX_CODE_POINTS: usize = 100_000;
 const MAX_DEPTH: u16 = 250;
@@ -31,16 +31,11 @@ pub fn parse(source: &str) -> Result<Ast, CompileError> {
     if tokens.deepest() >= usize::from(MAX_DEPTH) {
         return Err(refuse(vec![beyond_limit(source, TOO_NESTED)]));
     }
-    with_stack(|| quick::parse(&tokens)).map_or_else(|| parse_fully(source, &tokens), Ok)
-}
-
-fn parse_fully(source: &str, tokens: &Tokens<'_>) -> Result<Ast, CompileError> {
-    let refuse = |issues| CompileError::from_issues(source, issues);
     stacker::maybe_grow(PARSER_STACK_BYTES, PARSER_STACK_BYTES, || {
         let parser = ::cel::Env::default().parser().enable_optional_syntax(true).max_recursion_depth(MAX_DEPTH);
         match parser.parse_with_source_info(source) {
-            Ok((root, offsets)) => lower::lower(source, tokens, &offsets, root).map_err(refuse),
-            Err(failure) => Err(refuse(reword_all(source, tokens, &failure.errors))),
+            Ok((root, offsets)) => lower::lower(source, &tokens, &offsets, root).map_err(refuse),
+            Err(failure) => Err(refuse(reword_all(source, &tokens, &failure.errors))),
         }
     })
 }

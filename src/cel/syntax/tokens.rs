@@ -59,16 +59,6 @@ impl<'s> Tokens<'s> {
         &self.source[self.range(index)]
     }
 
-    #[inline]
-    pub fn first_byte(&self, index: usize) -> Option<u8> {
-        self.source.as_bytes().get(self.range(index).start).copied()
-    }
-
-    /// The text of some tokens, with whatever is between them.
-    pub fn joined(&self, indices: Range<usize>) -> &'s str {
-        &self.source[self.range(indices.start).start..self.range(indices.end - 1).end]
-    }
-
     pub fn depth(&self, index: usize) -> usize {
         self.tokens.get(index).map_or(0, |token| token.depth)
     }
