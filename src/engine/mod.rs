@@ -5,3 +5,5 @@ pub mod authorization;
 pub mod cluster_state;
 pub mod load;
 pub mod policy;
+#[cfg(test)]
+mod selection_tests;
