@@ -1,12 +1,12 @@
 //! Whole objects that a case's result must equal, and their rewriting by `--update`.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Findings;
 use super::fixtures::{Fixtures, tidy};
 use crate::document::diagnostic::{Diagnostic, Location};
+use crate::document::file::write_atomically;
 use crate::document::input::{self, Object};
 use crate::document::value::{Arena, Value};
 use crate::document::yaml::{self, Field};
@@ -95,6 +95,8 @@ impl Snapshots {
 
 fn write(path: &Path, object: Value<'_>) -> std::io::Result<()> {
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, if is_json { serde_json::to_string_pretty(&object)? + "\n" } else { yaml::to_string(object) })
+    write_atomically(
+        path,
+        if is_json { serde_json::to_string_pretty(&object)? + "\n" } else { yaml::to_string(object) },
+    )
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::cli::outcome::{Failure, Outcome, load_bundle, report};
+use crate::document::file::write_atomically;
 use crate::document::value::Arena;
 use crate::document::value::names::{is_dns_label, is_dns_subdomain};
 use crate::document::yaml;
@@ -96,10 +97,8 @@ impl Authorization {
 
 /// Writes a file in one step, so that an API server that watches it never reads a part.
 fn replace(folder: &Path, name: &str, text: &str) -> Result<(), Failure> {
-    let (path, draft) = (folder.join(name), folder.join(format!(".{name}.new")));
-    std::fs::create_dir_all(folder)
-        .and_then(|()| std::fs::write(&draft, text))
-        .and_then(|()| std::fs::rename(&draft, &path))
+    let path = folder.join(name);
+    write_atomically(&path, text)
         .map_err(|error| Failure::message(format_args!("cannot write {}: {error}", path.display())))
 }
 
