@@ -73,6 +73,10 @@ pub struct Remark {
 }
 
 impl Remark {
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub fn error(&self, manifest: &Object) -> Diagnostic {
         Diagnostic::error(&self.message).at(manifest.locate(&self.path))
     }

@@ -63,7 +63,6 @@ pub fn pieces_from(name: &str, bytes: impl Read + Send + 'static) -> Pieces {
 }
 
 /// Like [`stream`], for a file that is in memory.
-#[cfg(any(test, feature = "unstable"))]
 pub fn stream_bytes(name: &str, bytes: Vec<u8>) -> impl Iterator<Item = Result<Object, Diagnostic>> + use<> {
     pieces_from(name, io::Cursor::new(bytes)).flat_map(objects).map(|object| object?.checked())
 }

@@ -16,15 +16,19 @@ use crate::kubernetes::rbac::{AccessTarget, Attributes, Requirement, ResourceAtt
 /// How many policies a reason names.
 const NAMED: usize = 3;
 
+/// What an authorizer says of a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
+    /// No later authorizer is asked.
     Allow,
+    /// No later authorizer is asked, so RBAC cannot allow it.
     Deny,
     /// The next authorizer decides.
     NoOpinion,
 }
 
 impl Effect {
+    /// `allow`, `deny` or `no-opinion`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Allow => "allow",

@@ -26,7 +26,6 @@ pub struct Loaded {
 /// The errors of one policy or binding, or of one document that could not be read.
 pub struct Rejection {
     /// The kind and the name, if the document got as far as having them.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub policy: Option<(String, String)>,
     pub errors: Vec<Diagnostic>,
 }
