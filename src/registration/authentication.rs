@@ -1,6 +1,8 @@
 //! The API server's own limit on anonymous requests, for the same allow-list: a second line of defence.
 //!
 //! That format is a list of exact paths, open to any verb. What it cannot express is left out, and reported.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/authentication/request/anonymous/anonymous.go` in Kubernetes v1.34.
 
 use std::collections::BTreeSet;
 

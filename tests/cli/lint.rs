@@ -44,6 +44,22 @@ fn with_awkward_name() -> String {
 }
 
 #[test]
+fn every_command_names_what_will_not_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let others = "---\napiVersion: kyverno.io/v1\nkind: ClusterPolicy\nmetadata: {name: deny-all}\n\
+                  ---\napiVersion: celadon.dev/v1alpha1\nkind: AnonymousPolicy\nmetadata: {name: a}\nspec: {rules: []}\n";
+    let text = policy("true").replace("policyName: p", "policyName: q") + others;
+    std::fs::write(folder.path().join("p.yaml"), &text).unwrap();
+    for command in ["eval 1", "can-i get pods --as dev", "manifests authentication", "manifests authorization"] {
+        let said = run(celadon().current_dir(&folder).args(command.split(' ')).args(["-p", "p.yaml"])).stderr;
+        for notice in [r#""deny-all" will not run"#, r#""p" will not run"#, r#""p" has no effect"#] {
+            assert_eq!(said.matches(notice).count(), 1, "{command}: {said}");
+        }
+    }
+    assert!(lint(&text, &[]).stdout.contains("warning[foreign-policy]: ClusterPolicy \"deny-all\""));
+}
+
+#[test]
 fn text_shows_the_place_the_reason_and_the_fix() {
     let outcome = lint(&policy("object.tpye == 'Opaque'"), &[]);
     let want = "error[unknown-field]: `object` has no field `tpye` in Secret

@@ -1,4 +1,6 @@
 //! The arguments of `kubectl auth can-i`, and the selectors that it lacks.
+//!
+//! Follows `staging/src/k8s.io/kubectl/pkg/cmd/auth/cani.go` in Kubernetes v1.34.
 
 use std::collections::BTreeMap;
 

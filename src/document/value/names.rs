@@ -1,4 +1,6 @@
 //! The forms that Kubernetes requires of names and labels.
+//!
+//! Follows `staging/src/k8s.io/apimachinery/pkg/util/validation/validation.go` in Kubernetes v1.34.
 
 /// An RFC 1123 label, such as a namespace's name.
 pub fn is_dns_label(text: &str) -> bool {

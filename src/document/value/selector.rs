@@ -1,4 +1,6 @@
 //! Label selectors, as they appear in API objects.
+//!
+//! Follows `staging/src/k8s.io/apimachinery/pkg/apis/meta/v1/helpers.go` in Kubernetes v1.34.
 
 use std::fmt;
 

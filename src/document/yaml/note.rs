@@ -1,4 +1,4 @@
-//! Things that kubectl reads without a word, but perhaps not as their author meant.
+//! Things that kubectl accepts silently, but perhaps not as their author meant.
 
 use std::sync::Arc;
 

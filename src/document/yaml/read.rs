@@ -1,4 +1,6 @@
 //! Builds spanned nodes from the YAML parser's events, with kubectl's rules for scalars, keys, tags and merges.
+//!
+//! Follows `vendor/go.yaml.in/yaml/v2/decode.go` in Kubernetes v1.34.
 
 use std::sync::Arc;
 
@@ -17,13 +19,13 @@ use crate::document::value::MAX_DEPTH;
 pub fn documents(source: &Arc<Source>) -> Result<Vec<Parsed>, Diagnostic> {
     let text = source.text();
     let forbidden = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}');
-    // Without a branch in it, this look at the bytes is many times quicker than the search.
-    let is_everyday = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'));
-    if !is_everyday && let Some((at, character)) = text.char_indices().find(|(_, c)| forbidden(*c)) {
+    // This check has no branch, so it is vectorised, and many times quicker than the search that it guards.
+    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'));
+    if !is_plain_ascii && let Some((at, character)) = text.char_indices().find(|(_, c)| forbidden(*c)) {
         let message = format!("the control character U+{:04X} is not allowed", u32::from(character));
         return Err(syntax::error(source, at, &message));
     }
-    let unified = if is_everyday { None } else { Unified::new(text) };
+    let unified = if is_plain_ascii { None } else { Unified::new(text) };
     let text = unified.as_ref().map_or(text, |unified| &unified.text);
     let saved = |offset| unified.as_ref().map_or(offset, |unified| unified.original_offset(offset));
     Builder::new(source).read(text, &saved).or_else(|error| match Realigned::new(text) {

@@ -1,4 +1,6 @@
 //! What an unquoted scalar means to kubectl: YAML 1.1 as go-yaml reads it, and then a trip through JSON.
+//!
+//! Follows `vendor/go.yaml.in/yaml/v2/resolve.go` and `vendor/sigs.k8s.io/yaml/yaml.go` in Kubernetes v1.34.
 
 use super::NodeKind;
 

@@ -1,4 +1,4 @@
-//! Words a YAML syntax error, naming its likely cause.
+//! Describes a YAML syntax error, and names its likely cause.
 
 use std::sync::Arc;
 

@@ -1,4 +1,6 @@
 //! Prints a value as `kubectl get -o yaml` does.
+//!
+//! Follows `vendor/go.yaml.in/yaml/v2/emitterc.go` in Kubernetes v1.34.
 
 use super::locate::NAMED_ESCAPES;
 use super::scalar;

@@ -2,6 +2,8 @@
 //!
 //! The API server tells an authorizer the path only when it is no resource's. So a resource's path is
 //! turned into the attributes that requests for it have.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/endpoints/request/requestinfo.go` in Kubernetes v1.34.
 
 use super::SELECTOR_VERBS;
 use crate::document::yaml::Text;

@@ -1,4 +1,6 @@
 //! SubjectAccessReview on the wire, in v1 and v1beta1, and the log line for its answer.
+//!
+//! The other side is `staging/src/k8s.io/apiserver/plugin/pkg/authorizer/webhook/webhook.go` in Kubernetes v1.34.
 
 use super::values::Allowance;
 use super::{Decision, Effect, PolicySet};

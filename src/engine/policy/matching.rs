@@ -1,4 +1,6 @@
 //! The rules and selectors that say which requests a policy or a binding is for.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules/rules.go` in Kubernetes v1.34.
 
 use std::fmt;
 

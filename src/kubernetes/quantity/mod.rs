@@ -3,6 +3,9 @@
 //! The API server holds a quantity either as a scaled 64-bit integer or as a big decimal, and the
 //! choice shows: only the first converts to an integer, and the scale decides how a float rounds.
 //! So [`Quantity`] makes the same choice.
+//!
+//! Follows `staging/src/k8s.io/apimachinery/pkg/api/resource/quantity.go` and
+//! `staging/src/k8s.io/apimachinery/pkg/api/resource/amount.go` in Kubernetes v1.34.
 
 mod decimal;
 mod parse;

@@ -1,6 +1,8 @@
 //! May this user do this verb on this resource or path?
 //!
 //! Everything is borrowed, and as in Kubernetes an empty string means "not given".
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/authorization/authorizer/interfaces.go` in Kubernetes v1.34.
 
 use crate::document::value::selector::Operator;
 use crate::document::value::{Arena, ArenaVec, Map, Value};

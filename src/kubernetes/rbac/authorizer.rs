@@ -1,4 +1,6 @@
 //! Kubernetes RBAC, answered from roles and bindings in files.
+//!
+//! Follows `plugin/pkg/auth/authorizer/rbac/rbac.go` in Kubernetes v1.34.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;

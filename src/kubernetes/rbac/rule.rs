@@ -1,4 +1,6 @@
 //! A rule of a Role or ClusterRole, and what it allows.
+//!
+//! Follows `pkg/apis/rbac/v1/evaluation_helpers.go` in Kubernetes v1.34.
 
 use super::{AccessTarget, Attributes, ResourceAttributes};
 use crate::document::value::Value;

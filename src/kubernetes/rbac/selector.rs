@@ -1,4 +1,7 @@
 //! Label and field selectors as kubectl's flags spell them, read into what an authorizer is told.
+//!
+//! Follows `staging/src/k8s.io/apimachinery/pkg/labels/selector.go` and
+//! `staging/src/k8s.io/apimachinery/pkg/fields/selector.go` in Kubernetes v1.34.
 
 use super::Requirement;
 use crate::document::value::names::{is_label_value, is_qualified_name};

@@ -2,6 +2,9 @@
 //!
 //! The webhook fails closed, so all that is routed to it fails while it is down. Routing is therefore as
 //! narrow as the API server's limits allow, and never narrower than the policies.
+//!
+//! The limits are those of `staging/src/k8s.io/apiserver/pkg/apis/apiserver/validation/validation.go` in Kubernetes
+//! v1.34.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,7 @@
 //! Reading the two forms of an anonymous allow-list.
+//!
+//! For an AuthenticationConfiguration, it follows
+//! `staging/src/k8s.io/apiserver/pkg/apis/apiserver/validation/validation.go` in Kubernetes v1.34.
 
 use super::{forbid, rule};
 use crate::document::yaml::{Field, Text};

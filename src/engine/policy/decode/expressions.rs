@@ -1,4 +1,6 @@
 //! Compiles a policy's CEL, and points each issue at its place in the file.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/compile.go` in Kubernetes v1.34.
 
 use super::common::invalid;
 use crate::cel::{self, CompileError, IssueKind, Purpose, Scope};

@@ -1,4 +1,7 @@
 //! Reads policies and bindings, and refuses whatever the API server would refuse to store.
+//!
+//! Follows `pkg/apis/admissionregistration/validation/validation.go` and
+//! `pkg/apis/admissionregistration/v1/defaults.go` in Kubernetes v1.34.
 
 mod binding;
 mod common;
