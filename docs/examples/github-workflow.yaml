@@ -1,5 +1,4 @@
-# Copy to .github/workflows/policies.yaml. Set the repository variables CELADON_REPOSITORY and CELADON_REVISION
-# to the git URL that you get celadon from, and to a commit of it.
+# Copy to .github/workflows/policies.yaml. Replace OWNER with the owner of the repository that you get celadon from.
 name: policies
 on:
   pull_request:
@@ -11,21 +10,15 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-    - uses: actions/checkout@v4
-    - id: cache
-      uses: actions/cache@v4
+    - uses: actions/checkout@v7
+    # This also puts celadon on PATH for the later steps.
+    - uses: OWNER/celadon@v0.1.0
       with:
-        path: ~/.cargo/bin/celadon
-        key: celadon-${{ runner.os }}-${{ vars.CELADON_REVISION }}
-    - if: steps.cache.outputs.cache-hit != 'true'
-      env:
-        REPOSITORY: ${{ vars.CELADON_REPOSITORY }}
-        REVISION: ${{ vars.CELADON_REVISION }}
-      run: cargo install --locked --git "$REPOSITORY" --rev "$REVISION" celadon-k8s
-    - run: celadon lint --strict --output github policies
+        args: lint --strict --output github policies
     - run: celadon test --junit junit.xml --lcov lcov.info --fail-under 100 policies
+    - run: celadon check --policies policies --output github manifests
     - if: ${{ !cancelled() }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: policy-reports
         path: |
