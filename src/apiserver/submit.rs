@@ -67,9 +67,9 @@ impl<'a> Submitted<'a> {
 
 /// Something that is wrong with a manifest.
 pub struct Remark {
-    message: String,
+    pub message: String,
     /// Such as `spec.containers[0].image`; empty for the whole object.
-    pub(super) path: String,
+    pub path: String,
 }
 
 impl Remark {

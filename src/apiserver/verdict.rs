@@ -110,7 +110,7 @@ pub(super) fn refusal(request: &Request<'_>, object: Value<'_>, causes: &[Cause]
     let name = object.text_at(&["metadata", "name"]);
     let (reason, message) = if first.stage == Stage::Decoding {
         let subject = format!("{0} in version {1:?} cannot be handled as a {0}", kind.kind, kind.version);
-        (Reason::Invalid, format!("{subject}: strict decoding error: {}", texts.join(", ")))
+        (Reason::BadRequest, format!("{subject}: strict decoding error: {}", texts.join(", ")))
     } else if first.reason == FORBIDDEN {
         let name = if name.is_empty() { object.text_at(&["metadata", "generateName"]) } else { name };
         let resource = qualified(resource.plural, resource.group);
@@ -118,11 +118,7 @@ pub(super) fn refusal(request: &Request<'_>, object: Value<'_>, causes: &[Cause]
     } else {
         (Reason::Invalid, format!("{} {name:?} is invalid: {}", qualified(kind.kind, kind.group), aggregate(&texts)))
     };
-    Some(Denial {
-        is_error: false,
-        code: if first.stage == Stage::Decoding { 400 } else { reason.code() },
-        ..Denial::error(reason, message)
-    })
+    Some(Denial { is_error: false, ..Denial::error(reason, message) })
 }
 
 /// Several errors as one text, the way Go's `Aggregate` prints them.

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use crate::api::{Api, entries, items, reference};
 use crate::probe::{Finding, zero};
 
-const KEYWORDS: [&str; 7] = [
+const KEYWORDS: [&str; 8] = [
     "default",
+    "enum",
     "format",
     "required",
     "type",

@@ -15,10 +15,10 @@ use std::collections::HashSet;
 
 use crate::document::value::{Arena, Value};
 use crate::kubernetes::schema::defaults::Fields;
+pub use crate::kubernetes::schema::defaults::clock::NOW;
 use crate::kubernetes::schema::{DecodeError, Kind};
 
 const UID: &str = "00000000-0000-0000-0000-000000000001";
-pub const NOW: &str = "2025-01-01T00:00:00Z";
 /// Stands for the five random characters at the end of a generated name.
 pub const NAME_SUFFIX: &str = "x7k2p";
 const MAX_GENERATED_NAME: usize = 63;

@@ -73,3 +73,12 @@ fn the_default_plugins_add_nothing_more_on_a_second_run() {
     assert_eq!(ClusterDefaults::default().add_to_pod(&arena, once), Ok(once));
     assert_eq!(kind_of(once).decode(&arena, once).unwrap().object, once);
 }
+
+#[test]
+fn a_device_taint_is_added_at_the_constant_time() {
+    let arena = Arena::new();
+    let spec = json!({"taint": {"key": "k", "effect": "NoSchedule"}});
+    let rule =
+        decoded(&arena, &json!({"apiVersion": "resource.k8s.io/v1alpha3", "kind": "DeviceTaintRule", "spec": spec}));
+    assert_eq!(rule.text_at(&["spec", "taint", "timeAdded"]), super::NOW);
+}

@@ -19,11 +19,13 @@ pub struct Decision {
     pub reason: String,
     /// Why the question could not be answered in full. The expression sees it through `errored()`.
     pub error: Option<String>,
+    /// Why there is no answer at all, as when the API server cannot be reached. The check then fails.
+    pub failure: Option<String>,
 }
 
 impl From<rbac::Verdict> for Decision {
     fn from(rbac::Verdict { allowed, reason }: rbac::Verdict) -> Self {
-        Self { allowed, reason, error: None }
+        Self { allowed, reason, error: None, failure: None }
     }
 }
 
@@ -141,7 +143,11 @@ pub fn check<'a>(authorizer: &dyn Authorizer, meter: &mut Meter<'a>, args: &Args
         AccessTarget::Resource(resource)
     };
     let attributes = Attributes { user: check.user, verb: args.str(1)?, target };
-    let Decision { allowed, reason, error } = authorizer.authorize(&attributes).map_err(EvalError::Interrupted)?;
+    let Decision { allowed, reason, error, failure } =
+        authorizer.authorize(&attributes).map_err(EvalError::Interrupted)?;
+    if let Some(cause) = failure {
+        return Err(meter.error(cause));
+    }
     let (reason, error) = (meter.keep_str(&reason)?, error.map(|text| meter.keep_str(&text)).transpose()?);
     Val::opaque(meter, Opaque::Decision { allowed, reason, error })
 }

@@ -134,6 +134,7 @@ pub struct Validation {
 /// The `reason` of a refusal's Status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
+    BadRequest,
     Forbidden,
     Invalid,
     RequestEntityTooLarge,
@@ -144,6 +145,7 @@ pub enum Reason {
 impl Reason {
     pub fn name(self) -> &'static str {
         match self {
+            Self::BadRequest => "BadRequest",
             Self::Forbidden => "Forbidden",
             Self::Invalid => "Invalid",
             Self::RequestEntityTooLarge => "RequestEntityTooLarge",
@@ -154,6 +156,7 @@ impl Reason {
 
     pub fn code(self) -> u16 {
         match self {
+            Self::BadRequest => 400,
             Self::Forbidden => 403,
             Self::Invalid => 422,
             Self::RequestEntityTooLarge => 413,

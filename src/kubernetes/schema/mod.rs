@@ -1,5 +1,7 @@
 //! What the API server knows about kinds: their schemas, and how it decodes and defaults them.
 
+#![allow(dead_code)]
+
 mod builtin;
 mod catalog;
 pub mod conversion;

@@ -128,6 +128,11 @@ impl<'s> Schema<'s> {
         self.node.preserves_unknown
     }
 
+    /// The values that OpenAPI lists for a built-in string, in order. Validation does not hold every field to them.
+    pub fn choices(self) -> Option<&'s [Box<str>]> {
+        self.node.choices.as_deref()
+    }
+
     /// The default that OpenAPI declares for this place, which stands in for an absent merge key.
     /// Most defaults of built-in kinds are not declared there.
     #[inline]

@@ -47,11 +47,13 @@ pub struct Node {
     pub atomic: bool,
     pub nullable: bool,
     pub preserves_unknown: bool,
+    /// The `enum` of a built-in string.
+    pub choices: Option<Box<[Box<str>]>>,
 }
 
 impl Node {
     pub const fn new(body: Body) -> Self {
-        Self { body, name: None, atomic: false, nullable: false, preserves_unknown: false }
+        Self { body, name: None, atomic: false, nullable: false, preserves_unknown: false, choices: None }
     }
 }
 

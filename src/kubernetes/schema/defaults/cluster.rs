@@ -1,9 +1,7 @@
 //! Defaults of the groups that configure a cluster: access, networking, storage, devices and extensions.
 
-use jiff::Timestamp;
-
 use super::DefaultRule::{self, Bool, Code, Int, Json, Text};
-use super::{Fields, time};
+use super::{Fields, clock};
 use crate::document::value::Value;
 
 const RBAC: &str = "rbac.authorization.k8s.io";
@@ -44,7 +42,7 @@ pub fn rules(group: &str, name: &str) -> &'static [DefaultRule] {
         ("rbac", "Subject") => &[Code(subject_group)],
         ("resource", "DeviceSubRequest" | "ExactDeviceRequest") => &[Code(device_count)],
         ("resource", "DeviceRequest") => &[Code(flat_device_request)],
-        ("resource", "DeviceTaint") => &[Code(|taint| taint.fill("timeAdded", time(taint.arena, Timestamp::now())))],
+        ("resource", "DeviceTaint") => &[Code(|taint| taint.fill("timeAdded", clock::now(taint.arena)))],
         ("scheduling", "PriorityClass") => &[Text("preemptionPolicy", "PreemptLowerPriority")],
         ("storage", "StorageClass") => &[Text("reclaimPolicy", "Delete"), Text("volumeBindingMode", "Immediate")],
         ("storage", "CSIDriverSpec") => &[

@@ -3,6 +3,7 @@
 //! A type's rules run once its fields are decoded and defaulted, so a zero that vanishes counts as absent.
 //! What they add must already be in normal form.
 
+pub mod clock;
 mod cluster;
 mod core;
 mod fields;
