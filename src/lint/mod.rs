@@ -19,7 +19,7 @@ mod tests;
 
 use std::collections::HashSet;
 
-pub use output::{Format, summary};
+pub use output::{Format, Report, summary};
 pub use reference::explain;
 pub use release::Release;
 pub use rule::Rule;
@@ -36,12 +36,6 @@ pub struct Options {
     /// The release that the policies are for. Without one, any since 1.32 will do.
     pub release: Option<Release>,
     pub allowed: Vec<&'static Rule>,
-}
-
-pub struct Report {
-    /// In order of file and line. Each has a rule, a location, a note and a help.
-    pub findings: Vec<Diagnostic>,
-    pub policies: usize,
 }
 
 /// Lints what [`stream_unchecked`](crate::document::input::stream_unchecked) gave. It fails only on files that cannot be read.

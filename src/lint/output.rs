@@ -2,9 +2,15 @@
 
 use std::io::{self, Write};
 
-use super::{RULES, Report, Rule, explain};
+use super::{RULES, Rule, explain};
 use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::report::{Record, counted, github, sarif, write_json};
+
+pub struct Report {
+    /// In order of file and line. Each has a rule, a location, a note and a help.
+    pub findings: Vec<Diagnostic>,
+    pub policies: usize,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

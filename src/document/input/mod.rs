@@ -6,6 +6,7 @@
 //! `staging/src/k8s.io/apimachinery/pkg/util/yaml/decoder.go` in Kubernetes v1.34.
 
 mod encoding;
+mod errors;
 mod items;
 mod object;
 mod paths;
@@ -18,6 +19,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use errors::all_or_errors;
 pub use object::Object;
 pub use paths::{files, files_with_tests, has_manifest_name};
 pub use piece::Piece;
@@ -79,19 +81,4 @@ fn objects(piece: Result<Piece, Diagnostic>) -> Vec<Result<Object, Diagnostic>> 
 
 fn split<T, E>(result: Result<T, E>) -> (Option<T>, Option<E>) {
     result.map_or_else(|error| (None, Some(error)), |value| (Some(value), None))
-}
-
-fn all_or_errors<T>(results: impl IntoIterator<Item = Result<T, Diagnostic>>) -> Result<Vec<T>, Vec<Diagnostic>> {
-    let (mut values, mut errors) = (Vec::new(), Vec::new());
-    for result in results {
-        match result {
-            Ok(value) => values.push(value),
-            Err(error) => errors.push(error),
-        }
-    }
-    if errors.is_empty() { Ok(values) } else { Err(errors) }
-}
-
-fn unreadable(name: impl std::fmt::Display, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot read {name}: {error}"))
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{all_or_errors, unreadable};
+use super::errors::{all_or_errors, unreadable};
 use crate::document::diagnostic::Diagnostic;
 
 /// The files that the paths name, each once, in the order in which they are read.

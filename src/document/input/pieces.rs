@@ -3,6 +3,7 @@
 use std::io::{self, BufRead};
 use std::sync::Arc;
 
+use super::errors::unreadable;
 use super::items::{Cut, ItemScanner, is_blank, without_mark};
 use super::piece::{Extent, Piece};
 use crate::document::diagnostic::{Diagnostic, Place};
@@ -84,7 +85,7 @@ impl Iterator for Pieces {
             self.reader = has_more.then_some(Ok(reader));
             Ok(piece)
         });
-        Some(piece.map_err(|error| super::unreadable(&self.file, &error)))
+        Some(piece.map_err(|error| unreadable(&self.file, &error)))
     }
 }
 

@@ -18,19 +18,11 @@ use std::sync::Arc;
 pub use decode::{Decoder, Field, Fields, Text};
 pub use diff::diff;
 pub use node::{Node, NodeKind, Pair, ScalarStyle};
-pub use note::{Note, NoteKind};
+pub use note::{Note, NoteKind, Parsed};
 pub use read::has_anchor;
 pub use write::to_string;
 
 use crate::document::diagnostic::{BYTE_ORDER_MARK, Diagnostic, Source};
-
-/// One document, and what in it may not mean what its author thinks.
-#[derive(Clone, Debug)]
-pub struct Parsed {
-    pub node: Node,
-    /// In the order written. Whoever acts on the node must refuse those that are [`Note::is_fatal`].
-    pub notes: Vec<Note>,
-}
 
 /// The documents of a text, without the empty ones. Like kubectl, it tries JSON first if the text opens with a brace.
 pub fn parse(source: &Arc<Source>) -> Result<Vec<Parsed>, Diagnostic> {

@@ -4,8 +4,16 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::Pair;
+use super::{Node, Pair};
 use crate::document::diagnostic::{Diagnostic, Source, Span};
+
+/// One document, and what in it may not mean what its author thinks.
+#[derive(Clone, Debug)]
+pub struct Parsed {
+    pub node: Node,
+    /// In the order written. Whoever acts on the node must refuse those that are [`Note::is_fatal`].
+    pub notes: Vec<Note>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Note {

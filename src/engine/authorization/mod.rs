@@ -17,9 +17,9 @@ mod values;
 pub use decide::{Decision, Effect};
 pub use decode::{SetBuilder, kinds};
 pub use endpoint::AnonymousPath;
-pub use policy::{AllowList, HEALTH_PATHS, Mode, SELECTOR_VERBS, SelectorPolicy, Subject, SubjectKind};
+pub use policy::{AllowList, HEALTH_PATHS, Mode, SelectorPolicy, Subject, SubjectKind};
 pub use review::Unanswered;
-pub use rule::NamespacedRule;
+pub use rule::{NamespacedRule, SELECTOR_VERBS};
 pub use set::PolicySet;
 
 #[cfg(test)]

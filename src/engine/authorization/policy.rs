@@ -8,9 +8,6 @@ use crate::document::value::selector::Operator;
 use crate::document::yaml::Text;
 use crate::kubernetes::rbac::{Attributes, User};
 
-/// The verbs whose selectors the API server both enforces and passes to an authorizer.
-pub const SELECTOR_VERBS: [&str; 3] = ["list", "watch", "deletecollection"];
-
 /// What kubelets and load balancers probe, anonymously.
 pub const HEALTH_PATHS: [&str; 3] = ["/healthz", "/livez", "/readyz"];
 

@@ -1,24 +1,8 @@
 //! What can go wrong in a policy's expressions. The rules put it into words.
 
-use std::ops::Range;
-
 use super::footprint::Path;
-use crate::document::diagnostic::Location;
-use crate::document::yaml::Text;
+use super::spot::Spot;
 use crate::engine::policy::Operation;
-
-/// A part of an expression.
-#[derive(Clone)]
-pub struct Spot<'s> {
-    pub text: &'s Text,
-    pub range: Range<usize>,
-}
-
-impl Spot<'_> {
-    pub fn location(&self) -> Location {
-        self.text.locate(self.range.clone())
-    }
-}
 
 pub struct Fault<'s> {
     pub spot: Spot<'s>,

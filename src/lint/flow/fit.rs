@@ -8,13 +8,26 @@ use super::fault::Problem;
 use super::machine::{Machine, Verdict};
 use super::place::{Place, Step};
 use super::term::{Case, Site, Term};
-use super::write::Destination;
 use crate::cel::Type;
 use crate::kubernetes::quantity::Quantity;
 use crate::kubernetes::schema::{Scalar, Schema, Shape};
 
 /// How deep to look for something atomic in a value that is copied from an input.
 const ATOMIC_SEARCH_DEPTH: usize = 4;
+
+/// Where a value is going, and by which way.
+#[derive(Clone, Copy)]
+pub struct Destination<'n> {
+    pub place: Place,
+    pub is_applied: bool,
+    /// The name that an `Object.…{}` must have here, if any must.
+    pub type_name: Option<&'n str>,
+    /// What to point at when the place itself is the trouble.
+    pub site: Site,
+    /// Whether to look for what is atomic. The API server does not below the values of a map.
+    pub may_be_atomic: bool,
+    pub nesting: Nesting,
+}
 
 /// The literals around a value. Older API servers can convert only some combinations.
 #[derive(Clone, Copy, Default)]

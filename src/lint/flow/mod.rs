@@ -20,6 +20,7 @@ mod place;
 mod presence;
 mod run;
 mod select;
+mod spot;
 mod term;
 mod write;
 
@@ -29,9 +30,10 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use defaults::Defaults;
-pub use fault::{Fault, Problem, Spot};
+pub use fault::{Fault, Problem};
 pub use footprint::{Footprint, Path, Read, Segment, Write, is_identifier};
 use machine::{Machine, Observation, Verdict};
+pub use spot::Spot;
 use term::Site;
 
 use super::requests::{self, Request};

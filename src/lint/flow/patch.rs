@@ -1,11 +1,12 @@
 //! Follows the operations of a JSON Patch, in order.
 
 use super::fault::Problem;
+use super::fit::Destination;
 use super::logic::Cond;
 use super::machine::{Machine, Verdict};
 use super::place::{Layout, Place, Step};
 use super::term::{Case, Member, Site, Term, TermId, Value};
-use super::write::{Destination, unknown_field_verdict};
+use super::write::unknown_field_verdict;
 use crate::cel::{Input, Type};
 use crate::kubernetes::patch::pointer;
 use crate::kubernetes::schema::Shape;

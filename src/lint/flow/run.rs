@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::fault::Problem;
+use super::fit::Destination;
 use super::logic::Cond;
 use super::machine::{Cause, Hazard, Machine, Verdict};
 use super::place::Place;
 use super::term::{Case, Term, TermId};
-use super::write::Destination;
 use crate::cel::{Input, Purpose};
 use crate::engine::policy::{Operation, Phase};
 

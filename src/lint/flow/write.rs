@@ -1,26 +1,12 @@
 //! Takes apart the values that a mutation writes, and keeps track of what is there afterwards.
 
-use super::fit::Nesting;
+use super::fit::{Destination, Nesting};
 use super::logic::Cond;
 use super::machine::{Machine, Verdict};
 use super::place::{Place, Step};
 use super::term::{Case, Member, Site, Term, TermId};
 use super::with_stack;
 use crate::kubernetes::schema::{ListType, Presence, Schema, Shape};
-
-/// Where a value is going, and by which way.
-#[derive(Clone, Copy)]
-pub struct Destination<'n> {
-    pub place: Place,
-    pub is_applied: bool,
-    /// The name that an `Object.…{}` must have here, if any must.
-    pub type_name: Option<&'n str>,
-    /// What to point at when the place itself is the trouble.
-    pub site: Site,
-    /// Whether to look for what is atomic. The API server does not below the values of a map.
-    pub may_be_atomic: bool,
-    pub nesting: Nesting,
-}
 
 impl Destination<'_> {
     /// The whole object, for an apply configuration.
