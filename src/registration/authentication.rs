@@ -133,7 +133,7 @@ mod tests {
     use super::*;
     use crate::engine::authorization::testing::load;
 
-    /// The `anonymous` section for an allow-list's rules, and the warnings less their common start.
+    /// The `anonymous` section for an allow-list's rules, and the warnings without the prefix that they share.
     fn translate(rules: &str) -> (String, Vec<String>) {
         let set = load(&format!(
             "apiVersion: celadon.dev/v1alpha1\nkind: AnonymousPolicy\nmetadata: {{name: a}}\nspec: {{rules: [{rules}]}}"

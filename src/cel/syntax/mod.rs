@@ -70,7 +70,8 @@ fn reword(source: &str, tokens: &Tokens<'_>, lines: &[usize], error: &::cel::Par
         _ if error.msg.starts_with("invalid bytes literal") => "unable to unescape string".to_owned(),
         _ => without_operators(&error.msg).unwrap_or_else(|| error.msg.clone()),
     };
-    // The API server points at a quoted field and at a number's sign, and the parser beside them.
+    // The API server points at a quoted field and at a number's sign. The parser points next to them, so the caret
+    // moves.
     let token = tokens.at(caret);
     let caret = match (tokens.text(token.wrapping_sub(1)), tokens.text(token)) {
         (_, ".") if message.ends_with("'`'") => source[caret..].find('`').map_or(caret, |at| caret + at),

@@ -111,7 +111,7 @@ impl<'a> Map<'a> {
     /// The index of `key`, or else the one that it would get.
     #[inline(always)]
     pub fn position(self, key: &str) -> Result<usize, usize> {
-        // Finding a key that is there takes no ordering at all.
+        // Equality alone finds a key that is present, and is cheaper than ordering.
         if self.len() <= SCANNED {
             for (at, entry) in self.0.iter().enumerate() {
                 if Self::is_same_key(entry.0, key) {
@@ -168,7 +168,7 @@ fn lookup<'e, 'a>(entries: &'e [Entry<'a>], key: &str) -> Option<&'e Value<'a>> 
     if entries.len() > SCANNED {
         return search(entries, key);
     }
-    // `find` would be one copy for all callers, and this is specialised for each constant key.
+    // Unlike a call to `find`, this loop is inlined, and so specialised for each constant key.
     for (name, value) in entries {
         if Map::is_same_key(name, key) {
             return Some(value);

@@ -5,7 +5,7 @@ use crate::kubernetes::rbac::User;
 
 const KUBE_SYSTEM: [&str; 3] = ["system:serviceaccounts", "system:serviceaccounts:kube-system", User::AUTHENTICATED];
 
-/// What to call it; its user name, or the start of its names if that ends in a colon; and its groups.
+/// Each part's display name, its user name (a prefix of names, if it ends in a colon), and its groups.
 const COMPONENTS: [(&str, &str, &[&str]); 5] = [
     ("kube-scheduler", "system:kube-scheduler", &[User::AUTHENTICATED]),
     ("kube-controller-manager", "system:kube-controller-manager", &[User::AUTHENTICATED]),
@@ -15,7 +15,7 @@ const COMPONENTS: [(&str, &str, &[&str]); 5] = [
 ];
 
 impl SelectorPolicy {
-    /// The parts of the control plane that one of this policy's subjects takes in, less those that it excludes.
+    /// The parts of the control plane that this policy's subjects match, and its exclusions do not.
     pub fn control_plane_in(&self, subject: &Subject) -> Vec<&'static str> {
         let is_governed = |&(_, name, groups): &(&str, &str, &[&str])| {
             let is_member = subject.kind == SubjectKind::User && name.ends_with(':') && subject.name.starts_with(name);

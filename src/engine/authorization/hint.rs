@@ -6,7 +6,7 @@ use super::selection::{Admitted, Selection, Strings};
 use crate::document::value::names::is_label_value;
 use crate::kubernetes::rbac::escape_field_value;
 
-/// How many permitted values a hint lists. Any part of them works.
+/// The most values that a hint lists. A selector with only some of the permitted values is permitted too.
 const LISTED: usize = 16;
 
 /// Such as `-l team=a --field-selector spec.nodeName=one`; none if no selector that finds anything would do.

@@ -117,7 +117,8 @@ mod tests {
             let objects = LABELS.iter().flat_map(|&x| LABELS.map(|y| [x, y]));
             let selected: Vec<_> = objects.filter(|&object| selects(&asked, object)).collect();
             if selected.is_empty() {
-                // Either answer is safe. A contradiction counts on its own key alone.
+                // A selector that matches nothing may get either answer, since only its contradictory key is seen as
+                // empty.
                 let holds = |limit: &Owned| LABELS.iter().all(|&label| {
                     limit.admits(label) || asked.iter().any(|own| own.key == limit.key && !own.admits(label))
                 });

@@ -89,7 +89,7 @@ impl Machine<'_> {
             }
             return Value::new();
         };
-        // Equality takes any types, so that it was called says nothing of them.
+        // `==` accepts any types, so using it reveals nothing about its operands' types.
         if !matches!(function, "_==_" | "_!=_") {
             self.sound.insert(site);
         }
@@ -117,7 +117,7 @@ impl Machine<'_> {
         }
     }
 
-    /// Raises the failure of using a case as what it is not.
+    /// Records the failure that comes of using a case as a type that it does not have.
     pub fn misuse(&mut self, case: &Case, message: String, site: Site) {
         match *self.term(case.term) {
             Term::NullData(place) => self.raise(case.site, Cause::Null(place), case.when),
@@ -149,7 +149,8 @@ impl Machine<'_> {
                     "startsWith" => text.starts_with(&*part),
                     "endsWith" => text.ends_with(&*part),
                     "contains" => text.contains(&*part),
-                    // A pattern tells kinds apart too. Such patterns mean the same in every dialect.
+                    // Policies also branch on the kind with `matches`. Patterns that simple mean the same in Go's regex
+                    // dialect and Rust's.
                     "matches" if part.len() <= 200 && self.logic.spend(2_000) => {
                         regex::RegexBuilder::new(&part).size_limit(1 << 16).build().ok()?.is_match(&text)
                     }

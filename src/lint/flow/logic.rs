@@ -27,7 +27,7 @@ impl From<bool> for Cond {
     }
 }
 
-/// A question, and what remains for each answer. Newer atoms are asked first; the constants have atom 0.
+/// A diagram node: an atom, and the condition for each of its values. Newer atoms come first; constants have atom 0.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Node {
     atom: u32,
@@ -50,7 +50,7 @@ pub struct Logic {
 }
 
 impl Logic {
-    /// Counts effort, and says whether to go on. Once it says no, answers are meaningless.
+    /// Spends from the budget, and says whether any is left. Once none is, all further results are meaningless.
     pub fn spend(&self, effort: usize) -> bool {
         self.effort.set(self.effort.get().saturating_add(effort));
         !self.is_exhausted()

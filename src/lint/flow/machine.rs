@@ -35,9 +35,9 @@ pub struct Hazard {
 pub enum Verdict {
     Certain,
     Possible,
-    /// Certain, unless the same site is sound elsewhere; then it is only possible.
+    /// A certain fault, unless the same site is sound for another kind; then it is a possible one.
     CertainIfNowhereSound,
-    /// Certain, unless the same site is sound elsewhere; then it is none.
+    /// A certain fault, unless the same site is sound for another kind; then it is not reported.
     OnlyIfNowhereSound,
 }
 
@@ -152,7 +152,7 @@ impl<'s> Machine<'s> {
         self.logic.any(self.hazards[mark..].iter().map(|hazard| hazard.when))
     }
 
-    /// Says that those hazards count only when `guard` holds.
+    /// Restricts the hazards from position `mark` on to when `guard` holds.
     pub fn guard_since(&mut self, mark: usize, guard: Cond) {
         self.logic.spend(self.hazards.len() - mark);
         for hazard in self.hazards.split_off(mark) {
@@ -172,7 +172,7 @@ impl<'s> Machine<'s> {
         reading.is_used |= self.purpose != Purpose::MatchCondition;
     }
 
-    /// Whether the schema has a place that `site` names. If not, that is observed.
+    /// Whether the schema has the place that `site` names. If not, a problem is recorded.
     pub fn is_declared(&mut self, place: Place, site: Site, verdict: Verdict) -> bool {
         let (Layout::Undeclared, Some(parent)) = (self.layout(place), self.parent(place)) else {
             self.sound.insert(site);

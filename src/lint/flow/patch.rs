@@ -164,7 +164,7 @@ impl Machine<'_> {
         is_in_list || matches!(self.step(place), Step::Index(_))
     }
 
-    /// Observes that a place may be missing, and from then on assumes that it is not.
+    /// Records that a place may be missing, and from then on assumes that it is there.
     fn require(&mut self, place: Place, when: Cond, site: Site) {
         let is_there = if *self.step(place) == Step::Sample { Cond::ALWAYS } else { self.is_present(place) };
         if self.logic.unless(when, is_there).is_possible() && !self.is_trusted(place) {

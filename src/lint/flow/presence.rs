@@ -222,7 +222,7 @@ impl<'s> Machine<'s> {
             ["metadata", "labels"] | ["metadata", "labels", "kubernetes.io/metadata.name"] if is("", "Namespace") => {
                 return Some(true);
             }
-            // Its selector may not be empty, and must match them.
+            // A workload's selector may not be empty, and must match its template's labels, so those are always there.
             ["spec", "template", "metadata", "labels"] if is("apps", "") => return Some(true),
             ["spec", "volumeClaimTemplates", "metadata", "name"] if is("apps", "") => return Some(true),
             ["metadata", "generation"] if self.stage(input) == Stage::Received => return Some(false),

@@ -148,13 +148,14 @@ impl Machine<'_> {
         smallvec::smallvec![Case { when: Cond::ALWAYS, term: self.intern(term), site }]
     }
 
-    /// The answer to a question that nothing else settles. The same question gets the same answer.
+    /// A free variable for a question that cannot be decided. Asking it again gives the same variable.
     pub fn unknown_fact(&mut self, question: &str, about: &[TermId]) -> Cond {
         let key = self.computed(question, about, Type::Bool);
         *self.facts.entry(key).or_insert_with(|| self.logic.atom())
     }
 
-    /// When one of a sample's fellows passes a test that the sample itself passes when `holds`.
+    /// The condition under which some item that the sample stands for passes a test, given that the sample does when
+    /// `holds`.
     pub fn for_another(&mut self, member: &Member, holds: Cond) -> Cond {
         if !member.more.is_possible() || [Cond::NEVER, Cond::ALWAYS].contains(&holds) {
             return self.logic.and(member.more, holds);
@@ -185,7 +186,7 @@ impl Machine<'_> {
         if joined.len() > MAX_CASES { self.blur(&joined) } else { joined }
     }
 
-    /// A value of which nothing is known, but that it is this one.
+    /// An unknown value with an identity, so that two uses of it are known to be equal.
     pub fn blur(&mut self, value: &[Case]) -> Value {
         let parts: Vec<_> = value.iter().flat_map(|case| [self.intern(Term::Bool(case.when)), case.term]).collect();
         let (term, when) = (self.computed("one of", &parts, Type::Dyn), self.logic.any(value.iter().map(|it| it.when)));

@@ -109,7 +109,7 @@ impl Machine<'_> {
     }
 
     fn write_item(&mut self, target: Destination<'_>, identity: TermId, case: Case) {
-        // An item that is named by an existing one's key is that one.
+        // An item with the merge key of an existing one is merged into that one.
         let existing = self
             .place_of(identity)
             .and_then(|key| self.lineage(key).take(2).find(|&item| self.parent(item) == Some(target.place)));
@@ -128,7 +128,7 @@ impl Machine<'_> {
         };
         let Some(key) = list.keys().first().filter(|_| list.list_type() == ListType::Map) else { return item.term };
         let found = entries.iter().find(|(own, _)| self.text_of(own.term).is_none_or(|name| *name == **key));
-        // Built-in keys default to zero, with which the item is new, and invalid.
+        // A built-in merge key that is left out defaults to its zero value, which makes a new and invalid item.
         let default = list.items().as_object().and_then(|item| item.field(key)?.schema().default());
         let has_default = default.is_some_and(|value| value.as_str() != Some("") && value.as_int() != Some(0));
         if found.is_none() && !has_default && target.is_applied && item.when.is_possible() {
@@ -138,7 +138,7 @@ impl Machine<'_> {
         found.map_or(item.term, |(_, member)| member.case.term)
     }
 
-    /// Writes a value whose parts are not written out.
+    /// Writes a value that is no literal, so that its parts are unknown.
     fn write_whole(&mut self, target: Destination<'_>, case: Case) {
         let Destination { place, site, .. } = target;
         self.note_write(place, site, Some(case.term));

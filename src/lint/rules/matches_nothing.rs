@@ -90,7 +90,7 @@ fn resource(catalog: &Catalog, rule: &policy::ResourceRule, pattern: &str) -> Op
             format!("match {}", first.operation.name()),
         ),
     };
-    // A rule is a product of operations and resources, and its author may know that some pairs are idle.
+    // A rule pairs each operation with each resource, and its author may know that some pairs never occur.
     let is_all_idle = requests::of_rule(catalog, rule, &|_| true).is_empty();
     Some(if is_all_idle { Diagnostic::error(message) } else { Diagnostic::warning(message) }.with_help(help))
 }

@@ -51,7 +51,7 @@ mutations:
 struct Party<'p> {
     policy: &'p Policy,
     writes: &'p [Write<'p>],
-    /// The reads that a second pass does not put right.
+    /// The reads that can still see a stale value after reinvocation.
     reads: Vec<&'p Read<'p>>,
     /// What a second pass does read again.
     rereads: Vec<&'p Path>,

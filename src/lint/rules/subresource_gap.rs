@@ -33,7 +33,7 @@ const SHARED_FIELDS: [&str; 7] = ["args", "command", "env", "envFrom", "image", 
 
 fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     let validating = || subject.analyses.iter().filter(|analysis| analysis.policy.phase == Phase::Validating);
-    // Another policy may watch over the subresource.
+    // Another policy may cover the subresource.
     let scaled = validating()
         .flat_map(|it| &it.footprints)
         .filter(|it| it.request.subresource == "scale" && replicas(it).is_some());

@@ -58,7 +58,7 @@ fn restrict(name: &str, subjects: &str, rest: &str) -> String {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 96, ..seeded() })]
 
-    /// Few policies are routed exactly; more are merged, and the stem stands in for very many.
+    /// A few policies are routed exactly, and more are merged. Shortening names imitates a set with very many subjects.
     #[test]
     fn the_conditions_never_skip_what_celadon_would_allow_or_deny(
         policies in prop_oneof![3 => any_policies(0..5), 1 => any_policies(10..30)],

@@ -20,7 +20,7 @@ fn plain_end_in_tail(bytes: &[u8], at: usize) -> usize {
     at + bytes.iter().skip(at).take_while(|&&byte| is_plain(byte)).count()
 }
 
-/// Whether all of it is plain. What is left after whole chunks is covered by parts that overlap.
+/// Whether no byte needs escaping. A tail shorter than a chunk is checked with loads that overlap the bytes before it.
 #[inline(always)]
 pub fn is_all_plain(bytes: &[u8]) -> bool {
     fn ends<const N: usize>(bytes: &[u8]) -> Option<[u8; 16]> {
@@ -42,7 +42,7 @@ pub fn is_all_plain(bytes: &[u8]) -> bool {
 #[inline(always)]
 fn special_bytes(chunk: [u8; 16]) -> u32 {
     let chunk = u8x16::from_array(chunk);
-    // Flipping this bit keeps control characters among themselves, and puts the quote right after them.
+    // Flipping this bit moves the quote next to the control characters, so one comparison finds both.
     let flipped = chunk ^ u8x16::splat(b'"' ^ b' ');
     let control_or_quote = flipped.min(u8x16::splat(b' ')).simd_eq(flipped);
     (control_or_quote | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask()

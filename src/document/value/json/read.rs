@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Finds the flaws in a value that [`Reader::value`] would, and builds nothing.
+/// Checks a value as strictly as [`Reader::value`] does, without building it.
 #[inline(always)]
 fn skip(tokens: &mut Tokens<'_>, depth: usize) -> Read<()> {
     match tokens.peek() {
@@ -116,7 +116,7 @@ fn skip_entries(tokens: &mut Tokens<'_>, depth: usize) -> Read<()> {
         |tokens| {
             tokens.expect_key()?;
             tokens.skip_string()?;
-            // Sets of fields are mostly keys with nothing below them.
+            // A shortcut for `managedFields`, which are mostly keys with an empty map.
             while depth < MAX_DEPTH && tokens.starts_with(br#":{},""#) {
                 tokens.at += 4;
                 tokens.skip_string()?;

@@ -6,7 +6,7 @@ use super::plain::plain_end;
 use crate::document::value::{Arena, MAX_DEPTH, Value};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-// As for `Value`, a whole word keeps the results that hold it aligned.
+// Its tag takes a whole word, as that of `Value` does, so that copies of a `Result` with it stay aligned.
 #[repr(u64)]
 pub enum SyntaxError {
     #[error("invalid UTF-8")]
@@ -43,7 +43,7 @@ pub struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    /// Runs `step` on a copy. A position that no call can reach stays in a register.
+    /// Runs `step` on a copy. The address of the original is then never taken, so its position can stay in a register.
     #[inline(always)]
     pub fn apart<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
         let mut copy = *self;
