@@ -7,6 +7,7 @@ use std::cell::RefCell;
 
 use super::blame::History;
 use super::plugins::Notes;
+use super::validation::ErrorKind;
 use super::verdict::refusal;
 use super::{Cause, Stage, Submitted, Verdict, Write, managed_fields, validation};
 use crate::document::value::{Arena, Value};
@@ -108,11 +109,16 @@ impl<'s, 'a> Chain<'s, 'a> {
     fn validate(&self, prepared: Value<'a>, notes: &mut Notes) {
         let (old, subresource) = (self.request.old_object, self.request.target.subresource);
         let errors = match self.kind {
-            Some(kind) => validation::validate_write(kind, prepared, old, subresource),
+            Some(kind) => validation::validate(kind, prepared, old, subresource),
             None if prepared.is_null() || !subresource.is_empty() => return,
             None => validation::validate_metadata(prepared),
         };
-        notes.causes.extend(errors.into_iter().map(|error| Cause::invalid(Stage::Validation, error)));
+        for error in errors {
+            match error.kind {
+                ErrorKind::Unchecked => notes.assume(error.to_string()),
+                _ => notes.causes.push(Cause::invalid(Stage::Validation, error)),
+            }
+        }
         if let Some(plugins) = self.submitted.plugins {
             plugins.validate(prepared, notes);
         }

@@ -4,8 +4,6 @@
 //! [`Environment`]. An [`Evaluation`] runs programs over one set of [`Inputs`]. Tools that read expressions
 //! without running them use [`parse`] and [`check`].
 
-#![allow(dead_code, unused_imports)]
-
 mod check;
 mod eval;
 mod go;
@@ -29,13 +27,15 @@ pub use eval::{Access, Evaluation, Failure, Inputs, Origin};
 pub use issue::{CompileError, Issue, IssueKind};
 pub use library::authorizer::{Authorizer, Decision};
 pub use library::named_formats::has_format;
+pub use library::regex::Pattern;
 pub use meter::{CONDITIONS_BUDGET, Interrupted, Limits, POLICY_BUDGET};
 pub use output::PatchOperation;
 pub use program::{BranchKind, Program, Variable};
 pub use scope::{Purpose, Scope};
 pub use syntax::{ast, parse};
-pub use types::{Sig, StaticTypes, Type};
-pub use val::Val;
+pub use types::{Sig, StaticTypes, Type, TypeProvider};
+pub use val::time::{Timestamp, parse_duration};
+pub use val::{Unordered, Val};
 
 /// Runs one level of a deep recursion, on a new stack if little is left of this one.
 #[inline]

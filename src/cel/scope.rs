@@ -47,6 +47,7 @@ impl<'e> Environment<'e> {
                 _ => Some(variables).filter(|declared| !declared.is_empty()),
             },
             patch_types: matches!(purpose, Purpose::ApplyConfiguration | Purpose::JsonPatch),
+            rule_inputs: None,
             provider: None,
         }
     }

@@ -1,20 +1,20 @@
-//! What the admission plugins of a default cluster add to a new Pod before any policy sees it:
-//! LimitRanger, ServiceAccount, Priority, DefaultTolerationSeconds and RuntimeClass.
+//! The admission plugins of a default cluster that change or refuse an object.
+//!
+//! They run in the order of `pkg/kubeapiserver/options/plugins.go` of Kubernetes v1.34: those that change an object
+//! before each pass of the mutating policies, and the others after validation.
 
-use super::storage::NAME_SUFFIX;
+mod default_class;
+mod limit_ranger;
+mod pod_security;
+mod priority;
+mod runtime_class;
+mod service_account;
+mod tolerations;
+
+use super::validation::pod::annotations::MIRROR;
 use super::{Cause, Stage, StaticCluster, Write};
 use crate::document::value::{Arena, Value};
-use crate::kubernetes::schema::DecodeError;
-use crate::kubernetes::schema::defaults::{Fields, literal};
-
-const TOKEN_PATH: &str = "/var/run/secrets/kubernetes.io/serviceaccount";
-const TOKEN_VOLUME_PREFIX: &str = "kube-api-access-";
-const TOKEN_VOLUME: &str = r#"{"projected": {"defaultMode": 420, "sources": [
-    {"serviceAccountToken": {"expirationSeconds": 3607, "path": "token"}},
-    {"configMap": {"name": "kube-root-ca.crt", "items": [{"key": "ca.crt", "path": "ca.crt"}]}},
-    {"downwardAPI": {"items": [
-        {"path": "namespace", "fieldRef": {"apiVersion": "v1", "fieldPath": "metadata.namespace"}}]}}]}}"#;
-const TOLERATION: &str = r#"{"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300}"#;
+use crate::kubernetes::schema::defaults::Fields;
 
 /// What to make of a PriorityClass or a RuntimeClass that a Pod names and the files lack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,11 +39,25 @@ pub struct Notes {
 }
 
 impl Notes {
+    /// Adds what a later run said, without repeats.
     pub fn merge(&mut self, later: Self) {
-        self.causes.extend(later.causes);
+        let fresh: Vec<_> = later.causes.into_iter().filter(|cause| !self.causes.contains(cause)).collect();
+        self.causes.extend(fresh);
+        later.assumptions.into_iter().for_each(|assumption| self.assume(assumption));
+    }
+
+    fn forbid(&mut self, stage: Stage, field: &str, message: String) {
+        self.causes.push(Cause::forbidden(stage, field, message));
+    }
+
+    pub fn assume(&mut self, assumption: String) {
+        if !self.assumptions.contains(&assumption) {
+            self.assumptions.push(assumption);
+        }
     }
 }
 
+/// The plugins, set up for one create or update.
 #[derive(Clone, Copy)]
 pub struct Plugins<'a> {
     pub arena: &'a Arena,
@@ -55,31 +69,67 @@ pub struct Plugins<'a> {
 }
 
 impl<'a> Plugins<'a> {
+    /// A second run on the same object changes nothing.
     pub fn mutate(&self, object: Value<'a>, notes: &mut Notes) -> Value<'a> {
-        if self.resource != ("", "pods") || !self.write.old.is_null() || !self.write.subresource.is_empty() {
-            return object;
+        let (arena, old) = (self.arena, self.write.old);
+        match (self.resource, old.is_null()) {
+            _ if !self.write.subresource.is_empty() => object,
+            (PODS, true) => Fields::edited(arena, object, |pod| self.mutate_new_pod(pod, notes)),
+            (PODS, false) => Fields::edited(arena, object, |pod| {
+                pod.edit(&["spec"], |spec| {
+                    priority::keep(spec, old.at(&["spec"]));
+                    tolerations::mutate(spec);
+                });
+            }),
+            (CLAIMS, true) => default_class::STORAGE.mutate(arena, self.objects(), object),
+            (("networking.k8s.io", "ingresses"), true) => default_class::INGRESS.mutate(arena, self.objects(), object),
+            _ => object,
         }
-        self.cluster.cluster_defaults(self.arena, self.write.namespace).add_to_pod(self.arena, object).unwrap_or_else(
-            |error| {
-                match self.missing_classes {
-                    MissingClasses::Error => notes.input_error = Some(error.message),
-                    MissingClasses::Refused => {
-                        notes.causes.push(Cause::forbidden(Stage::MutatingPlugins, &error.path, error.message))
-                    }
-                    MissingClasses::Assumed => notes.assumptions.push(error.message),
-                }
-                object
-            },
-        )
     }
 
-    pub fn validate(&self, _: Value<'a>, _: &mut Notes) {}
+    fn mutate_new_pod(&self, pod: &mut Fields<'a>, notes: &mut Notes) {
+        let cluster = self.objects();
+        cluster.all("LimitRange").for_each(|range| limit_ranger::mutate(pod, range));
+        let is_mirror = pod.get("metadata").at(&["annotations"]).get(MIRROR).is_some();
+        pod.edit_or_add("spec", |spec| {
+            if !is_mirror {
+                service_account::mutate(cluster, spec);
+            }
+            priority::mutate(self, spec, notes);
+            tolerations::mutate(spec);
+            runtime_class::mutate(self, spec, notes);
+        });
+    }
+
+    /// `object` is ready to be stored.
+    pub fn validate(&self, object: Value<'a>, notes: &mut Notes) {
+        let Write { old, subresource, .. } = self.write;
+        let creates_pod = self.resource == PODS && old.is_null() && subresource.is_empty();
+        let is_bounded = creates_pod || matches!((self.resource, subresource), (PODS, "resize") | (CLAIMS, ""));
+        if is_bounded && old.at(&["metadata", "deletionTimestamp"]).is_null() {
+            limit_ranger::validate(self.objects(), object, notes);
+        }
+        pod_security::validate(self, object, notes);
+        if self.resource == ("scheduling.k8s.io", "priorityclasses") {
+            priority::validate_class(self.objects(), object, notes);
+        }
+        if creates_pod {
+            runtime_class::validate(self, object.at(&["spec"]), notes);
+        }
+    }
+
+    fn objects(&self) -> ClusterDefaults<'a> {
+        self.cluster.cluster_defaults(self.arena, self.write.namespace)
+    }
 }
 
-/// The cluster's objects that the plugins read. A service account or runtime class that is not listed exists and is bare.
+const PODS: (&str, &str) = ("", "pods");
+const CLAIMS: (&str, &str) = ("", "persistentvolumeclaims");
+
+/// The cluster's objects that the plugins read.
 #[derive(Clone, Copy, Default)]
 pub struct ClusterDefaults<'a> {
-    /// The cluster-scoped ones, and those of the Pod's namespace.
+    /// The cluster-scoped ones, and those of the request's namespace.
     pub objects: &'a [Value<'a>],
 }
 
@@ -89,161 +139,16 @@ impl<'a> ClusterDefaults<'a> {
         match (api_version, kind) {
             ("v1", "LimitRange" | "ServiceAccount") => Some(true),
             ("node.k8s.io/v1", "RuntimeClass") | ("scheduling.k8s.io/v1", "PriorityClass") => Some(false),
+            ("networking.k8s.io/v1", "IngressClass") | ("storage.k8s.io/v1", "StorageClass") => Some(false),
             _ => None,
         }
     }
 
-    /// The API server runs the plugins before each pass of policies, so a container that a policy adds gets
-    /// the token too. A second run on the same Pod changes nothing.
-    pub fn add_to_pod(&self, arena: &'a Arena, pod: Value<'a>) -> Result<Value<'a>, DecodeError> {
-        let (class, priority, preemption) = self.priority(pod.at(&["spec"]))?;
-        let pod = self.all("LimitRange").fold(pod, |pod, range| Fields::edited(arena, pod, |pod| limit(pod, range)));
-        let is_mirror = pod.at(&["metadata", "annotations"]).get("kubernetes.io/config.mirror").is_some();
-        let spec = Fields::edited(arena, pod.at(&["spec"]), |spec| {
-            if !is_mirror {
-                self.service_account(spec);
-            }
-            if !class.is_empty() {
-                spec.fill("priorityClassName", class);
-            }
-            spec.fill("priority", priority);
-            spec.fill("preemptionPolicy", preemption);
-            tolerations(spec);
-            if let Some(class) = self.named("RuntimeClass", spec.text("runtimeClassName")) {
-                runtime_class(spec, class);
-            }
-        });
-        Ok(pod.with(arena, &["spec"], spec))
-    }
-
-    fn all(&self, kind: &str) -> impl Iterator<Item = Value<'a>> {
+    fn all(self, kind: &str) -> impl Iterator<Item = Value<'a>> {
         self.objects.iter().copied().filter(move |object| object.text_at(&["kind"]) == kind)
     }
 
-    fn named(&self, kind: &str, name: &str) -> Option<Value<'a>> {
+    fn named(self, kind: &str, name: &str) -> Option<Value<'a>> {
         self.all(kind).find(|object| object.text_at(&["metadata", "name"]) == name)
-    }
-
-    fn service_account(&self, spec: &mut Fields<'a>) {
-        spec.fill("serviceAccountName", "default");
-        spec.fill("serviceAccount", "default");
-        let account = self.named("ServiceAccount", spec.text("serviceAccountName")).unwrap_or_default();
-        if !spec.has("imagePullSecrets") {
-            spec.copy_from(account, &["imagePullSecrets"]);
-        }
-        let automount = "automountServiceAccountToken";
-        if spec.get(automount).as_bool().or(account.at(&[automount]).as_bool()) != Some(false) {
-            mount_token(spec);
-        }
-    }
-
-    /// The class's name, value and preemption policy.
-    fn priority(&self, spec: Value<'a>) -> Result<(&'a str, i64, &'a str), DecodeError> {
-        const PREEMPT: &str = "PreemptLowerPriority";
-        let value = |class: &Value<'_>| class.at(&["value"]).as_int().unwrap_or_default();
-        let describe = |class: Value<'a>| {
-            let preemption = class.at(&["preemptionPolicy"]).as_str().unwrap_or(PREEMPT);
-            (class.text_at(&["metadata", "name"]), value(&class), preemption)
-        };
-        let defaults = self.all("PriorityClass").filter(|class| class.at(&["globalDefault"]).as_bool() == Some(true));
-        match spec.text_at(&["priorityClassName"]) {
-            "" => Ok(defaults.min_by_key(value).map_or(("", 0, PREEMPT), describe)),
-            name @ "system-cluster-critical" => Ok((name, 2_000_000_000, PREEMPT)),
-            name @ "system-node-critical" => Ok((name, 2_000_001_000, PREEMPT)),
-            name => self.named("PriorityClass", name).map(describe).ok_or_else(|| {
-                DecodeError::new("spec.priorityClassName", format_args!("no PriorityClass with name {name} was found"))
-            }),
-        }
-    }
-}
-
-/// Gives containers a LimitRange's default amounts, and tells of it in an annotation.
-fn limit<'a>(pod: &mut Fields<'a>, range: Value<'a>) {
-    let arena = pod.arena;
-    let items = range.at(&["spec", "limits"]).items().iter().filter(|item| item.text_at(&["type"]) == "Container");
-    let amounts = |key| Value::map(arena, items.clone().flat_map(|item| item.at(&[key]).entries()).copied());
-    let sides = [("requests", "request", amounts("defaultRequest")), ("limits", "limit", amounts("default"))];
-    let mut notes = Vec::new();
-    pod.edit(&["spec"], |spec| {
-        for (list, role) in [("containers", "container"), ("initContainers", "init container")] {
-            spec.edit_items(list, |container| {
-                for (side, noun, amounts) in sides {
-                    let own = container.get("resources").at(&[side]);
-                    let names = amounts.entries().iter().map(|(name, _)| *name);
-                    let mut missing: Vec<_> = names.filter(|name| own.get(name).is_none()).collect();
-                    if !missing.is_empty() {
-                        missing.sort_unstable();
-                        notes.push(format!("{} {noun} for {role} {}", missing.join(", "), container.text("name")));
-                        container.edit_or_add("resources", |resources| resources.fill_entries(side, amounts));
-                    }
-                }
-            });
-        }
-    });
-    if !notes.is_empty() {
-        let note = Value::string(arena, &format!("LimitRanger plugin set: {}", notes.join("; ")));
-        pod.edit_or_add("metadata", |metadata| {
-            metadata.edit_or_add("annotations", |annotations| annotations.set("kubernetes.io/limit-ranger", note));
-        });
-    }
-}
-
-fn runtime_class<'a>(spec: &mut Fields<'a>, class: Value<'a>) {
-    spec.fill_entries("overhead", class.at(&["overhead", "podFixed"]));
-    let Some(scheduling) = class.get("scheduling") else { return };
-    spec.fill_entries("nodeSelector", scheduling.at(&["nodeSelector"]));
-    let all = [spec.get("tolerations").items(), scheduling.at(&["tolerations"]).items()].concat();
-    let mut kept: Vec<Value<'a>> = Vec::new();
-    for (index, &own) in all.iter().enumerate() {
-        let later = all.iter().skip(index).filter(|&&other| other != own);
-        if !kept.iter().chain(later).any(|&other| includes(other, own)) {
-            kept.push(own);
-        }
-    }
-    spec.set_or_omit("tolerations", Value::list(spec.arena, kept));
-}
-
-/// Whether the toleration `wide` makes `narrow` redundant.
-fn includes(wide: Value<'_>, narrow: Value<'_>) -> bool {
-    let agree = |key| wide.text_at(&[key]) == narrow.text_at(&[key]);
-    let seconds = |toleration: Value<'_>| toleration.at(&["tolerationSeconds"]).as_int().unwrap_or(i64::MAX);
-    let (effect, takes_any_value) = (wide.text_at(&["effect"]), wide.text_at(&["operator"]) == "Exists");
-    let taints = if takes_any_value {
-        agree("key") || wide.text_at(&["key"]).is_empty()
-    } else {
-        agree("key") && agree("value") && narrow.text_at(&["operator"]) == "Equal"
-    };
-    let effects = effect.is_empty() || agree("effect") && (effect != "NoExecute" || seconds(narrow) <= seconds(wide));
-    wide == narrow || taints && effects
-}
-
-fn mount_token(spec: &mut Fields<'_>) {
-    let arena = spec.arena;
-    let mut names = spec.get("volumes").items().iter().map(|volume| volume.text_at(&["name"]));
-    let existing = names.find(|name| name.starts_with(TOKEN_VOLUME_PREFIX)).map(Value::from);
-    let name = existing.unwrap_or_else(|| Value::string(arena, &format!("{TOKEN_VOLUME_PREFIX}{NAME_SUFFIX}")));
-    let mount = Value::map(arena, [("mountPath", TOKEN_PATH.into()), ("name", name), ("readOnly", true.into())]);
-    let mut is_used = false;
-    for list in ["initContainers", "containers"] {
-        spec.edit_items(list, |container| {
-            if container.get("volumeMounts").items().iter().all(|own| own.text_at(&["mountPath"]) != TOKEN_PATH) {
-                container.extend("volumeMounts", [mount]);
-                is_used = true;
-            }
-        });
-    }
-    if is_used && existing.is_none() {
-        spec.extend("volumes", [literal(arena, TOKEN_VOLUME).with(arena, &["name"], name)]);
-    }
-}
-
-fn tolerations(spec: &mut Fields<'_>) {
-    for taint in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] {
-        let covers = |own: &Value<'_>| {
-            ["", taint].contains(&own.text_at(&["key"])) && matches!(own.text_at(&["effect"]), "" | "NoExecute")
-        };
-        if !spec.get("tolerations").items().iter().any(covers) {
-            spec.extend("tolerations", [literal(spec.arena, TOLERATION).with(spec.arena, &["key"], taint.into())]);
-        }
     }
 }

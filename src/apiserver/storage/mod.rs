@@ -18,7 +18,7 @@ use crate::kubernetes::schema::defaults::Fields;
 pub use crate::kubernetes::schema::defaults::clock::NOW;
 use crate::kubernetes::schema::{DecodeError, Kind};
 
-const UID: &str = "00000000-0000-0000-0000-000000000001";
+pub const UID: &str = "00000000-0000-0000-0000-000000000001";
 /// Stands for the five random characters at the end of a generated name.
 pub const NAME_SUFFIX: &str = "x7k2p";
 const MAX_GENERATED_NAME: usize = 63;
@@ -108,7 +108,8 @@ impl Kind {
         Ok(self.decode(arena, prepared.with(arena, &["metadata", "resourceVersion"], "1".into()))?.object)
     }
 
-    fn is_only_a_message(&self) -> bool {
+    /// Whether the API server answers it without storing it.
+    pub(super) fn is_only_a_message(&self) -> bool {
         self.kind == "Binding" || self.kind.ends_with("Review")
     }
 }

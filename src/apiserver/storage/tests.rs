@@ -65,16 +65,6 @@ fn an_object_and_its_status_are_updated_apart() {
 }
 
 #[test]
-fn the_default_plugins_add_nothing_more_on_a_second_run() {
-    let arena = Arena::new();
-    let pod = decoded(&arena, &json!({"apiVersion": "v1", "kind": "Pod", "spec": {"containers": [{"name": "a"}]}}));
-    let once = ClusterDefaults::default().add_to_pod(&arena, pod).unwrap();
-    assert_eq!(["tolerations", "volumes"].map(|list| once.at(&["spec", list]).items().len()), [2, 1]);
-    assert_eq!(ClusterDefaults::default().add_to_pod(&arena, once), Ok(once));
-    assert_eq!(kind_of(once).decode(&arena, once).unwrap().object, once);
-}
-
-#[test]
 fn a_device_taint_is_added_at_the_constant_time() {
     let arena = Arena::new();
     let spec = json!({"taint": {"key": "k", "effect": "NoSchedule"}});

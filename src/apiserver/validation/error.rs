@@ -29,6 +29,8 @@ pub enum ErrorKind {
     Forbidden,
     TooLong,
     TooMany,
+    /// No fault: a rule of a CRD that could not be run here.
+    Unchecked,
 }
 
 impl ErrorKind {
@@ -48,6 +50,7 @@ impl ErrorKind {
             Self::Forbidden => ("FieldValueForbidden", "Forbidden"),
             Self::TooLong => ("FieldValueTooLong", "Too long"),
             Self::TooMany => ("FieldValueTooMany", "Too many"),
+            Self::Unchecked => ("Unchecked", "Not checked"),
         }
     }
 }
@@ -55,7 +58,7 @@ impl ErrorKind {
 impl FieldError {
     pub fn new(field: String, kind: ErrorKind, value: Value<'_>, detail: &str) -> Self {
         let mut message = kind.spellings().1.to_owned();
-        if !matches!(kind, ErrorKind::Required | ErrorKind::Forbidden | ErrorKind::TooLong) {
+        if !matches!(kind, ErrorKind::Required | ErrorKind::Forbidden | ErrorKind::TooLong | ErrorKind::Unchecked) {
             message = format!("{message}: {}", quote(value));
         }
         if !detail.is_empty() {

@@ -3,10 +3,10 @@
 //! Follows `staging/src/k8s.io/apimachinery/pkg/api/validation/objectmeta.go` of Kubernetes v1.34.
 
 use super::Place;
-use crate::document::value::Value;
-use crate::kubernetes::schema::names::{
-    completed, dns_1035_label, dns_label, dns_subdomain, label_value, qualified_name, unless,
+use super::forms::{
+    completed, dns_1035_label, dns_label, dns_subdomain, label_value, path_segment, qualified_name, unless,
 };
+use crate::document::value::Value;
 
 const ANNOTATION_BYTES: usize = 256 << 10;
 const STANDARD_FINALIZERS: [&str; 3] = ["kubernetes", "orphan", "foregroundDeletion"];
@@ -35,14 +35,15 @@ impl Name {
     }
 }
 
-pub fn path_segment(text: &str) -> Vec<String> {
-    if matches!(text, "." | "..") {
-        return vec![format!("may not be '{text}'")];
+/// For the object that is written.
+pub fn check(metadata: Place<'_>, name: Name) {
+    check_form(metadata, name);
+    if !metadata.is_create() {
+        check_update(metadata);
     }
-    ['/', '%'].iter().filter(|&&c| text.contains(c)).map(|c| format!("may not contain '{c}'")).collect()
 }
 
-pub fn check(metadata: Place<'_>, name: Name) {
+pub fn check_form(metadata: Place<'_>, name: Name) {
     names(metadata, name);
     if metadata.has("namespace") {
         metadata.field("namespace").must_be(dns_label);
@@ -50,7 +51,7 @@ pub fn check(metadata: Place<'_>, name: Name) {
     common(metadata);
 }
 
-pub fn names(metadata: Place<'_>, form: Name) {
+fn names(metadata: Place<'_>, form: Name) {
     if let Some(prefix) = metadata.get("generateName").filter(|prefix| !prefix.is_empty()) {
         prefix.must_be(|text| form.complaints(text, true));
     }
@@ -128,7 +129,7 @@ pub fn qualified_finalizer(finalizer: Place<'_>) {
     }
 }
 
-pub fn check_update(metadata: Place<'_>) {
+fn check_update(metadata: Place<'_>) {
     let old = metadata.walk.old.at(&["metadata"]);
     if !old.at(&["deletionTimestamp"]).is_null() {
         let had: std::collections::HashSet<_> = old.at(&["finalizers"]).strings().collect();

@@ -1,37 +1,68 @@
 //! The API server's own validation, which runs after mutation and before validating policies.
+//!
+//! A custom resource is held to its CRD. Built-in kinds have tables of rules, which are not complete:
+//! where the answer depends on the cluster, or is not known, the object is accepted.
 
+mod custom;
 mod error;
+mod forms;
+mod immutable;
+mod kinds;
 mod metadata;
 mod place;
+pub(super) mod pod;
+mod rule;
+mod selector;
 
 pub use error::{ErrorKind, FieldError};
-use metadata::Name;
+pub use immutable::immutable_fields;
 use place::{Place, errors_in};
 
 use crate::document::value::Value;
 use crate::kubernetes::schema::Kind;
 
-/// The faults of an object that was decoded and prepared for storage. `old` is null for a create.
-pub fn validate(kind: &Kind, object: Value<'_>, old: Value<'_>) -> Vec<FieldError> {
-    validate_write(kind, object, old, "")
-}
-
-/// Likewise, for a write to a subresource; `subresource` is empty for the object itself.
-pub fn validate_write(kind: &Kind, object: Value<'_>, old: Value<'_>, subresource: &str) -> Vec<FieldError> {
-    if !subresource.is_empty() || kind.plural.is_empty() || kind.kind.ends_with("Review") {
+/// The faults of an object that was decoded and prepared for storage. `old` is null for a create, and `subresource`
+/// is empty for a write to the object itself.
+pub fn validate(kind: &Kind, object: Value<'_>, old: Value<'_>, subresource: &str) -> Vec<FieldError> {
+    if kind.is_custom() {
+        return custom::validate(kind, object, old, subresource);
+    }
+    if !subresource.is_empty() {
+        return errors_in(Some(kind.schema()), object, old, |root| root.follow(kinds::subresource_rules(subresource)));
+    }
+    if kind.plural.is_empty() || kind.is_only_a_message() {
         return Vec::new();
     }
-    errors_in(Some(kind.schema()), object, old, |root| {
-        let name = match &*kind.kind {
-            _ if kind.is_custom() => Name::Subdomain,
-            "Pod" | "ConfigMap" | "Deployment" => Name::Subdomain,
-            _ => Name::PathSegment,
-        };
-        metadata::check(root.field("metadata"), name);
-    })
+    let mut errors = built_in(kind, object, old);
+    // When Kubernetes tightens a rule, it spares the objects that were stored before.
+    if !errors.is_empty() && is_from_cluster(old) {
+        let tolerated: foldhash::HashSet<_> = built_in(kind, old, old).into_iter().collect();
+        errors.retain(|error| !tolerated.contains(error));
+    }
+    errors
 }
 
 /// The faults that an object of any kind can have, for one whose schema is unknown.
 pub fn validate_metadata(object: Value<'_>) -> Vec<FieldError> {
     errors_in(None, object, Value::Null, |root| metadata::common(root.field("metadata")))
+}
+
+fn built_in(kind: &Kind, object: Value<'_>, old: Value<'_>) -> Vec<FieldError> {
+    let rules = kinds::rules(kind);
+    errors_in(Some(kind.schema()), object, old, |root| {
+        let own = root.field("metadata");
+        metadata::check(own, rules.name);
+        if rules.wants_qualified_finalizers {
+            own.each("finalizers").for_each(metadata::qualified_finalizer);
+        }
+        root.follow(rules.rules);
+        if !root.is_create() {
+            immutable::check(kind, root);
+        }
+    })
+}
+
+/// An old object that was written by hand has the uid that stands in for a real one.
+fn is_from_cluster(object: Value<'_>) -> bool {
+    !matches!(object.text_at(&["metadata", "uid"]), "" | super::storage::UID)
 }

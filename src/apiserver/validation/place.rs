@@ -83,7 +83,7 @@ impl<'a> Place<'a> {
         self.step(Step::Index(index), item, self.schema.and_then(Schema::as_list).map(|list| list.items()))
     }
 
-    pub fn items(self) -> impl Iterator<Item = Self> {
+    pub fn items(self) -> impl DoubleEndedIterator<Item = Self> {
         (0..self.value.items().len()).map(move |index| self.index(index))
     }
 
@@ -99,6 +99,16 @@ impl<'a> Place<'a> {
     /// The same path with another value to quote.
     pub fn holding(self, value: impl Into<Value<'a>>) -> Self {
         Self { value: value.into(), ..self }
+    }
+
+    /// The same path with a text to quote that the object does not have.
+    pub fn saying(self, text: &str) -> Self {
+        self.holding(Value::string(self.walk.arena, text))
+    }
+
+    /// The same value and last step, below another parent.
+    pub fn grafted_on(self, parent: Self) -> Self {
+        self.path.map_or(self, |path| parent.step(path.step, self.value, self.schema))
     }
 
     /// The same value under another's path. The API server names some faults by a path that does not exist.
@@ -168,6 +178,10 @@ impl<'a> Place<'a> {
 
     pub fn forbidden(self, detail: &str) {
         self.report(ErrorKind::Forbidden, detail);
+    }
+
+    pub fn not_found(self) {
+        self.report(ErrorKind::NotFound, "");
     }
 
     pub fn duplicate(self) {

@@ -22,6 +22,9 @@ pub enum Input {
     /// `authorizer.requestResource`.
     RequestResource,
     Variables,
+    /// `self`, in a CRD's rule.
+    SelfValue,
+    OldSelf,
 }
 
 /// The default declares nothing but the libraries.
@@ -37,6 +40,8 @@ pub struct Environment<'e> {
     pub variables: Option<&'e [(String, Type)]>,
     /// Whether `Object`, `JSONPatch` and `jsonpatch.escapeKey` exist, as they do in mutations.
     pub patch_types: bool,
+    /// The types of `self` and `oldSelf`, in a CRD's rule.
+    pub rule_inputs: Option<(Type, Type)>,
     /// Describes the caller's own object types.
     pub provider: Option<&'e dyn TypeProvider>,
 }
@@ -49,6 +54,8 @@ impl Environment<'_> {
             "params" => (Input::Params, self.params.clone()?),
             "request" => (Input::Request, self.request.clone()?),
             "namespaceObject" => (Input::NamespaceObject, self.namespace_object.clone()?),
+            "self" => (Input::SelfValue, self.rule_inputs.clone()?.0),
+            "oldSelf" => (Input::OldSelf, self.rule_inputs.clone()?.1),
             "authorizer" if self.authorizer => (Input::Authorizer, AUTHORIZER.to_type()),
             "authorizer.requestResource" if self.authorizer => (Input::RequestResource, RESOURCE_CHECK.to_type()),
             "variables" if self.variables.is_some() => (Input::Variables, Type::named(VARIABLES)),

@@ -92,6 +92,12 @@ impl<'a, 'w> Evaluation<'a, 'w> {
         Self { meter, inputs, variables: SmallVec::new(), origin: Origin::Expression, trace: None }
     }
 
+    /// For a CRD's rule. It has no variables, so `self` and `oldSelf` take their place.
+    pub fn of_rule(arena: &'a Arena, own: Val<'a>, old: Val<'a>, budget: u64) -> Self {
+        let variables = [own, old].into_iter().map(|value| Some(Ok(value))).collect();
+        Self { variables, ..Self::new(arena, Inputs::default(), budget, Limits::NONE) }
+    }
+
     #[inline]
     pub fn value(&mut self, program: &'a Program) -> Result<Val<'a>, Failure> {
         self.meter.allow(EXPRESSION_LIMIT);

@@ -153,6 +153,8 @@ impl<'a> Evaluation<'a, '_> {
             Root::Input(Input::Request) => Ok(self.inputs.request.into()),
             Root::Input(Input::NamespaceObject) => Ok(self.inputs.namespace_object.into()),
             Root::Input(Input::Variables) => Ok(Val::Variables),
+            Root::Input(Input::SelfValue) => self.variable(0),
+            Root::Input(Input::OldSelf) => self.variable(1),
             Root::Input(Input::Authorizer) => {
                 let access = self.inputs.access.ok_or(EvalError::Error(&"no such attribute(s): authorizer"))?;
                 authorizer::start(&mut self.meter, access.user, None)

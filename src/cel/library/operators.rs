@@ -148,6 +148,7 @@ pub fn sum<'a>(meter: &mut Meter<'a>, left: Val<'a>, right: Val<'a>) -> Outcome<
             time.plus(nanos).map(Val::Timestamp)
         }
         (Val::Int(_) | Val::Uint(_) | Val::Double(_) | Val::Bytes(_), _) => Err(NO_OVERLOAD),
+        (Val::Unordered(own), _) if let Some(other) = right.as_list() => own.union(meter, other),
         _ => match (left.as_list(), right.as_list()) {
             (Some(a), Some(_)) if a.len() == 0 => Ok(right),
             (Some(_), Some(b)) if b.len() == 0 => Ok(left),

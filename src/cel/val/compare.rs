@@ -46,6 +46,10 @@ fn equal_at<'a>(meter: &mut Meter<'a>, a: Val<'a>, b: Val<'a>, depth: usize) -> 
         }
         (Val::Opaque(_) | Val::Variables, _) => return Ok(None),
         (Val::Object(a), Val::Object(b)) => with_stack(|| equal_objects(meter, a, b, depth))?,
+        (Val::Unordered(own), _) if let Some(other) = b.as_list() => match own.aligned(meter, other)? {
+            Some(own) => with_stack(|| equal_lists(meter, own, other, depth))? != Some(false),
+            None => false,
+        },
         _ => match (a.as_list().zip(b.as_list()), a.as_map().zip(b.as_map())) {
             // Only the result of `+` passes on an item's refusal.
             (Some((x, y)), _) => {

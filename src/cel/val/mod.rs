@@ -7,11 +7,13 @@ mod document;
 pub mod opaque;
 mod resolved;
 pub mod time;
+mod unordered;
 
 pub use collections::{Key, List, Map};
 pub use display::Plain;
 use opaque::Opaque;
 use time::Timestamp;
+pub use unordered::Unordered;
 
 use super::meter::{EvalError, Meter};
 use crate::document::value::{self, Value};
@@ -48,6 +50,7 @@ pub enum Val<'a> {
     Opaque(&'a Opaque<'a>),
     /// `variables` itself.
     Variables,
+    Unordered(&'a Unordered<'a>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -118,6 +121,7 @@ impl<'a> Val<'a> {
         match self {
             Self::List(items) | Self::JoinedList(items) => Some(List::Built(items)),
             Self::DataList(items) => Some(List::Data(items)),
+            Self::Unordered(list) => Some(List::Built(list.items)),
             _ => None,
         }
     }
@@ -143,7 +147,7 @@ impl<'a> Val<'a> {
             Self::Bytes(_) => "bytes",
             Self::Duration(_) => "google.protobuf.Duration",
             Self::Timestamp(_) => "google.protobuf.Timestamp",
-            Self::List(_) | Self::JoinedList(_) | Self::DataList(_) => "list",
+            Self::List(_) | Self::JoinedList(_) | Self::DataList(_) | Self::Unordered(_) => "list",
             Self::Map(_) | Self::DataMap(_) => "map",
             Self::Object(object) => object.type_name,
             Self::Optional(_) => "optional_type",
@@ -165,7 +169,7 @@ impl<'a> Val<'a> {
             Self::Bytes(_) => "types.Bytes",
             Self::Duration(_) => "types.Duration",
             Self::Timestamp(_) => "types.Timestamp",
-            Self::List(_) | Self::DataList(_) => "*types.baseList",
+            Self::List(_) | Self::DataList(_) | Self::Unordered(_) => "*types.baseList",
             Self::JoinedList(_) => "*types.concatList",
             Self::Map(_) | Self::DataMap(_) => "*types.baseMap",
             Self::Object(_) => "*dynamic.ObjectVal",
@@ -205,6 +209,7 @@ impl<'a> Val<'a> {
             Self::Bytes(bytes) => Some(bytes.len()),
             Self::List(items) | Self::JoinedList(items) => Some(items.len()),
             Self::DataList(items) => Some(items.len()),
+            Self::Unordered(list) => Some(list.items.len()),
             Self::Map(entries) => Some(entries.len()),
             Self::DataMap(map) => Some(map.len()),
             _ => None,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::constraints::Constraints;
 use super::openapi::Reader;
 use super::types::LinkTarget;
 use super::{CatalogError, Conversion, Kind, ListedVersion, Origin, Subresource};
@@ -59,6 +60,10 @@ pub fn read(definition: Value<'_>) -> Result<Vec<Kind>, CatalogError> {
             namespaced,
             subresources: listed.subresources.clone(),
             listed_versions: listed_versions.clone(),
+            constraints: Some(Constraints::new(
+                version.at(&["schema", "openAPIV3Schema"]),
+                version.at(&["subresources", "scale"]),
+            )),
             ..bare_kind(*version, &listed.api_version).map_err(at(index))?
         })
     });

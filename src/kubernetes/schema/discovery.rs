@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use super::constraints::Constraints;
 use super::crd::required_text;
 use super::openapi::Reader;
 use super::types::{LinkTarget, Named, Types};
@@ -42,10 +43,18 @@ pub fn read(list: Value<'_>, schemas: Value<'_>) -> Result<Vec<Kind>, CatalogErr
             short_names: resource.at(&["shortNames"]).strings().map(str::to_owned).collect(),
             namespaced: resource.at(&["namespaced"]).as_bool() == Some(true),
             subresources: subresources.remove(plural).unwrap_or_default(),
+            constraints: is_from_crd(root, api_version, kind)
+                .then(|| Constraints::new(schemas.at(&[root]), Value::Null)),
             ..Kind::new(api_version, kind, origin, types.clone(), LinkTarget::Local(types.index_of(root)?).into())
         })
     });
     Ok(kinds.collect())
+}
+
+/// The API server names a CRD's schema after its group, backwards. An extension server uses its Go package.
+fn is_from_crd(schema_name: &str, api_version: &str, kind: &str) -> bool {
+    let (group, version) = split_api_version(api_version);
+    schema_name.split('.').eq(group.rsplit('.').chain([version, kind]))
 }
 
 fn read_types(schemas: Value<'_>) -> Result<Types, CatalogError> {
@@ -95,7 +104,7 @@ fn each_without_descriptions<'a>(arena: &'a Arena, schemas: Value<'a>) -> Value<
     Value::map(arena, schemas.entries().iter().map(|&(name, schema)| (name, without_descriptions(arena, schema))))
 }
 
-fn without_descriptions<'a>(arena: &'a Arena, schema: Value<'a>) -> Value<'a> {
+pub fn without_descriptions<'a>(arena: &'a Arena, schema: Value<'a>) -> Value<'a> {
     let Some(keywords) = schema.as_map() else { return schema };
     let kept = keywords.iter().filter_map(|(keyword, value)| match keyword {
         "description" => None,

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Schema;
+use super::constraints::Constraints;
 use super::types::{Link, Types};
 
 pub struct Kind {
@@ -22,6 +23,8 @@ pub struct Kind {
     pub origin: Origin,
     /// Every version that the kind's CRD lists, served or not, in its order. Empty if no CRD is known.
     pub listed_versions: Arc<[ListedVersion]>,
+    /// Present if a CRD defines the kind.
+    pub constraints: Option<Constraints>,
     pub(super) types: Arc<Types>,
     pub(super) root: Link,
 }
@@ -76,6 +79,7 @@ impl Kind {
             subresources: Vec::new(),
             origin,
             listed_versions: Arc::default(),
+            constraints: None,
             types,
             root,
         }

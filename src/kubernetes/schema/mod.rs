@@ -4,6 +4,7 @@
 
 mod builtin;
 mod catalog;
+mod constraints;
 pub mod conversion;
 mod crd;
 mod decode;

@@ -81,6 +81,11 @@ impl Pattern {
         compiled.as_ref().ok_or(EvalError::Error(&"error parsing regexp: expression too large"))
     }
 
+    /// For a CRD's `pattern`, which runs outside any budget. `None` if it is too large to compile.
+    pub fn is_match(&self, text: &str) -> Option<bool> {
+        Some(self.regex().ok()?.is_match(text))
+    }
+
     pub fn run<'a>(&self, meter: &mut Meter<'a>, args: &Args<'a>, search: Search) -> Outcome<'a> {
         let (text, regex) = (args.str(0)?, self.regex()?);
         meter.work(text.len().saturating_mul(self.translation.size) / 16)?;
