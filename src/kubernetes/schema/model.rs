@@ -128,7 +128,7 @@ impl<'s> Schema<'s> {
         self.node.preserves_unknown
     }
 
-    /// The values that OpenAPI lists for a built-in string, in order. Validation does not hold every field to them.
+    /// The values that OpenAPI lists for a string. The API server does not hold every built-in field to them.
     pub fn choices(self) -> Option<&'s [Box<str>]> {
         self.node.choices.as_deref()
     }

@@ -80,7 +80,7 @@ impl<'r> Reader<'r> {
             Body::List(list) => list.list_type == ListType::Atomic,
             _ => schema.text_at(&["x-kubernetes-map-type"]) == "atomic",
         };
-        let choices = schema.get("enum").filter(|_| self.owner.starts_with("io.k8s.api"));
+        let choices = schema.get("enum").filter(|_| schema.text_at(&["type"]) == "string");
         let choices = choices.map(|choices| choices.strings().map(Box::from).collect());
         Ok(Node { body, name: None, atomic, nullable: is_set(schema, "nullable"), preserves_unknown, choices })
     }

@@ -47,7 +47,7 @@ pub struct Node {
     pub atomic: bool,
     pub nullable: bool,
     pub preserves_unknown: bool,
-    /// The `enum` of a built-in string.
+    /// The `enum` of a string.
     pub choices: Option<Box<[Box<str>]>>,
 }
 
