@@ -7,6 +7,8 @@ mod api;
 mod apiserver;
 mod cel;
 #[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
 mod cluster;

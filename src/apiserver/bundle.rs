@@ -38,8 +38,7 @@ impl Bundle {
     /// Like [`with_errors`](Self::with_errors), with each policy's errors kept apart.
     pub fn with_rejections(objects: impl IntoIterator<Item = Result<Object, Diagnostic>>) -> (Self, Vec<Rejection>) {
         let Loaded { admission, authorization, others, notices, mut rejections } = load(objects);
-        let param_kinds = admission.policies().iter().filter_map(|policy| policy.param_kind.as_ref());
-        let (cluster, errors) = StaticCluster::load(&others, param_kinds);
+        let (cluster, errors) = StaticCluster::load(&others, &admission);
         rejections.extend(errors.into_iter().map(|error| Rejection { policy: None, errors: vec![error] }));
         (Self { admission, authorization, cluster, notices }, rejections)
     }

@@ -1,8 +1,12 @@
 //! Finds the resource that a manifest would be sent to, and the object that would be sent.
+//!
+//! Plurals are guessed much as in `pkg/api/meta/restmapper.go` of kubernetes/apimachinery v1.34.
 
+use super::StaticCluster;
 use crate::document::value::{Arena, Value};
-use crate::engine::policy::{GroupVersionResource, Operation};
-use crate::kubernetes::schema::{Catalog, Kind, split_api_version};
+use crate::engine::cluster_state::ClusterState;
+use crate::engine::policy::{GroupVersionResource, Operation, Scope};
+use crate::kubernetes::schema::{Kind, split_api_version};
 
 pub struct RestMapping<'a> {
     pub resource: GroupVersionResource<'a>,
@@ -22,14 +26,14 @@ impl<'a> RestMapping<'a> {
     /// For a subresource, the manifest or the old object may be the parent.
     pub fn find(
         arena: &'a Arena,
-        catalog: &'a Catalog,
+        cluster: &'a StaticCluster,
         manifest: Value<'a>,
         old: Value<'a>,
         subresource: &str,
     ) -> Result<Self, String> {
-        let (api_version, kind) = type_of(manifest);
+        let (catalog, (api_version, kind)) = (cluster.catalog(), type_of(manifest));
         let Some(known) = catalog.kind(api_version, kind) else {
-            return Self::guess(arena, catalog, api_version, kind);
+            return Self::guess(arena, cluster, manifest);
         };
         if subresource.is_empty() {
             return match known.plural.as_str() {
@@ -55,8 +59,9 @@ impl<'a> RestMapping<'a> {
         Self { resource, is_namespaced: parent.namespaced, parent: Some(parent), api_version, kind }
     }
 
-    /// Without its CRD, a kind is taken to be namespaced and to have the usual plural.
-    fn guess(arena: &'a Arena, catalog: &Catalog, api_version: &'a str, kind: &'a str) -> Result<Self, String> {
+    /// Without its CRD, the policies' rules tell a kind's plural and scope if they can, and else its name does.
+    fn guess(arena: &'a Arena, cluster: &'a StaticCluster, manifest: Value<'a>) -> Result<Self, String> {
+        let (catalog, (api_version, kind)) = (cluster.catalog(), type_of(manifest));
         let (group, version) = split_api_version(api_version);
         let siblings: Vec<_> = catalog.resources(group).collect();
         if let Some(other) = siblings.iter().find(|other| other.kind == kind) {
@@ -71,13 +76,28 @@ impl<'a> RestMapping<'a> {
                 near.map(|near| format!("; did you mean {} in {}?", near.kind, near.api_version)).unwrap_or_default();
             return Err(format!("Kubernetes has no kind {kind} in {api_version}{hint}"));
         }
-        let plural = arena.alloc_str(&plural_of(&kind.to_lowercase()));
-        Ok(Self {
-            resource: GroupVersionResource { group, version, plural },
-            is_namespaced: true,
-            parent: None,
-            api_version,
-            kind,
+        let singular = kind.to_lowercase();
+        let usual = &*arena.alloc_str(&plural_of(&singular));
+        let rules = cluster.custom_rules().iter().filter(|rule| rule.covers_group(group));
+        let named = rules.flat_map(|rule| rule.resource_patterns().map(|(resource, _)| (resource, rule.scope)));
+        let named = named.filter(|(resource, _)| spells(resource, &singular));
+        let (plural, scope) = named
+            .min_by_key(|&(resource, scope)| (resource != usual, scope == Scope::Any))
+            .unwrap_or((usual, Scope::Any));
+        let sounds_global = kind.strip_prefix("Cluster").is_some_and(|rest| rest.starts_with(char::is_uppercase));
+        let is_namespaced = !manifest.text_at(&["metadata", "namespace"]).is_empty()
+            || scope == Scope::Namespaced
+            || (scope == Scope::Any && !sounds_global);
+        let resource = GroupVersionResource { group, version, plural };
+        Ok(Self { resource, is_namespaced, parent: None, api_version, kind })
+    }
+
+    /// What was guessed, if the kind's schema is unknown.
+    pub fn assumption(&self) -> Option<String> {
+        let (kind, plural) = (self.kind, self.resource.plural);
+        let scope = if self.is_namespaced { "namespaced" } else { "cluster-scoped" };
+        self.parent.is_none().then(|| {
+            format!("no CustomResourceDefinition was given for {kind}: taking it for the {scope} resource {plural:?}, with no defaults")
         })
     }
 
@@ -111,6 +131,12 @@ impl<'a> RestMapping<'a> {
     }
 }
 
+/// Whether a resource's name is a kind's, with or without hyphens and an ending.
+fn spells(resource: &str, singular: &str) -> bool {
+    let name = resource.replace('-', "");
+    name == plural_of(singular) || name.strip_prefix(singular).is_some_and(|ending| matches!(ending, "" | "s" | "es"))
+}
+
 fn plural_of(singular: &str) -> String {
     match singular.strip_suffix('y') {
         Some(stem) if !stem.ends_with(['a', 'e', 'i', 'o', 'u']) => format!("{stem}ies"),
@@ -122,6 +148,14 @@ fn plural_of(singular: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn knows_a_kind_under_another_spelling() {
+        for (resource, kind) in [("worker-pools", "workerpool"), ("redis", "redis"), ("net-policies", "netpolicy")] {
+            assert!(spells(resource, kind), "{resource}");
+        }
+        assert!(!spells("workerpools", "worker") && !spells("*", "worker"));
+    }
 
     #[test]
     fn guesses_the_usual_plurals() {

@@ -61,7 +61,7 @@ impl Observer for Explanation {
                 let step = step.map(|step| format!("{} ", name(policy, step))).unwrap_or_default();
                 run.push(format!("    {step}failed: {}", one_line(message)));
             }
-            Event::Branch { .. } => {}
+            Event::Branch { .. } | Event::Violated { .. } => {}
             Event::Finished(Outcome::NotMatched | Outcome::NotReinvoked) if *is_second => {}
             Event::Finished(outcome) => {
                 run.first_mut().into_iter().for_each(|title| title.extend([": ", summary(policy, outcome)]));

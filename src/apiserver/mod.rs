@@ -5,6 +5,7 @@
 mod admit;
 mod blame;
 mod bundle;
+pub mod controllers;
 mod endpoint;
 mod explain;
 mod managed_fields;
@@ -23,7 +24,7 @@ pub use bundle::Bundle;
 pub use explain::Explanation;
 pub use plugins::{ClusterDefaults, MissingClasses};
 pub use question::{ResourceQuestion, authorize};
-pub use static_cluster::{StaticCluster, stored};
+pub use static_cluster::{StaticCluster, is_schema, stored};
 pub use storage::{NOW, Write};
-pub use submit::{Submission, Submitted, submit, without_object};
+pub use submit::{Remark, Submission, Submitted, submit, without_object};
 pub use verdict::{Cause, Stage, Verdict};

@@ -11,9 +11,13 @@ use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
 use crate::document::value::{Arena, Document, Value};
 use crate::engine::cluster_state::{ClusterState, Lookup, ParamQuery, ParamTraits};
-use crate::engine::policy::{ParamChoice, ParamKind};
+use crate::engine::policy::{ParamChoice, ParamKind, PolicySet, ResourceRule};
 use crate::kubernetes::rbac::{Attributes, Rbac, Verdict};
-use crate::kubernetes::schema::{self, Catalog};
+use crate::kubernetes::schema::{self, Catalog, split_api_version};
+
+const DEFINITION: (&str, &str) = ("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+const SAVED_SCHEMAS: (&str, &str) = (schema::SAVED_API_VERSION, schema::SAVED_KIND);
+const NAMESPACE: (&str, &str) = ("v1", "Namespace");
 
 #[derive(Default)]
 pub struct StaticCluster {
@@ -24,38 +28,96 @@ pub struct StaticCluster {
     plugin_inputs: HashMap<String, BTreeMap<(String, String), Document>>,
     /// One entry for each kind that a policy takes params from.
     params: Vec<Params>,
+    custom_rules: Vec<ResourceRule>,
 }
 
 struct Params {
     api_version: String,
     kind: String,
-    /// `None` if neither a schema nor an object shows that the kind exists.
-    traits: Option<ParamTraits>,
+    /// For a kind without its CRD: whether any of its objects names a namespace. `None` if there are no objects.
+    seen: Option<bool>,
     /// By namespace, and then by name.
     objects: HashMap<String, BTreeMap<String, Document>>,
 }
 
+impl Params {
+    /// The first object that names a namespace shows that those before it belong in `default_namespace`.
+    fn learn_scope(&mut self, arena: &Arena, names_namespace: bool, default_namespace: &str) {
+        if names_namespace && let Some(earlier) = self.objects.remove("") {
+            let path = ["metadata", "namespace"];
+            let placed = |it: Document| Document::copy_of(it.value().with(arena, &path, default_namespace.into()));
+            self.objects
+                .insert(default_namespace.into(), earlier.into_iter().map(|(name, it)| (name, placed(it))).collect());
+        }
+        self.seen = self.seen.max(Some(names_namespace));
+    }
+}
+
+fn type_of(manifest: Value<'_>) -> (&str, &str) {
+    (manifest.text_at(&["apiVersion"]), manifest.text_at(&["kind"]))
+}
+
+pub fn is_schema(api_version: &str, kind: &str) -> bool {
+    matches!((api_version, kind), DEFINITION | SAVED_SCHEMAS)
+}
+
 impl StaticCluster {
-    /// Of two objects with one name the later wins, as with `kubectl apply`. What no policy can see is dropped.
-    pub fn load<'p>(
-        objects: &[Object],
-        param_kinds: impl IntoIterator<Item = &'p ParamKind>,
-    ) -> (Self, Vec<Diagnostic>) {
-        let (mut cluster, mut errors, mut arena) = (Self::default(), Vec::new(), Arena::new());
-        let mut each = |cluster: &mut Self, add: fn(&mut Self, &Arena, &Object) -> Result<(), String>| {
-            for object in objects {
-                if let Err(cause) = add(cluster, &arena, object) {
-                    let message = format!("cannot load {} {:?}: {cause}", object.kind(), object.name());
-                    errors.push(Diagnostic::error(message).at(object.location()));
-                }
-                arena.reset();
+    /// A cluster with the kinds of `catalog`, which will keep what `policies` can see.
+    pub fn new(catalog: Catalog, policies: &PolicySet) -> Self {
+        let mut cluster = Self { catalog, ..Self::default() };
+        for ParamKind { api_version, kind, .. } in policies.policies().iter().flat_map(|policy| &policy.param_kind) {
+            if cluster.params_of(api_version, kind).is_none() {
+                let (api_version, kind) = (api_version.clone(), kind.clone());
+                cluster.params.push(Params { api_version, kind, seen: None, objects: HashMap::default() });
             }
-        };
+        }
+        let rules = policies.policies().iter().flat_map(|policy| &policy.constraints.rules);
+        // No CRD can be in a group without a dot.
+        cluster.custom_rules =
+            rules.filter(|rule| rule.groups.iter().any(|group| group.contains(['.', '*']))).cloned().collect();
+        cluster
+    }
+
+    pub fn load(objects: &[Object], policies: &PolicySet) -> (Self, Vec<Diagnostic>) {
+        let (mut cluster, mut errors, mut arena) = (Self::new(Catalog::default(), policies), Vec::new(), Arena::new());
         // Schemas come first, wherever they are written, since they decode the rest.
-        each(&mut cluster, Self::add_schemas);
-        param_kinds.into_iter().for_each(|kind| cluster.expect_params(kind, objects));
-        each(&mut cluster, Self::add_object);
+        let (schemas, others): (Vec<_>, Vec<_>) = objects.iter().partition(|it| is_schema(it.api_version(), it.kind()));
+        for object in schemas.into_iter().chain(others) {
+            if let Err(cause) = cluster.add(&arena, object.node.to_value(&arena), "default") {
+                let message = format!("cannot load {} {:?}: {cause}", object.kind(), object.name());
+                errors.push(Diagnostic::error(message).at(object.location()));
+            }
+            arena.reset();
+        }
         (cluster, errors)
+    }
+
+    /// Of two objects with one name the later wins, as with `kubectl apply`. What no policy can see is dropped.
+    /// `namespace` is for an object that needs one and names none.
+    pub fn add(&mut self, arena: &Arena, manifest: Value<'_>, namespace: &str) -> Result<(), String> {
+        match type_of(manifest) {
+            DEFINITION => self.catalog.add_crd(manifest),
+            SAVED_SCHEMAS => self.catalog.add_saved(manifest),
+            _ => Ok(()),
+        }
+        .map_err(|error| error.to_string())?;
+        self.add_object(arena, manifest, namespace)
+    }
+
+    /// Whether the API server itself reads objects of a kind, when it admits others.
+    pub fn is_setting(api_version: &str, kind: &str) -> bool {
+        is_schema(api_version, kind)
+            || (api_version, kind) == NAMESPACE
+            || ClusterDefaults::reads(api_version, kind).is_some()
+    }
+
+    pub fn has_namespace(&self, name: &str) -> bool {
+        self.namespaces.contains_key(name)
+    }
+
+    /// The policies' rules that could be for a custom resource. They are all that tells of one without its CRD.
+    pub fn custom_rules(&self) -> &[ResourceRule] {
+        &self.custom_rules
     }
 
     pub fn rbac(&self) -> &Rbac {
@@ -68,61 +130,32 @@ impl StaticCluster {
         ClusterDefaults { objects: Value::list(arena, visible.flat_map(BTreeMap::values).map(Document::value)).items() }
     }
 
-    fn add_schemas(&mut self, arena: &Arena, object: &Object) -> Result<(), String> {
-        match (object.api_version(), object.kind()) {
-            ("apiextensions.k8s.io/v1", "CustomResourceDefinition") => {
-                self.catalog.add_crd(object.node.to_value(arena))
-            }
-            (schema::SAVED_API_VERSION, schema::SAVED_KIND) => self.catalog.add_saved(object.node.to_value(arena)),
-            _ => Ok(()),
-        }
-        .map_err(|error| error.to_string())
-    }
-
-    fn expect_params(&mut self, ParamKind { api_version, kind, .. }: &ParamKind, objects: &[Object]) {
-        if self.params_of(api_version, kind).is_some() {
-            return;
-        }
-        let traits = match self.catalog.kind(api_version, kind) {
-            Some(known) => Some(ParamTraits { is_namespaced: known.namespaced, is_custom: known.is_custom() }),
-            // Without its CRD, the objects themselves tell the scope.
-            None => (objects.iter().filter(|object| (object.api_version(), object.kind()) == (api_version, kind)))
-                .map(|object| !object.namespace().is_empty())
-                .max()
-                .map(|is_namespaced| ParamTraits { is_namespaced, is_custom: true }),
-        };
-        self.params.push(Params {
-            api_version: api_version.clone(),
-            kind: kind.clone(),
-            traits,
-            objects: HashMap::default(),
-        });
-    }
-
-    fn add_object(&mut self, arena: &Arena, object: &Object) -> Result<(), String> {
-        let manifest = object.node.to_value(arena);
+    fn add_object(&mut self, arena: &Arena, manifest: Value<'_>, namespace: &str) -> Result<(), String> {
         self.rbac.add(manifest);
-        let own_namespace = if object.namespace().is_empty() { "default" } else { object.namespace() };
+        let ((api_version, kind), name) = (type_of(manifest), manifest.text_at(&["metadata", "name"]));
+        let given = manifest.text_at(&["metadata", "namespace"]);
+        let own_namespace = if given.is_empty() { namespace } else { given };
         let keep = |namespace| stored(&self.catalog, arena, manifest, namespace).map(Document::copy_of);
-        if (object.api_version(), object.kind()) == ("v1", "Namespace") {
-            self.namespaces.insert(object.name().to_owned(), keep("")?);
-        } else if let Some(is_namespaced) = ClusterDefaults::reads(object.api_version(), object.kind()) {
+        if (api_version, kind) == NAMESPACE {
+            self.namespaces.insert(name.to_owned(), keep("")?);
+        } else if let Some(is_namespaced) = ClusterDefaults::reads(api_version, kind) {
             let namespace = if is_namespaced { own_namespace } else { "" };
-            let name = (object.kind().to_owned(), object.name().to_owned());
-            self.plugin_inputs.entry(namespace.to_owned()).or_default().insert(name, keep(namespace)?);
+            let key = (kind.to_owned(), name.to_owned());
+            self.plugin_inputs.entry(namespace.to_owned()).or_default().insert(key, keep(namespace)?);
         }
-        let group = |api_version| schema::split_api_version(api_version).0;
-        for params in self.params.iter_mut().filter(|params| params.kind == object.kind()) {
+        for params in self.params.iter_mut().filter(|params| params.kind == kind) {
+            let known = self.catalog.kind(&params.api_version, kind);
             // A custom resource is served in all its versions.
-            let is_custom = self.catalog.kind(&params.api_version, &params.kind).is_some_and(|kind| kind.is_custom());
-            let is_convertible =
-                is_custom && schema::split_api_version(&params.api_version).0 == group(object.api_version());
-            if params.api_version == object.api_version() || is_convertible {
-                let namespace =
-                    if params.traits.is_some_and(|traits| traits.is_namespaced) { own_namespace } else { "" };
+            let is_convertible = known.is_some_and(|it| it.is_custom() && it.group == split_api_version(api_version).0);
+            if params.api_version == api_version || is_convertible {
+                if known.is_none() {
+                    params.learn_scope(arena, !given.is_empty(), namespace);
+                }
+                let is_namespaced = known.map_or(params.seen == Some(true), |known| known.namespaced);
+                let namespace = if is_namespaced { own_namespace } else { "" };
                 let value = stored(&self.catalog, arena, manifest, namespace)?;
                 let value = Document::copy_of(value.with(arena, &["apiVersion"], params.api_version.as_str().into()));
-                params.objects.entry(namespace.to_owned()).or_default().insert(object.name().to_owned(), value);
+                params.objects.entry(namespace.to_owned()).or_default().insert(name.to_owned(), value);
             }
         }
         Ok(())
@@ -175,7 +208,9 @@ impl ClusterState for StaticCluster {
     }
 
     fn param_traits(&self, api_version: &str, kind: &str) -> Lookup<Option<ParamTraits>> {
-        Ok(self.params_of(api_version, kind).and_then(|params| params.traits))
+        let known = self.catalog.kind(api_version, kind).map(|it| (it.namespaced, it.is_custom()));
+        let seen = || Some((self.params_of(api_version, kind)?.seen?, true));
+        Ok(known.or_else(seen).map(|(is_namespaced, is_custom)| ParamTraits { is_namespaced, is_custom }))
     }
 
     fn params<'a>(&'a self, arena: &'a Arena, query: &ParamQuery<'_>) -> Lookup<&'a [Value<'a>]> {

@@ -110,7 +110,7 @@ pub fn submit<'a>(
         return Ok(Submitted::bare(request));
     }
     let catalog = cluster.catalog();
-    let endpoint = RestMapping::find(arena, catalog, manifest, how.old, how.subresource)?;
+    let endpoint = RestMapping::find(arena, cluster, manifest, how.old, how.subresource)?;
     let operation = how.operation.unwrap_or_else(|| endpoint.usual_operation(how.subresource, !how.old.is_null()));
     let either =
         |key| [manifest, how.old].map(|it| it.text_at(&["metadata", key])).into_iter().find(|it| !it.is_empty());
@@ -135,10 +135,7 @@ pub fn submit<'a>(
         }
     };
     let mut remarks = Vec::new();
-    let schema_warning = endpoint.parent.is_none().then(|| {
-        let (kind, plural) = (endpoint.kind, endpoint.resource.plural);
-        format!("no CustomResourceDefinition was given for {kind}: taking it for the namespaced resource {plural:?}, with no defaults")
-    });
+    let schema_warning = endpoint.assumption();
     let write = Write { namespace, subresource: how.subresource, old, user: user_info(arena, how.user) };
     let object = match operation {
         Operation::Delete => Value::Null,
@@ -191,13 +188,13 @@ pub fn without_object<'a>(arena: &'a Arena, how: &Submission<'a>) -> Request<'a>
 /// The object as mutating admission first sees it.
 fn receive<'a>(
     arena: &'a Arena,
-    catalog: &Catalog,
+    catalog: &'a Catalog,
     manifest: Value<'a>,
     write: &Write<'a>,
     remarks: &mut Vec<Remark>,
 ) -> Result<Value<'a>, DecodeError> {
     let Some(kind) = catalog.kind(manifest.text_at(&["apiVersion"]), manifest.text_at(&["kind"])) else {
-        return Ok(manifest.with(arena, &["metadata", "namespace"], write.namespace.into()));
+        return Ok(stored(catalog, arena, manifest, write.namespace).unwrap_or(manifest));
     };
     let decoded = kind.decode(arena, manifest)?;
     let dropped = |path| Remark { message: format!("unknown field {path:?} is dropped"), path };

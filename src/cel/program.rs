@@ -91,6 +91,19 @@ impl Program {
         &self.source
     }
 
+    /// Its text, after that of each variable that it uses at any remove.
+    pub fn source_with(&self, variables: &[Variable]) -> String {
+        let (mut used, mut texts) = (self.uses.variables.clone(), vec![self.source()]);
+        // A variable uses only those before it.
+        while let Some(index) = used.pop_last() {
+            let Some(program) = variables.get(index).and_then(|variable| variable.program.as_ref()) else { continue };
+            used.extend(&program.uses.variables);
+            texts.push(program.source());
+        }
+        texts.reverse();
+        texts.join("\n")
+    }
+
     pub fn result_type(&self) -> &Type {
         &self.result_type
     }

@@ -31,6 +31,37 @@ impl ConnectionFlags {
     }
 }
 
+/// For commands that a person runs, and that find the cluster as kubectl does. The group `live` holds all four.
+#[derive(Args)]
+#[group(id = "live", multiple = true)]
+pub struct ClusterFlags {
+    /// Contact the cluster that kubectl would; the next three flags imply this
+    #[arg(long, help_heading = "Cluster")]
+    cluster: bool,
+
+    /// [default: $KUBECONFIG, or ~/.kube/config]
+    #[arg(long, value_name = "FILE", help_heading = "Cluster")]
+    kubeconfig: Option<PathBuf>,
+
+    /// The kubeconfig's context to use, in place of its current one
+    #[arg(long, value_name = "NAME", help_heading = "Cluster")]
+    context: Option<String>,
+
+    /// Contact the cluster that this runs in, as the Pod's service account
+    #[arg(long, conflicts_with_all = ["kubeconfig", "context"], help_heading = "Cluster")]
+    in_cluster: bool,
+}
+
+impl ClusterFlags {
+    pub fn connection(self) -> Option<Connection> {
+        match (self.kubeconfig, self.context) {
+            _ if self.in_cluster => Some(Connection::InCluster),
+            (Some(path), context) => Some(Connection::Kubeconfig { path, context }),
+            (None, context) => (self.cluster || context.is_some()).then_some(Connection::DefaultKubeconfig { context }),
+        }
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Registration")]
 pub struct EndpointFlags {
@@ -68,7 +99,7 @@ impl EndpointFlags {
     }
 }
 
-fn label(text: &str) -> Result<String, &'static str> {
+pub fn label(text: &str) -> Result<String, &'static str> {
     is_dns_label(text).then(|| text.to_owned()).ok_or("expected at most 63 lower-case letters, digits and hyphens")
 }
 

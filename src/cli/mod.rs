@@ -2,6 +2,7 @@
 
 mod apply;
 mod can_i;
+mod check;
 mod cluster_flags;
 mod completions;
 mod eval;
@@ -24,7 +25,7 @@ use outcome::{Failure, Outcome};
 /// Room for documents and expressions at their nesting limits, in a debug build too.
 const STACK_BYTES: usize = 64 << 20;
 
-/// Kubernetes admission and authorization policies: serve, apply, lint and test them.
+/// Kubernetes admission and authorization policies: serve, check, apply, lint and test them.
 #[derive(Parser)]
 #[command(name = "celadon", version)]
 struct Cli {
@@ -38,6 +39,8 @@ struct Cli {
 enum Command {
     /// Admit manifests offline, and print what the policies make of them
     Apply(apply::Apply),
+    /// Find everything that policies would do to a repository or a cluster
+    Check(check::Check),
     /// Serve the admission and authorization webhooks
     Serve(serve::Serve),
     /// Find the mistakes in policies, without running them
@@ -61,6 +64,7 @@ impl Command {
     fn run(self) -> Result<Outcome, Failure> {
         match self {
             Self::Apply(command) => command.run(),
+            Self::Check(command) => command.run(),
             Self::Serve(command) => command.run(),
             Self::Schemas(command) => command.run(),
             Self::Lint(command) => command.run(),

@@ -1,4 +1,4 @@
-//! The flags that say how manifests are sent, for `apply` and `eval`.
+//! The flags that say how manifests are sent, for the commands that admit them offline.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -7,13 +7,15 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::old_objects::OldObjects;
 use super::outcome::{Failure, Outcome, report};
-use crate::apiserver::{self, StaticCluster, Submission, Submitted};
+use crate::apiserver::controllers::TemplatePath;
+use crate::apiserver::{self, MissingClasses, StaticCluster, Submission, Submitted};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::{self, Object};
 use crate::document::value::{Arena, Value};
 use crate::engine::admission::Request;
 use crate::engine::policy::Operation;
 use crate::kubernetes::rbac::User;
+use crate::lint::Release;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Request")]
@@ -38,8 +40,8 @@ pub struct RequestFlags {
     #[arg(long)]
     dry_run: bool,
 
-    /// First add what a default cluster's admission plugins add to a Pod: a service account, its token, a
-    /// priority, two tolerations, and what a LimitRange or RuntimeClass among the policies asks for
+    /// Run a default cluster's own admission plugins too: they add a Pod's token, tolerations and priority, and
+    /// enforce Pod Security and the LimitRanges and classes among the policies
     #[arg(long)]
     default_plugins: bool,
 
@@ -56,6 +58,28 @@ pub struct RequestFlags {
     uid: Option<String>,
 }
 
+#[derive(clap::Args)]
+pub struct TemplateFlags {
+    /// Where a custom kind keeps its Pod template, such as Rollout.argoproj.io=spec.template; repeatable
+    #[arg(long = "pod-template", value_name = "KIND=PATH", id = "pod_template")]
+    pub paths: Vec<TemplatePath>,
+}
+
+#[derive(clap::Args)]
+pub struct KubeVersion {
+    /// The release of Kubernetes to answer as. Only 1.34 is known
+    #[arg(long, value_name = "VERSION")]
+    kube_version: Option<Release>,
+}
+
+impl KubeVersion {
+    pub fn warn_if_other(&self) {
+        if let Some(release) = self.kube_version.filter(|&release| release != Release(34)) {
+            report(&[Diagnostic::warning(format!("the answers are those of Kubernetes 1.34, and not of {release}"))]);
+        }
+    }
+}
+
 fn operation_parser() -> impl TypedValueParser<Value = Operation> {
     PossibleValuesParser::new(Operation::ALL.map(Operation::name))
         .try_map(|name| Operation::named(&name.to_uppercase()).ok_or("unknown operation"))
@@ -70,47 +94,20 @@ impl RequestFlags {
         }
     }
 
-    /// Streams the manifests to `passes`, as requests. One that cannot be loaded is reported, and the rest still run.
+    pub fn sender(&self) -> Result<Sender<'_>, Failure> {
+        let (old, missing_classes) = (OldObjects::load(&self.old)?, MissingClasses::default());
+        Ok(Sender { flags: self, old, warned: HashSet::new(), warns_of_unknown_fields: true, missing_classes })
+    }
+
+    /// Streams the manifests to `passes`, as requests.
     pub fn send_each(
         &self,
         manifests: &[PathBuf],
         cluster: &StaticCluster,
         mut passes: impl for<'a> FnMut(&'a Arena, &Object, &Submitted<'a>) -> Result<bool, Failure>,
     ) -> Result<Outcome, Failure> {
-        let old = OldObjects::load(&self.old)?;
-        // A missing schema is mentioned once, not for every manifest.
-        let mut warned = HashSet::new();
-        let mut send = |arena: &Arena, object: Object| {
-            let unloadable = |cause: String| Diagnostic::error(cause).at(object.location());
-            let manifest = object.node.to_value(arena);
-            let old = old.find(manifest, self.subresource.is_some()).map_err(unloadable)?;
-            let submission = self.submission(arena, old);
-            let submitted = apiserver::submit(arena, cluster, manifest, &submission).map_err(|it| it.error(&object))?;
-            let is_news = submitted.schema_warning.as_ref().filter(|&warning| warned.insert(warning.clone()));
-            let no_schema = is_news.map(|warning| Diagnostic::warning(warning).at(object.location()));
-            let replaced = object.notes.iter().filter(|it| it.drops_a_value()).map(|it| it.diagnostic(&object.source));
-            let pruned = submitted.remarks.iter().map(|remark| remark.warning(&object));
-            report(&no_schema.into_iter().chain(replaced).chain(pruned).collect::<Vec<_>>());
-            passes(arena, &object, &submitted)
-        };
-        let (mut arena, mut passed, mut failed, mut unloadable) = (Arena::new(), 0, 0, 0);
-        for object in input::stream(manifests) {
-            match object.map_err(Failure::from).and_then(|object| send(&arena, object)) {
-                Ok(true) => passed += 1,
-                Ok(false) => failed += 1,
-                Err(Failure::Input(errors)) => {
-                    report(&errors);
-                    unloadable += 1;
-                }
-                Err(failure) => return Err(failure),
-            }
-            arena.reset();
-        }
-        match (passed + failed, unloadable) {
-            (0, 0) => Err(Failure::message("no objects were found in the input")),
-            (_, 0) => Ok(Outcome::passed_if(failed == 0)),
-            _ => Err(Failure::Input(Vec::new())),
-        }
+        let mut sender = self.sender()?;
+        each_manifest(manifests, |arena, object| passes(arena, object, &sender.submit(arena, cluster, object)?.1))
     }
 
     pub fn submission<'a>(&'a self, arena: &'a Arena, old: Value<'a>) -> Submission<'a> {
@@ -126,6 +123,65 @@ impl RequestFlags {
             default_plugins: self.default_plugins,
             ..Submission::default()
         }
+    }
+}
+
+/// Turns manifests into requests, and warns of what is lost on the way.
+pub struct Sender<'f> {
+    flags: &'f RequestFlags,
+    old: OldObjects,
+    /// A missing schema is mentioned once, not for every manifest.
+    warned: HashSet<String>,
+    pub warns_of_unknown_fields: bool,
+    pub missing_classes: MissingClasses,
+}
+
+impl<'f> Sender<'f> {
+    pub fn submit<'a>(
+        &mut self,
+        arena: &'a Arena,
+        cluster: &'a StaticCluster,
+        object: &Object,
+    ) -> Result<(Submission<'a>, Submitted<'a>), Diagnostic>
+    where
+        'f: 'a,
+    {
+        let manifest = object.node.to_value(arena);
+        let old = self.old.find(manifest, self.flags.subresource.is_some());
+        let old = old.map_err(|cause| Diagnostic::error(cause).at(object.location()))?.copy_into(arena);
+        let how = Submission { missing_classes: self.missing_classes, ..self.flags.submission(arena, old) };
+        let submitted = apiserver::submit(arena, cluster, manifest, &how).map_err(|it| it.error(object))?;
+        let is_news = submitted.schema_warning.as_ref().filter(|&warning| self.warned.insert(warning.clone()));
+        let no_schema = is_news.map(|warning| Diagnostic::warning(warning).at(object.location()));
+        let replaced = object.notes.iter().filter(|it| it.drops_a_value()).map(|it| it.diagnostic(&object.source));
+        let pruned = submitted.remarks.iter().filter(|_| self.warns_of_unknown_fields).map(|it| it.warning(object));
+        report(&no_schema.into_iter().chain(replaced).chain(pruned).collect::<Vec<_>>());
+        Ok((how, submitted))
+    }
+}
+
+/// Streams the manifests to `passes`. One that cannot be loaded is reported, and the rest still run.
+pub fn each_manifest(
+    manifests: &[PathBuf],
+    mut passes: impl FnMut(&Arena, &Object) -> Result<bool, Failure>,
+) -> Result<Outcome, Failure> {
+    let (mut arena, mut passed, mut failed, mut unloadable) = (Arena::new(), 0, 0, 0);
+    for object in input::stream(manifests) {
+        match object.map_err(Failure::from).and_then(|object| passes(&arena, &object)) {
+            Ok(true) => passed += 1,
+            Ok(false) => failed += 1,
+            Err(Failure::Input(errors)) => {
+                report(&errors);
+                unloadable += 1;
+            }
+            Err(failure) => return Err(failure),
+        }
+        arena.reset();
+    }
+    match (passed + failed, unloadable) {
+        (0, 0) => Err(Failure::message("no objects were found in the input")),
+        (_, 0) => Ok(Outcome::passed_if(failed == 0)),
+        _ => Err(Failure::Input(Vec::new())),
     }
 }
 

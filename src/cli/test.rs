@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 
 use super::outcome::report;
+use super::request_flags::KubeVersion;
 use super::{Failure, Outcome};
 use crate::apiserver::Bundle;
-use crate::document::diagnostic::Diagnostic;
-use crate::policy_test::{self, CaseResult, Coverage, Found, Options, Runner, SuiteResult, junit, printable};
+use crate::document::diagnostic::{Diagnostic, OneLine};
+use crate::policy_test::{self, CaseResult, Coverage, Found, Options, Runner, SuiteResult, junit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,9 +33,12 @@ pub struct Test {
     /// Write the snapshots that are missing or differ
     #[arg(long)]
     update: bool,
-    /// First add what a default cluster's admission plugins add to a Pod, in the cases that do not say
+    /// Run a default cluster's own admission plugins too, in the cases that do not say
     #[arg(long)]
     default_plugins: bool,
+    #[command(flatten)]
+    release: KubeVersion,
+
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -56,6 +60,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Test {
     pub fn run(self) -> Result<Outcome, Failure> {
+        self.release.warn_if_other();
         let Found { tests, policies, mut errors } = policy_test::discover(&self.paths)?;
         let filter = self.filter.clone().unwrap_or_default();
         let mut runner =
@@ -121,7 +126,7 @@ fn print_case(out: &mut impl Write, suite: &SuiteResult, case: &CaseResult) -> i
     let (word, colour) = if case.passed() { ("ok  ", AnsiColor::Green) } else { ("FAIL", AnsiColor::Red) };
     let style = Style::new().bold().fg_color(Some(colour.into()));
     let updated = case.findings.updated.as_ref().map(|file| format!(" (wrote {file})")).unwrap_or_default();
-    writeln!(out, "{style}{word}{style:#} {}", printable(&format!("{}/{}{updated}", suite.name, case.name)))?;
+    writeln!(out, "{style}{word}{style:#} {}", OneLine(format!("{}/{}{updated}", suite.name, case.name)))?;
     report(&case.findings.warnings);
     let parts = case.findings.faults.iter().map(Diagnostic::render).chain(case.findings.details.iter().cloned());
     for part in parts.filter(|part| !part.is_empty()) {

@@ -34,7 +34,6 @@ pub enum Connection {
         context: Option<String>,
     },
     /// The files that `KUBECONFIG` lists, or else `~/.kube/config`.
-    #[expect(dead_code, reason = "no command asks for it yet")]
     DefaultKubeconfig {
         context: Option<String>,
     },

@@ -5,6 +5,7 @@ mod connection;
 mod live;
 mod lookup;
 mod proxy;
+pub mod reader;
 mod retry;
 mod schemas;
 mod snapshot;

@@ -2,9 +2,9 @@
 
 use super::expect::Expectation;
 use super::requester::{self, Requester};
-use super::{Coverage, Findings, printable};
+use super::{Coverage, Findings};
 use crate::apiserver::{self, Bundle, ResourceQuestion};
-use crate::document::diagnostic::{Diagnostic, Location};
+use crate::document::diagnostic::{Diagnostic, Location, OneLine};
 use crate::document::value::Arena;
 use crate::document::yaml::{Field, Fields, Text};
 use crate::engine::authorization::PolicySet;
@@ -121,10 +121,7 @@ fn explain(policies: &PolicySet, request: &Attributes<'_>) -> String {
         };
         (format!("Allow-list {}", list.label()), verdict)
     });
-    selectors
-        .chain(lists)
-        .map(|(title, verdict)| format!("{}\n  {}\n", printable(&title), printable(verdict)))
-        .collect()
+    selectors.chain(lists).map(|(title, verdict)| format!("{}\n  {}\n", OneLine(title), OneLine(verdict))).collect()
 }
 
 /// Such as `get of deployments.apps/scale in the namespace shop`.

@@ -6,10 +6,12 @@ use super::coverage::Reached;
 use super::expect::Expectation;
 use super::fixtures::Fixtures;
 use super::requester::{self, Requester};
+use super::simulation::Simulation;
 use super::snapshot::Snapshots;
 use super::{Coverage, Findings};
-use crate::apiserver::{self, Bundle, Explanation, Submission};
-use crate::document::diagnostic::Diagnostic;
+use crate::apiserver::controllers::{self, Step};
+use crate::apiserver::{self, Bundle, Explanation, Stage, Submission};
+use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::document::input::Object;
 use crate::document::value::Arena;
 use crate::document::yaml::{self, Field};
@@ -54,13 +56,12 @@ impl AdmissionRequest {
     pub fn run(
         &self,
         bundle: &Bundle,
-        default_plugins: bool,
+        simulation: &Simulation,
         expect: &Expectation,
         coverage: &mut Coverage,
         snapshots: &mut Snapshots,
     ) -> Result<Findings, Diagnostic> {
         let arena = Arena::new();
-        let unloadable = |cause: String| Diagnostic::error(cause).at(self.manifest.location());
         let submission = Submission {
             user: self.requester.user(&arena),
             namespace: &self.namespace,
@@ -68,32 +69,48 @@ impl AdmissionRequest {
             old: self.old.as_ref().map(|old| old.node.to_value(&arena)).unwrap_or_default(),
             subresource: &self.subresource,
             dry_run: self.dry_run,
-            default_plugins,
+            default_plugins: simulation.default_plugins.unwrap_or(false),
             ..Submission::default()
         };
         let manifest = self.manifest.node.to_value(&arena);
         let submitted =
             apiserver::submit(&arena, &bundle.cluster, manifest, &submission).map_err(|it| it.error(&self.manifest))?;
-        let (request, watcher) = (submitted.request, Watcher::default());
-        let decision = apiserver::admit(watcher.engine(bundle), &arena, &submitted)
-            .map_err(|stop| unloadable(stop.to_string()))?;
+        let mut findings = Findings::default();
+        let no_schema = submitted.schema_warning.iter().map(|it| Diagnostic::warning(it).at(self.manifest.location()));
+        findings.warnings.extend(no_schema.chain(submitted.remarks.iter().map(|it| it.warning(&self.manifest))));
+        let watcher = Watcher::default();
+        let engine = watcher.engine(bundle);
+        let mut steps = vec![Step::judge(engine, &arena, submitted).map_err(|it| it.error(&self.manifest))?];
+        if simulation.workloads.unwrap_or(!simulation.pod_templates.is_empty()) {
+            controllers::follow(
+                engine,
+                &arena,
+                &bundle.cluster,
+                &submission,
+                &simulation.pod_templates,
+                &mut steps,
+                || (),
+            )
+            .map_err(|it| it.error(&self.manifest))?;
+        }
         coverage.record_admission(&bundle.admission, &watcher.reached);
 
-        let mut findings = Findings::default();
-        findings
-            .warnings
-            .extend(submitted.schema_warning.map(|it| Diagnostic::warning(it).at(self.manifest.location())));
-        findings.warnings.extend(submitted.remarks.iter().map(|remark| remark.warning(&self.manifest)));
-        let outcome = watcher.outcome(&request, &decision);
-        findings.faults.extend(watcher.check_outcome(expect, outcome, &decision));
-        findings.faults.extend(expect.check_warnings(&decision.warnings));
+        // With workloads, the case is about the Pod, or about what was denied on the way to it.
+        let Some(last) = steps.last() else { return Ok(findings) };
+        let (request, decision) = (last.submitted.request, &last.verdict.decision);
+        let is_mutated = |step: &Step<'_>| step.verdict.decision.object != step.submitted.request.object;
+        let outcome = watcher.outcome(decision, steps.iter().any(is_mutated));
+        findings.faults.extend(watcher.check_outcome(expect, outcome, decision));
+        let warnings: Vec<_> = steps.iter().flat_map(|step| step.verdict.decision.warnings.clone()).collect();
+        findings.faults.extend(expect.check_warnings(&warnings));
+        self.check_validity(&steps, bundle, expect, &mut findings);
         findings.faults.extend(expect.check_annotations(&decision.audit_annotations));
         // With another outcome these would only repeat the news.
         if outcome == expect.outcome.as_str() {
             findings
                 .faults
                 .extend(expect.assertions.iter().filter_map(|it| it.check(decision.object, request.old_object)));
-            if outcome == "mutated" && expect.is_idempotent {
+            if is_mutated(last) && expect.is_idempotent {
                 let mut again = request;
                 again.object = decision.object;
                 check_idempotence(bundle, &arena, &again, expect, &mut findings);
@@ -106,6 +123,30 @@ impl AdmissionRequest {
             findings.details.push(watcher.explanation.to_string());
         }
         Ok(findings)
+    }
+
+    /// A fixture that was invalid to begin with only gets a warning, since tests often leave out what no policy reads.
+    fn check_validity(&self, steps: &[Step<'_>], bundle: &Bundle, expect: &Expectation, findings: &mut Findings) {
+        let causes = steps.iter().flat_map(|step| step.verdict.invalid.iter().map(move |cause| (step, cause)));
+        let first =
+            causes.filter(|(_, cause)| cause.stage != Stage::Decoding).min_by_key(|(_, cause)| cause.blame.is_none());
+        match (first, &expect.valid) {
+            (None, Some((false, stated))) => {
+                findings.faults.push(
+                    Diagnostic::error("expected an invalid object, but no fault is known in it").at(stated.clone()),
+                );
+            }
+            (None, _) | (Some(_), Some((false, _))) => {}
+            (Some((step, cause)), stated) if stated.is_some() || step.verdict.was_valid => {
+                let mut faults = step.explain(cause, Severity::Error, &bundle.admission, &self.manifest);
+                let help = "correct the mutation, or allow this with `valid: false`";
+                faults.iter_mut().skip(1).for_each(|blame| blame.help = Some(help.into()));
+                findings.faults.extend(faults);
+            }
+            (Some((step, cause)), _) => {
+                findings.warnings.extend(step.explain(cause, Severity::Warning, &bundle.admission, &self.manifest))
+            }
+        }
     }
 }
 
@@ -124,7 +165,7 @@ fn check_idempotence<'a>(
         (Ok(second), None) if second.is_allowed() => {
             findings.details.push(yaml::diff(("first run", again.object), ("second run", second.object)));
             Diagnostic::error("the mutation is not idempotent: a second run changes its output again")
-                .with_note(watcher.changes.borrow().join("\n"))
+                .with_note(watcher.changes.borrow().join("; "))
         }
         (_, error) => Diagnostic::error("the mutation is not idempotent: a second run fails on its output")
             .with_note(error.map_or("the second run was refused", String::as_str)),
@@ -151,12 +192,12 @@ impl Watcher {
     }
 
     /// An error wins over all else, even if a failure policy hides it from the user.
-    fn outcome(&self, request: &Request<'_>, decision: &Decision<'_>) -> &'static str {
+    fn outcome(&self, decision: &Decision<'_>, is_mutated: bool) -> &'static str {
         match &decision.denial {
             _ if !self.errors.borrow().is_empty() => "error",
             Some(denial) if denial.is_error => "error",
             Some(_) => "denied",
-            None if decision.object != request.object => "mutated",
+            None if is_mutated => "mutated",
             None if self.has_matched.get() => "unchanged",
             None => "not-matched",
         }

@@ -20,11 +20,13 @@ metadata: {name: rest}
 spec:
   policies: [../policy.yaml]
   defaultPlugins: true
+  workloads: true
+  podTemplates: [Rollout=spec.template]
   cases:
   - name: a
     resources: [pod.yaml]
     admission: {object: pod.yaml, dryRun: true, user: dev, groups: [a], uid: u, extra: {k: [v]}}
-    expect: {outcome: error, warnings: [], auditAnnotations: {a/b: c}, idempotent: false, assert: [{path: $.a, exists: true}]}
+    expect: {outcome: error, warnings: [], auditAnnotations: {a/b: c}, idempotent: false, valid: false, assert: [{path: $.a, exists: true}]}
   - {name: b, access: {user: dev, uid: u, verb: get, apiGroup: apps, resource: x, subResource: z}, expect: {outcome: deny}}
 ---
 apiVersion: celadon.dev/v1alpha1

@@ -17,6 +17,8 @@ pub struct Expectation {
     warnings: Option<(Vec<String>, Location)>,
     audit_annotations: Vec<(String, Text)>,
     pub is_idempotent: bool,
+    /// Whether the API server would store the result, if the case says.
+    pub valid: Option<(bool, Location)>,
     pub snapshot: Option<Snapshot>,
     pub assertions: Vec<Assertion>,
 }
@@ -27,14 +29,23 @@ impl Expectation {
     }
 
     pub fn for_admission(expect: &Field<'_>, files: &Fixtures<'_>) -> Option<Self> {
-        let fields =
-            expect.fields(&["outcome", "message", "warnings", "auditAnnotations", "idempotent", "snapshot", "assert"]);
+        let fields = expect.fields(&[
+            "outcome",
+            "message",
+            "warnings",
+            "auditAnnotations",
+            "idempotent",
+            "valid",
+            "snapshot",
+            "assert",
+        ]);
         let (warnings, annotations) = (fields.get("warnings"), fields.get("auditAnnotations").entries());
         let annotation = |(key, value): (&str, Field<'_>)| Some((key.to_owned(), value.required().text()?));
         Some(Self {
             warnings: warnings.is_present().then(|| (warnings.strings(), warnings.location())),
             audit_annotations: annotations.into_iter().filter_map(annotation).collect(),
             is_idempotent: fields.get("idempotent").bool().unwrap_or(true),
+            valid: fields.get("valid").bool().map(|valid| (valid, fields.get("valid").location())),
             snapshot: Snapshot::read(&fields.get("snapshot"), files),
             assertions: fields.get("assert").items().iter().filter_map(Assertion::read).collect(),
             ..Self::common(&fields, &ADMISSION_OUTCOMES)?
@@ -51,6 +62,7 @@ impl Expectation {
             warnings,
             audit_annotations,
             is_idempotent: true,
+            valid: None,
             snapshot,
             assertions,
         })
@@ -99,6 +111,6 @@ impl Expectation {
 }
 
 fn with_lines(fault: Diagnostic, lines: &[impl AsRef<str>]) -> Diagnostic {
-    let note = lines.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n");
+    let note = lines.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("; ");
     if note.is_empty() { fault } else { fault.with_note(note) }
 }

@@ -9,6 +9,7 @@ mod expect;
 mod fixtures;
 pub mod junit;
 mod requester;
+mod simulation;
 mod snapshot;
 mod suite;
 
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 
 pub use coverage::Coverage;
 pub use discover::{Found, discover};
+use simulation::Simulation;
 use snapshot::Snapshots;
 use suite::{Case, Request, Suite};
 
@@ -134,19 +136,20 @@ impl Runner {
         let mut findings = match &case.request {
             Request::Access(request) => request.run(bundle, &case.expect, &mut self.coverage)?,
             Request::Admission(request) => {
-                let default_plugins = case.default_plugins.unwrap_or(self.options.default_plugins);
-                request.run(bundle, default_plugins, &case.expect, &mut self.coverage, &mut self.snapshots)?
+                let given = Simulation { default_plugins: Some(self.options.default_plugins), ..Simulation::default() };
+                request.run(
+                    bundle,
+                    &case.simulation.within(&given),
+                    &case.expect,
+                    &mut self.coverage,
+                    &mut self.snapshots,
+                )?
             }
         };
+        findings.warnings.splice(..0, bundle.notices.iter().cloned());
         findings.warnings.retain(|warning| self.warned.insert(warning.message.clone()));
         Ok(CaseResult { name: case.name.clone(), time: started.elapsed(), findings })
     }
-}
-
-/// A user's text for one line of a report, where it must neither break the line nor steer the terminal.
-pub fn printable(text: &str) -> String {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 #[cfg(test)]

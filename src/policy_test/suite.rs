@@ -7,6 +7,7 @@ use super::access::AccessRequest;
 use super::admission::AdmissionRequest;
 use super::expect::Expectation;
 use super::fixtures::Fixtures;
+use super::simulation::Simulation;
 use crate::document::diagnostic::{Diagnostic, Location, Severity};
 use crate::document::input::Object;
 use crate::document::yaml::{Decoder, Field};
@@ -24,7 +25,7 @@ pub struct Suite {
 pub struct Case {
     pub name: String,
     pub resources: Vec<Object>,
-    pub default_plugins: Option<bool>,
+    pub simulation: Simulation,
     pub request: Request,
     pub expect: Expectation,
 }
@@ -52,17 +53,18 @@ impl Suite {
         let metadata = root.get("metadata").fields(&["name", "namespace", "labels", "annotations"]);
         let name = metadata.get("name").required().str().unwrap_or_default().to_owned();
 
-        let spec = root.get("spec").fields(&["policies", "resources", "defaultPlugins", "cases"]);
+        let spec =
+            root.get("spec").fields(&["policies", "resources", "defaultPlugins", "workloads", "podTemplates", "cases"]);
         let policies = spec.get("policies").required();
         let objects = files.objects(&[policies.items(), spec.get("resources").items()].concat());
-        let default_plugins = spec.get("defaultPlugins").bool();
+        let simulation = Simulation::read(&spec);
         let mut names = HashSet::new();
         let read_case = |item: &Field<'_>| {
             let case = Case::read(item, &files)?;
             if !names.insert(case.name.clone()) {
                 item.error(format_args!("another case is called {:?} too", case.name));
             }
-            Some(Case { default_plugins: case.default_plugins.or(default_plugins), ..case })
+            Some(Case { simulation: case.simulation.within(&simulation), ..case })
         };
         let cases = spec.get("cases").required().items().iter().filter_map(read_case).collect();
         Self { name, objects, policies_location: policies.location(), cases, inputs: files.into_read() }
@@ -71,7 +73,16 @@ impl Suite {
 
 impl Case {
     fn read(case: &Field<'_>, files: &Fixtures<'_>) -> Option<Self> {
-        let fields = case.fields(&["name", "resources", "defaultPlugins", "admission", "access", "expect"]);
+        let fields = case.fields(&[
+            "name",
+            "resources",
+            "defaultPlugins",
+            "workloads",
+            "podTemplates",
+            "admission",
+            "access",
+            "expect",
+        ]);
         let name = fields.get("name").required().str();
         let (admission, access, expect) = (fields.get("admission"), fields.get("access"), fields.get("expect"));
         let (request, expect) = match (admission.is_present(), access.is_present()) {
@@ -87,8 +98,7 @@ impl Case {
                 return None;
             }
         };
-        let (resources, default_plugins) =
-            (files.objects(&fields.get("resources").items()), fields.get("defaultPlugins").bool());
-        Some(Self { name: name?.to_owned(), resources, default_plugins, request: request?, expect: expect? })
+        let (resources, simulation) = (files.objects(&fields.get("resources").items()), Simulation::read(&fields));
+        Some(Self { name: name?.to_owned(), resources, simulation, request: request?, expect: expect? })
     }
 }

@@ -1,6 +1,7 @@
 //! Findings in the formats that other programs read. Every command that reports uses these writers.
 
 pub mod github;
+pub mod junit;
 mod record;
 pub mod sarif;
 

@@ -39,7 +39,7 @@ fn descriptor(rule: &Descriptor<'_>) -> Value {
 }
 
 fn result(rules: &[Descriptor<'_>], record: &Record<'_>) -> Value {
-    json!({
+    let mut result = json!({
         "ruleId": record.rule,
         "ruleIndex": rules.iter().position(|rule| rule.id == record.rule),
         "level": record.severity,
@@ -53,7 +53,12 @@ fn result(rules: &[Descriptor<'_>], record: &Record<'_>) -> Value {
                 "endColumn": record.end_column,
             },
         }}],
-    })
+    });
+    // An object in a cluster has no file.
+    if record.file.is_empty() {
+        result["locations"] = json!([]);
+    }
+    result
 }
 
 /// In a message, `{0}` is a placeholder and `[text](target)` is a link.

@@ -8,7 +8,9 @@ mod parity;
 
 mod admission_parity;
 mod apply;
+mod apply_as_a_cluster;
 mod authorization;
+mod check;
 mod eval;
 mod later_releases;
 mod lint;

@@ -6,8 +6,10 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
 
-use crate::apiserver::Explanation;
+use super::unsaid::Heard;
+use crate::apiserver::Cause;
 use crate::cli::request_flags::title;
+use crate::document::diagnostic::OneLine;
 use crate::document::input::Object;
 use crate::document::value::Value;
 use crate::document::yaml;
@@ -38,6 +40,18 @@ struct Report<'a> {
     patch: json_patch::Patch,
     warnings: &'a [String],
     audit_annotations: &'a BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    invalid: Vec<Invalid<'a>>,
+    /// With `--workloads`, a report for each object that a controller made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    made: Vec<Self>,
+}
+
+#[derive(Serialize)]
+struct Invalid<'a> {
+    field: &'a str,
+    reason: &'a str,
+    message: &'a str,
 }
 
 #[derive(Serialize)]
@@ -48,6 +62,14 @@ struct Status<'a> {
     /// Every message, if there are several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     causes: Vec<&'a String>,
+}
+
+/// One request, and all that came of it.
+pub struct Admitted<'a> {
+    pub request: Request<'a>,
+    pub decision: Decision<'a>,
+    pub invalid: Vec<Cause>,
+    pub heard: Heard,
 }
 
 pub struct Printer<W: Write> {
@@ -66,25 +88,45 @@ impl<W: Write> Printer<W> {
         self.out.flush()
     }
 
-    pub fn explain(&mut self, request: &Request<'_>, explanation: &Explanation) -> io::Result<()> {
-        self.aside(&format!("# {}", title(request)))?;
-        writeln!(io::stderr(), "{explanation}")
+    /// `results` are those of the manifest, and then of what was made of it. Only the last can be a denial.
+    pub fn print(&mut self, input: &Object, results: &[Admitted<'_>]) -> io::Result<()> {
+        let Some((own, made)) = results.split_first() else { return Ok(()) };
+        for (index, result) in results.iter().enumerate() {
+            let via = if index == 0 { String::new() } else { format!(", via its {}", result.request.kind.kind) };
+            self.tell(input, || title(&own.request) + &via, result)?;
+        }
+        if self.format == Format::Report {
+            return self.line(&report(own, made)?);
+        }
+        if results.iter().all(|result| result.decision.is_allowed()) {
+            let shown = if self.format == Format::Diff { results } else { std::slice::from_ref(own) };
+            shown.iter().try_for_each(|result| self.show(&result.request, result.decision.object))?;
+        }
+        Ok(())
     }
 
-    pub fn print<'a>(&mut self, input: &Object, request: &Request<'a>, decision: &Decision<'a>) -> io::Result<()> {
-        let (before, after) = (request.object, decision.object);
-        if self.format == Format::Report {
-            return self.line(&report(before, decision)?);
+    /// What goes to standard error. A report holds the decision's warnings and denial itself.
+    fn tell(&mut self, input: &Object, subject: impl Fn() -> String, result: &Admitted<'_>) -> io::Result<()> {
+        if let Some(explanation) = &result.heard.explanation {
+            self.aside(&format!("# {}", subject()))?;
+            writeln!(io::stderr(), "{explanation}")?;
         }
-        for warning in &decision.warnings {
-            self.aside(&format!("{}: {}: warning: {warning}", input.location(), title(request)))?;
-        }
-        if let Some(denial) = &decision.denial {
-            let mut messages = std::iter::once(&denial.message).chain(&denial.other_causes);
-            return messages.try_for_each(|message| {
-                self.aside(&format!("{}: {}: denied: {message}", input.location(), title(request)))
-            });
-        }
+        let decision = Some(&result.decision).filter(|_| self.format != Format::Report);
+        let warnings = decision.iter().flat_map(|it| &it.warnings).map(|warning| format!("warning: {warning}"));
+        let denials =
+            decision.iter().flat_map(|it| &it.denial).flat_map(|it| [&it.message].into_iter().chain(&it.other_causes));
+        let mut lines = result
+            .heard
+            .lines
+            .iter()
+            .cloned()
+            .chain(warnings)
+            .chain(denials.map(|message| format!("denied: {message}")));
+        lines.try_for_each(|line| self.aside(&format!("{}: {}: {line}", input.location(), subject())))
+    }
+
+    fn show<'a>(&mut self, request: &Request<'a>, after: Value<'a>) -> io::Result<()> {
+        let before = request.object;
         match self.format {
             Format::Patch => self.line(&patch::diff(before, after)?),
             // A deletion leaves no object.
@@ -118,23 +160,32 @@ impl<W: Write> Printer<W> {
     /// A line for standard error, in its place among the results when both go to one terminal.
     fn aside(&mut self, text: &str) -> io::Result<()> {
         self.out.flush()?;
-        let text = text.replace('\n', "\n  ").replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}");
-        writeln!(io::stderr(), "{text}")
+        writeln!(io::stderr(), "{}", OneLine(text))
     }
 }
 
-fn report<'a>(before: Value<'a>, decision: &'a Decision<'a>) -> io::Result<Report<'a>> {
-    let status = decision.denial.as_ref().map(|denial| {
+/// A workload is allowed only if all that is made of it is.
+fn report<'a>(own: &'a Admitted<'a>, made: &'a [Admitted<'a>]) -> io::Result<Report<'a>> {
+    let (decision, last) = (&own.decision, &made.last().unwrap_or(own).decision);
+    let status = last.denial.as_ref().map(|denial| {
         let all = std::iter::once(&denial.message).chain(&denial.other_causes);
         let causes = all.filter(|_| !denial.other_causes.is_empty()).collect();
-        Status { code: denial.code, reason: denial.reason.name(), message: &denial.message, causes }
+        Status {
+            code: denial.code,
+            reason: if denial.code == 400 { "BadRequest" } else { denial.reason.name() },
+            message: &denial.message,
+            causes,
+        }
     });
+    let invalid = |cause: &'a Cause| Invalid { field: &cause.field, reason: cause.reason, message: &cause.message };
     Ok(Report {
-        allowed: decision.is_allowed(),
+        allowed: last.is_allowed(),
         status,
         object: decision.object,
-        patch: patch::diff(before, decision.object)?,
+        patch: patch::diff(own.request.object, decision.object)?,
         warnings: &decision.warnings,
         audit_annotations: &decision.audit_annotations,
+        invalid: own.invalid.iter().map(invalid).collect(),
+        made: made.iter().map(|result| report(result, &[])).collect::<Result<_, _>>()?,
     })
 }

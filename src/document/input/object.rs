@@ -36,7 +36,7 @@ impl Object {
         self.source.at(self.node.get("kind").map(|kind| kind.span).or_else(first_key).unwrap_or(self.node.span))
     }
 
-    /// The place of a field such as `spec.containers[0].image`, or of as much of it as was written.
+    /// The place of a field such as `spec.containers[0].image` or `metadata.labels[a.b/c]`, or of as much of it as was written.
     pub fn locate(&self, path: &str) -> Location {
         let (mut node, mut rest, mut found) = (&self.node, path, None);
         while let Some((child, span, after)) = step(node, rest) {
@@ -142,6 +142,9 @@ fn step<'n, 'p>(node: &'n Node, path: &'p str) -> Option<(&'n Node, Span, &'p st
         let (index, rest) = path.strip_prefix('[')?.split_once(']')?;
         return items.get(index.parse::<usize>().ok()?).map(|item| (item, item.span, rest));
     }
+    if let Some((key, rest)) = path.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        return node.pairs().iter().find(|pair| pair.key == key).map(|pair| (&pair.value, pair.key_span, rest));
+    }
     let path = path.strip_prefix('.').unwrap_or(path);
     let fitting = node.pairs().iter().filter_map(|pair| {
         let rest = path.strip_prefix(&pair.key).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))?;
@@ -167,7 +170,9 @@ mod tests {
     #[test]
     fn locates_a_field_by_its_path() {
         let object = from_text("f", "apiVersion: v1\nkind: A\na:\n- x\n- b: 1\n  b.c: {d: 1}").unwrap().remove(0);
-        for (path, place) in [("a[1].b", "f:5:3"), ("a[1].b.c.d", "f:6:9"), ("a[7].b", "f:3:1"), ("", "f:2:7")] {
+        for (path, place) in
+            [("a[1].b", "f:5:3"), ("a[1].b.c.d", "f:6:9"), ("a[1][b.c].d", "f:6:9"), ("a[7].b", "f:3:1"), ("", "f:2:7")]
+        {
             assert_eq!(object.locate(path).to_string(), place, "{path}");
         }
     }

@@ -17,6 +17,7 @@ pub use decision::{Decision, Denial};
 pub use observer::{Check, Event, Mismatch, Observer, Outcome, Step};
 pub use request::{GroupVersionKind, Request, Review};
 pub use select::{Selection, Versions};
+pub use validate::Segment;
 
 pub use crate::cel::{Interrupted, Limits};
 use crate::document::value::{Arena, Value};

@@ -1,7 +1,8 @@
-//! A running account of admission, for metrics, `--explain` and coverage.
+//! A running account of admission, for metrics, `--explain`, coverage and `check`.
 
 use std::fmt;
 
+use super::validate::Segment;
 use crate::document::value::Value;
 use crate::document::value::selector::LabelSelector;
 use crate::document::yaml::Text;
@@ -12,6 +13,11 @@ pub trait Observer {
 
     /// Whether to hear of CEL branches, and of policies for other resources. Both cost time.
     fn wants_detail(&self) -> bool {
+        false
+    }
+
+    /// Whether to hear which field is at fault in a violation. That takes further evaluations to find.
+    fn wants_fields(&self) -> bool {
         false
     }
 }
@@ -40,6 +46,12 @@ pub enum Event<'a> {
     Checked {
         check: Check,
         holds: bool,
+    },
+    /// A validation does not hold. `field` is empty if no part of the object stands out, or none was asked for.
+    Violated {
+        index: usize,
+        message: &'a str,
+        field: &'a [Segment<'a>],
     },
     /// A mutation succeeded, whether or not it changed anything.
     Mutated {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Coverage, Covered, Point, Probe, Tally};
-use crate::policy_test::printable;
+use crate::document::diagnostic::OneLine;
 
 impl Coverage {
     pub fn lcov(&self) -> String {
@@ -15,9 +15,9 @@ impl Coverage {
 
 fn record<'a>(file: &str, policies: impl Iterator<Item = &'a Covered> + Clone) -> String {
     let line = |probe: &Probe| probe.location.start().0;
-    let mut out = vec!["TN:".to_owned(), format!("SF:{}", printable(file))];
+    let mut out = vec!["TN:".to_owned(), format!("SF:{}", OneLine(file))];
 
-    let functions = policies.clone().filter_map(|it| Some((printable(&it.name), it.probes.get(&Point::Applied)?)));
+    let functions = policies.clone().filter_map(|it| Some((OneLine(&it.name), it.probes.get(&Point::Applied)?)));
     out.extend(functions.clone().map(|(name, probe)| format!("FN:{},{name}", line(probe))));
     out.extend(functions.clone().map(|(name, probe)| format!("FNDA:{},{name}", probe.hits)));
     let Tally { hit, all } = Tally::of(functions.map(|(_, probe)| probe));

@@ -1,7 +1,7 @@
 //! Coverage as a table, followed by what no case reached.
 
 use super::{Coverage, Point, Probe, Tally};
-use crate::policy_test::printable;
+use crate::document::diagnostic::OneLine;
 
 type Column = (&'static str, fn(&Point) -> bool);
 
@@ -27,7 +27,7 @@ impl Coverage {
         let mut gaps: Vec<_> = self.0.values().flat_map(|covered| gaps(covered.probes.values())).collect();
         gaps.sort_by_key(|probe| (probe.location.file(), probe.location.start()));
         out += if gaps.is_empty() { "" } else { "\nNot covered:\n" };
-        out.extend(gaps.iter().map(|probe| printable(&format!("  {}: {}", probe.location, probe.gap)) + "\n"));
+        out.extend(gaps.iter().map(|probe| format!("  {}: {}\n", probe.location, OneLine(&probe.gap))));
         out
     }
 }
@@ -45,5 +45,5 @@ fn row<'a>(name: &str, probes: impl Iterator<Item = (&'a Point, &'a Probe)> + Cl
         Tally { all: 0, .. } => "-".to_owned(),
         Tally { hit, all } => format!("{hit}/{all}"),
     };
-    (printable(name), COLUMNS.map(cell), format!("{:.1}%", tally(|_| true).percent()))
+    (OneLine(name).to_string(), COLUMNS.map(cell), format!("{:.1}%", tally(|_| true).percent()))
 }

@@ -1,7 +1,12 @@
 //! Runs the validating policies, and turns their verdicts into denials, warnings and audit annotations.
+//!
+//! Follows `pkg/admission/plugin/policy/validating/dispatcher.go` and `validator.go` of kubernetes/apiserver v1.34.
+
+mod culprit;
 
 use std::collections::BTreeMap;
 
+pub use culprit::Segment;
 use serde::Serialize;
 
 use super::context::{Context, PolicyError};
@@ -107,6 +112,14 @@ fn evaluate<'a>(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Res
                 context.tell(policy, Event::Checked { check: Check::Validation(index), holds });
                 if !holds {
                     let message = message_of(validation, computed);
+                    let field = context.engine.observer.wants_fields().then(|| {
+                        let holds =
+                            &mut |object| run.main_evaluator(object, namespace).bool(&validation.expression).ok();
+                        let text = &validation.expression.program.source_with(&policy.variable_programs);
+                        culprit::Search { arena: context.arena, text, holds, tries: 0 }.run(object)
+                    });
+                    context
+                        .tell(policy, Event::Violated { index, message: &message, field: &field.unwrap_or_default() });
                     findings.failures.push(Failure { index, reason: validation.reason, message, is_error: false });
                 }
             }
@@ -130,9 +143,16 @@ fn evaluate<'a>(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Res
 
 fn message_of(validation: &Validation, computed: Option<&str>) -> String {
     let is_usable = |text: &&str| !text.is_empty() && text.len() <= MAX_MESSAGE_BYTES && !text.contains('\n');
-    match computed.map(str::trim).filter(is_usable).or(validation.message.as_deref()) {
-        Some(message) => message.trim().to_owned(),
-        None => format!("failed expression: {}", validation.expression.text.trim()),
+    computed.map(str::trim).filter(is_usable).map_or_else(|| validation.fixed_message(), str::to_owned)
+}
+
+impl Validation {
+    /// What is said if there is no `messageExpression`, or its result cannot be used.
+    pub fn fixed_message(&self) -> String {
+        match &self.message {
+            Some(message) => message.trim().to_owned(),
+            None => format!("failed expression: {}", self.expression.text.trim()),
+        }
     }
 }
 

@@ -1,0 +1,31 @@
+//! How much of a cluster takes part in a case, beside the policies.
+
+use crate::apiserver::controllers::TemplatePath;
+use crate::document::yaml::{Field, Fields};
+
+/// What a case leaves unsaid is up to its test, and then to the command line.
+#[derive(Clone, Default)]
+pub struct Simulation {
+    pub default_plugins: Option<bool>,
+    pub workloads: Option<bool>,
+    pub pod_templates: Vec<TemplatePath>,
+}
+
+impl Simulation {
+    pub fn read(fields: &Fields<'_>) -> Self {
+        let template = |item: &Field<'_>| item.str()?.parse().map_err(|usage| item.error(usage)).ok();
+        Self {
+            default_plugins: fields.get("defaultPlugins").bool(),
+            workloads: fields.get("workloads").bool(),
+            pod_templates: fields.get("podTemplates").items().iter().filter_map(template).collect(),
+        }
+    }
+
+    pub fn within(&self, outer: &Self) -> Self {
+        Self {
+            default_plugins: self.default_plugins.or(outer.default_plugins),
+            workloads: self.workloads.or(outer.workloads),
+            pod_templates: [&self.pod_templates[..], &outer.pod_templates].concat(),
+        }
+    }
+}
