@@ -1,10 +1,11 @@
 //! What an evaluation may spend: the API server's cost units, and our own bounds on work and memory.
 //!
 //! Cost decides outcomes, so it matches the API server to the unit. But it leaves some work free, such as
-//! comparing nested lists, and that is counted apart.
+//! comparing nested lists, and that is counted apart. The budgets are those of
+//! `staging/src/k8s.io/apiserver/pkg/apis/cel/config.go` in Kubernetes v1.34.
 
 use std::fmt::{self, Write};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::document::diagnostic::Abridged;
 use crate::document::value::Arena;
@@ -38,6 +39,11 @@ pub struct Limits {
 
 impl Limits {
     pub const NONE: Self = Self { deadline: None, arena_bytes: usize::MAX };
+
+    /// The largest patch that there is memory for. It is held twice, the second time in base64.
+    pub fn patch_bytes(self) -> usize {
+        self.arena_bytes / 3
+    }
 
     pub fn check(self, arena: &Arena) -> Result<(), Interrupted> {
         if arena.allocated_bytes() > self.arena_bytes {
@@ -145,6 +151,18 @@ impl<'a> Meter<'a> {
     pub fn work(&mut self, units: usize) -> Result<(), EvalError<'a>> {
         self.work = self.work.saturating_add(units as u64);
         if self.work > self.next_work_review { self.review(0) } else { Ok(()) }
+    }
+
+    /// For work that is counted already, and takes long.
+    pub fn check_limits(&self) -> Result<(), EvalError<'a>> {
+        self.limits.check(self.arena).map_err(EvalError::Interrupted)
+    }
+
+    /// For work that cannot be interrupted: it is not begun if it would outlast the deadline, even at its quickest.
+    pub fn check_time_for(&self, units: usize) -> Result<(), EvalError<'a>> {
+        let end = || Instant::now() + Duration::from_nanos(units as u64);
+        let is_late = self.limits.deadline.is_some_and(|deadline| end() >= deadline);
+        if is_late { Err(EvalError::Interrupted(Interrupted::Deadline)) } else { Ok(()) }
     }
 
     /// Counts one step down into a value, and gives the new depth.

@@ -1,13 +1,18 @@
 //! `matches`, `find` and `findAll`, with patterns in Go's syntax.
+//!
+//! `find` and `findAll` follow `staging/src/k8s.io/apiserver/pkg/cel/library/regex.go` in Kubernetes v1.34.
 
 mod class;
+mod stepwise;
 mod translate;
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::OnceLock;
 
 use regex::{Regex, RegexBuilder};
+use regex_automata::hybrid;
 
 use super::cost::{self, Priced};
 use super::strings::count_limit;
@@ -25,6 +30,10 @@ pub const FUNCTIONS: &[Overload] = &[
 ];
 
 const MAX_COMPILED_BYTES: usize = 64 << 20;
+const NEST_LIMIT: u32 = 8192;
+const TOO_LARGE: EvalError<'static> = EvalError::Error(&"error parsing regexp: expression too large");
+/// A search that may take more steps than this, which are a few milliseconds, has to be one that can be interrupted.
+const MOST_UNINTERRUPTED_STEPS: usize = 1 << 18;
 /// The compiler recurses over a pattern, which may be nested a thousand deep.
 const COMPILER_STACK_BYTES: usize = 16 << 20;
 /// How many computed patterns, such as those in params, each thread keeps compiled; and how large.
@@ -58,6 +67,7 @@ impl Search {
 pub struct Pattern {
     translation: translate::Translation,
     compiled: OnceLock<Option<Regex>>,
+    stepwise: OnceLock<Option<Box<hybrid::regex::Regex>>>,
 }
 
 impl Pattern {
@@ -65,7 +75,7 @@ impl Pattern {
     pub fn parse(text: &str) -> Result<Self, String> {
         let translation =
             translate::translate(text).map_err(|(flaw, part)| format!("error parsing regexp: {flaw}: `{part}`"))?;
-        Ok(Self { translation, compiled: OnceLock::new() })
+        Ok(Self { translation, compiled: OnceLock::new(), stepwise: OnceLock::new() })
     }
 
     /// The work of compiling it, with which its memory grows too.
@@ -74,11 +84,8 @@ impl Pattern {
     }
 
     fn regex(&self) -> Result<&Regex, EvalError<'static>> {
-        let compile =
-            || RegexBuilder::new(&self.translation.text).nest_limit(8192).size_limit(MAX_COMPILED_BYTES).build().ok();
-        let compiled =
-            self.compiled.get_or_init(|| stacker::maybe_grow(COMPILER_STACK_BYTES, COMPILER_STACK_BYTES, compile));
-        compiled.as_ref().ok_or(EvalError::Error(&"error parsing regexp: expression too large"))
+        let builder = || RegexBuilder::new(&self.translation.text);
+        once(&self.compiled, || builder().nest_limit(NEST_LIMIT).size_limit(MAX_COMPILED_BYTES).build().ok())
     }
 
     /// For a CRD's `pattern`, which runs outside any budget. `None` if it is too large to compile.
@@ -87,23 +94,53 @@ impl Pattern {
     }
 
     pub fn run<'a>(&self, meter: &mut Meter<'a>, args: &Args<'a>, search: Search) -> Outcome<'a> {
-        let (text, regex) = (args.str(0)?, self.regex()?);
-        meter.work(text.len().saturating_mul(self.translation.size) / 16)?;
-        match search {
-            Search::Matches => Ok(Val::Bool(regex.is_match(text))),
-            Search::Find => Ok(Val::String(regex.find(text).map_or("", |found| found.as_str()))),
-            Search::FindAll => {
-                let mut all = Vec::new();
-                for found in regex.find_iter(text).take(count_limit(args.get(2))) {
-                    // Each search may read on to the end of the text before it settles on a short match.
-                    meter.work(8 + (text.len() - found.end()) / 1024)?;
-                    all.push(Val::String(found.as_str()));
-                    meter.room_for::<Val<'_>>(1)?;
-                }
-                meter.keep_all(&all).map(Val::List)
-            }
+        let (text, states) = (args.str(0)?, self.translation.size);
+        let steps = text.len().saturating_mul(states);
+        meter.work(steps / 16)?;
+        if steps > MOST_UNINTERRUPTED_STEPS {
+            let regex = once(&self.stepwise, || stepwise::compile(&self.translation.text).map(Box::new))?;
+            let mut searcher = stepwise::Searcher::new(regex, states, text);
+            return match search {
+                Search::Matches => searcher.is_match(meter).map(Val::Bool),
+                _ => found(meter, args, search, |meter| searcher.next(meter)),
+            };
         }
+        let regex = self.regex()?;
+        if search == Search::Matches {
+            return Ok(Val::Bool(regex.is_match(text)));
+        }
+        let mut matches = regex.find_iter(text);
+        found(meter, args, search, |_| Ok(matches.next().map(|it| it.range())))
     }
+}
+
+fn once<T>(cell: &OnceLock<Option<T>>, compile: impl FnOnce() -> Option<T>) -> Result<&T, EvalError<'static>> {
+    let compiled = cell.get_or_init(|| stacker::maybe_grow(COMPILER_STACK_BYTES, COMPILER_STACK_BYTES, compile));
+    compiled.as_ref().ok_or(TOO_LARGE)
+}
+
+/// The result of `find` or `findAll`, from the matches that `next` gives.
+fn found<'a>(
+    meter: &mut Meter<'a>,
+    args: &Args<'a>,
+    search: Search,
+    mut next: impl FnMut(&Meter<'a>) -> Result<Option<Range<usize>>, EvalError<'a>>,
+) -> Outcome<'a> {
+    let text = args.str(0)?;
+    let part = |range| Val::String(text.get(range).unwrap_or_default());
+    if search == Search::Find {
+        return Ok(part(next(meter)?.unwrap_or_default()));
+    }
+    let (mut all, limit) = (Vec::new(), count_limit(args.get(2)));
+    while all.len() < limit
+        && let Some(range) = next(meter)?
+    {
+        // Each search may read on to the end of the text before it settles on a short match.
+        meter.work(8 + (text.len() - range.end) / 1024)?;
+        meter.room_for::<Val<'_>>(1)?;
+        all.push(part(range));
+    }
+    meter.keep_all(&all).map(Val::List)
 }
 
 fn matching<'a>(_: &mut Meter<'a>, args: &Args<'a>) -> Priced<'a> {
@@ -132,6 +169,7 @@ fn search<'a>(meter: &mut Meter<'a>, args: &Args<'a>, search: Search) -> Outcome
     let prefix = if search == Search::Matches { "" } else { "Illegal regex: " };
     let pattern = Rc::new(Pattern::parse(text).map_err(|cause| meter.error(format_args!("{prefix}{cause}")))?);
     meter.work(pattern.effort())?;
+    meter.check_time_for(pattern.effort())?;
     if pattern.translation.size.max(text.len()) <= MAX_CACHED_SIZE {
         RECENT.with_borrow_mut(|recent| {
             recent.truncate(CACHED_PATTERNS - 1);
