@@ -10,10 +10,12 @@ use clap::{ArgMatches, Args, Command, FromArgMatches, value_parser};
 use jiff::SignedDuration;
 use tracing::level_filters::LevelFilter;
 
-use super::cluster_flags::{ConnectionFlags, EndpointFlags};
+use super::cluster_flags::{ConnectionFlags, EndpointFlags, label};
 use super::outcome::{Failure, Outcome};
+use crate::cluster::CacheOptions;
 use crate::document::value::names::is_dns_subdomain;
 use crate::kubernetes::quantity::Quantity;
+use crate::kubernetes::schema::defaults::clock;
 use crate::server::{self, Certificate, CertificateFiles, Limits, Options};
 
 /// One worker answers more reviews than an API server can send, so a large node gains nothing from one for each core.
@@ -42,6 +44,9 @@ struct Flags {
     limits: LimitFlags,
     #[command(flatten)]
     connection: ConnectionFlags,
+    /// If RBAC forbids watching a kind of params in every namespace, watch it in this one instead; repeatable
+    #[arg(long, value_name = "NAME", requires = "cluster", value_parser = label, help_heading = "Cluster")]
+    param_namespace: Vec<String>,
     /// Keep the existing mutating and validating webhook configurations of this name in step with the policies
     #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "celadon")]
     #[arg(requires = "cluster", value_parser = object_name, help_heading = "Registration")]
@@ -85,6 +90,9 @@ struct LimitFlags {
     /// The memory that one review may take, beside its body
     #[arg(long, value_name = "SIZE", default_value = "96Mi", value_parser = size)]
     max_review_memory: usize,
+    /// The memory for all the params that are cached from the cluster
+    #[arg(long, value_name = "SIZE", default_value = "64Mi", value_parser = size)]
+    max_cached_param_bytes: usize,
     /// How many large or slow reviews are evaluated at once
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u16).range(1..=256))]
     max_expensive_reviews: u16,
@@ -130,6 +138,7 @@ impl Args for Serve {
 
 impl Serve {
     pub fn run(self) -> Result<Outcome, Failure> {
+        clock::use_real_time();
         let Self(flags, shown) = self;
         let Flags { tls, limits, .. } = *flags;
         let certificate = match (tls.tls_cert.zip(tls.tls_key), tls.tls_secret) {
@@ -150,6 +159,7 @@ impl Serve {
             certificate,
             client_ca: tls.client_ca,
             cluster: flags.connection.connection(),
+            cache: CacheOptions { param_bytes: limits.max_cached_param_bytes, param_namespaces: flags.param_namespace },
             register: flags.register,
             endpoint: flags.endpoint.endpoint(),
             limits: Limits {

@@ -1,30 +1,46 @@
-//! Keeping a snapshot in step with the cluster: one feed for each thing that the policies want.
+//! Keeping a snapshot in step with the cluster: it runs the watches that the policies need.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use arc_swap::ArcSwap;
 use kube::Client;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
 use super::Error;
-use super::snapshot::{Snapshot, resource_of};
+use super::lookup::LookupLimits;
+use super::param_watch::{MOST_PARAM_WATCHES, Planner, Reach};
+use super::snapshot::{Snapshot, WatchedParams};
+use super::store::Store;
 use super::watch::Watch;
-use super::watch_set::WatchSet;
-
-/// Bounds the connections that cache misses can open to the API server.
-const CONCURRENT_LOOKUPS: usize = 64;
+use super::watch_set::{ParamScope, WatchSet};
+use crate::engine::cluster_state::ParamQuery;
 
 pub struct ClusterCache {
     pub(super) client: Client,
+    pub(super) options: CacheOptions,
     pub(super) snapshot: ArcSwap<Snapshot>,
-    pub(super) lookups: Semaphore,
-    /// The feeds that have reported, by name. A sender, so that each report wakes the supervisor.
-    reports: watch::Sender<BTreeMap<String, Status>>,
+    pub(super) lookups: LookupLimits,
+    /// A sender, so that each report wakes [`follow`](Self::follow).
+    reports: watch::Sender<Reports>,
 }
 
-/// How one feed is doing, or all of them together.
+pub struct CacheOptions {
+    /// The memory for all params together.
+    pub param_bytes: usize,
+    /// Where to watch params that may be in any namespace, if RBAC forbids watching all of them.
+    pub param_namespaces: Vec<String>,
+}
+
+#[derive(Default)]
+struct Reports {
+    /// The watches that have reported, by name.
+    statuses: BTreeMap<String, Status>,
+    forbidden: BTreeSet<Reach>,
+}
+
+/// How one watch is doing, or all of them together.
 #[derive(Debug, Default)]
 pub struct Status {
     /// Whether there is nothing more to wait for before serving.
@@ -32,59 +48,84 @@ pub struct Status {
     pub problem: Option<String>,
 }
 
-/// A feed's task, which stops when this is dropped.
-struct Running(JoinHandle<()>);
+/// A watch and its task, which stops when this is dropped.
+struct Running(Watch, JoinHandle<()>);
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.0.abort();
+        self.1.abort();
     }
 }
 
 impl ClusterCache {
-    pub fn new(client: Client) -> Arc<Self> {
-        Arc::new(Self {
-            client,
-            snapshot: ArcSwap::default(),
-            lookups: Semaphore::new(CONCURRENT_LOOKUPS),
-            reports: watch::Sender::default(),
-        })
+    pub fn new(client: Client, options: CacheOptions) -> Arc<Self> {
+        let (snapshot, lookups, reports) = Default::default();
+        Arc::new(Self { client, options, snapshot, lookups, reports })
     }
 
-    /// Starts and stops feeds as the policies and the cluster's kinds change. Run it on a single-threaded runtime:
-    /// the feeds then update the snapshot one at a time.
-    pub async fn follow(self: Arc<Self>, mut wants: watch::Receiver<WatchSet>, tell: impl Fn(Status)) {
-        let (mut running, mut reports) = (HashMap::<Watch, Running>::new(), self.reports.subscribe());
+    /// Starts and stops watches as the policies and the cluster's kinds change. Run it on a single-threaded runtime:
+    /// the watches then update the snapshot one at a time.
+    pub async fn follow(self: Arc<Self>, mut watch_sets: watch::Receiver<WatchSet>, tell: impl Fn(Status)) {
+        let (mut running, mut reports, mut left_out) = (Vec::<Running>::new(), self.reports.subscribe(), 0);
         loop {
-            let feeds = self.feeds(&wants.borrow_and_update());
-            for (feed, _) in running.extract_if(|feed, _| !feeds.contains(feed)) {
-                self.reports.send_modify(|reports| drop(reports.remove(&feed.to_string())));
-                if let Watch::Params { scope, .. } = feed {
-                    self.update(|snapshot| snapshot.set_params(&scope, None));
+            let watch_set = watch_sets.borrow_and_update().clone();
+            let watches = self.watches(&watch_set, &mut left_out);
+            for stopped in running.extract_if(.., |it| !watches.contains(&it.0)) {
+                self.reports.send_modify(|reports| drop(reports.statuses.remove(&stopped.0.to_string())));
+            }
+            for watch in watches {
+                if running.iter().all(|it| it.0 != watch) {
+                    running.push(Running(watch.clone(), tokio::spawn(watch.run(Arc::clone(&self)))));
                 }
             }
-            for feed in feeds {
-                running
-                    .entry(feed)
-                    .or_insert_with_key(|feed| Running(tokio::spawn(feed.clone().run(Arc::clone(&self)))));
-            }
-            tell(status(running.keys(), &reports.borrow_and_update()));
+            self.update(|snapshot| make_stores(snapshot, &running, &watch_set));
+            tell(status(&running, &reports.borrow_and_update().statuses));
             tokio::select! {
-                Ok(()) = wants.changed() => {}
+                Ok(()) = watch_sets.changed() => {}
                 _ = reports.changed() => {}
             }
         }
     }
 
-    /// A kind of params that the cluster lacks gets no feed until its CRD appears, and does not hold up readiness.
-    fn feeds(&self, wants: &WatchSet) -> HashSet<Watch> {
-        let (snapshot, schemas) = (self.snapshot.load(), Arc::new(wants.schemas.clone()));
-        let params = wants.params.iter().filter_map(|scope| {
-            let kind = snapshot.catalog.kind(&scope.api_version, &scope.kind)?;
-            let is_sound = !kind.plural.is_empty() && (kind.namespaced || scope.namespace.is_none());
-            is_sound.then(|| Watch::Params { scope: Arc::new(scope.clone()), resource: resource_of(kind) })
-        });
-        params.chain([Watch::Namespaces, Watch::Definitions(Arc::clone(&schemas)), Watch::Apis(schemas)]).collect()
+    /// `left_out` remembers how many there was no room for, so that the warning is not repeated.
+    fn watches(&self, watch_set: &WatchSet, left_out: &mut usize) -> Vec<Watch> {
+        let (snapshot, reports, schemas) = (self.snapshot.load(), self.reports.borrow(), &watch_set.schemas);
+        let (catalog, fallback_namespaces) = (&snapshot.catalog, &self.options.param_namespaces);
+        let params = Planner { catalog, forbidden: &reports.forbidden, fallback_namespaces }.watches(&watch_set.params);
+        let excess = params.len().saturating_sub(MOST_PARAM_WATCHES);
+        if std::mem::replace(left_out, excess) != excess && excess > 0 {
+            tracing::warn!(
+                "the params need {} watches, and the limit is {MOST_PARAM_WATCHES}, so the rest are looked up for each \
+                request: let celadon list their kinds in whole namespaces, or in the whole cluster",
+                params.len()
+            );
+        }
+        let params = params.into_iter().take(MOST_PARAM_WATCHES).map(|watch| Watch::Params(Arc::new(watch)));
+        params.chain([Watch::Namespaces, Watch::Definitions(schemas.clone()), Watch::Apis(schemas.clone())]).collect()
+    }
+
+    /// Whether the cluster has any of these params; `None` if no watch knows.
+    pub fn has_params(&self, scope: &ParamScope) -> Option<bool> {
+        let (snapshot, ParamScope { api_version, kind, namespace, choice }) = (self.snapshot.load(), scope);
+        let Some(known) = snapshot.catalog.kind(api_version, kind) else { return Some(false) };
+        let namespace = namespace.as_deref().filter(|_| known.namespaced);
+        let store =
+            snapshot.params(&ParamQuery { api_version, kind, namespace: namespace.unwrap_or_default(), choice })?;
+        let has_any = |namespace: &str| {
+            let mut found = Vec::new();
+            store.select(namespace, choice, &mut found).is_err() || !found.is_empty()
+        };
+        Some(namespace.map_or_else(|| store.usage().any(|(namespace, _)| has_any(namespace)), has_any))
+    }
+
+    pub fn cached_param_bytes(&self) -> usize {
+        self.snapshot.load().param_usage().map(|(.., usage)| usage.cached).sum()
+    }
+
+    /// The namespaces whose params did not fit in the cache. The empty name stands for cluster-scoped params.
+    pub fn evicted_namespaces(&self) -> BTreeSet<Arc<str>> {
+        let snapshot = self.snapshot.load();
+        snapshot.param_usage().filter(|(.., usage)| usage.evicted > 0).map(|(_, name, _)| Arc::clone(name)).collect()
     }
 
     pub(super) fn update<T>(&self, change: impl FnOnce(&mut Snapshot) -> T) -> T {
@@ -94,26 +135,46 @@ impl ClusterCache {
         result
     }
 
-    /// Waits until a feed has synced once.
-    pub(super) async fn synced(&self, feed: &Watch) {
-        let name = feed.to_string();
-        let _ = self.reports.subscribe().wait_for(|reports| reports.get(&name).is_some_and(|it| it.is_settled)).await;
+    /// Waits until a watch has synced once.
+    pub(super) async fn synced(&self, watch: &Watch) {
+        let (name, mut reports) = (watch.to_string(), self.reports.subscribe());
+        let _ = reports.wait_for(|reports| reports.statuses.get(&name).is_some_and(|it| it.is_settled)).await;
     }
 
-    pub(super) fn report(&self, feed: &Watch, result: Result<(), &Error>) {
-        self.reports.send_modify(|reports| {
-            let report = reports.entry(feed.to_string()).or_default();
-            // Params that celadon may not read fail their own policies, and must not keep the others from serving.
-            let is_forbidden = matches!((feed, result), (Watch::Params { .. }, Err(Error::Refused { code: 403, .. })));
-            report.is_settled |= result.is_ok() || is_forbidden;
-            report.problem = result.err().map(|error| format!("cannot watch {feed}: {error}"));
+    pub(super) fn report(&self, watch: &Watch, result: Result<(), &Error>) {
+        let forbidden = match (watch, result) {
+            (Watch::Params(params), Err(Error::Refused { code: 403, .. })) => Some(params),
+            _ => None,
+        };
+        self.reports.send_modify(|reports| match forbidden {
+            Some(params) if params.can_split => {
+                tracing::info!("RBAC forbids watching {watch}, so narrower watches take its place");
+                reports.forbidden.insert(params.reach());
+            }
+            _ => {
+                let status = reports.statuses.entry(watch.to_string()).or_default();
+                // Params that celadon may not read fail their own policies, and must not keep the others from serving.
+                status.is_settled |= result.is_ok() || forbidden.is_some();
+                status.problem = result.err().map(|error| format!("cannot watch {watch}: {error}"));
+            }
         });
     }
 }
 
-fn status<'a>(mut feeds: impl Iterator<Item = &'a Watch>, reports: &BTreeMap<String, Status>) -> Status {
+/// Gives each running watch of params a store, and drops those of the others.
+fn make_stores(snapshot: &mut Snapshot, running: &[Running], watch_set: &WatchSet) {
+    let watches = running.iter().filter_map(|it| if let Watch::Params(watch) = &it.0 { Some(watch) } else { None });
+    let stores = watches.map(|watch| {
+        let empty = || WatchedParams { watch: Arc::clone(watch), store: Store::default(), is_synced: false };
+        snapshot.params_mut(watch).map_or_else(empty, |known| known.clone())
+    });
+    snapshot.params = stores.collect();
+    snapshot.shared_namespaces = Arc::new(watch_set.params.iter().filter_map(|it| it.namespace.clone()).collect());
+}
+
+fn status(running: &[Running], statuses: &BTreeMap<String, Status>) -> Status {
     Status {
-        is_settled: feeds.all(|feed| reports.get(&feed.to_string()).is_some_and(|report| report.is_settled)),
-        problem: reports.values().find_map(|report| report.problem.clone()),
+        is_settled: running.iter().all(|it| statuses.get(&it.0.to_string()).is_some_and(|status| status.is_settled)),
+        problem: statuses.values().find_map(|status| status.problem.clone()),
     }
 }

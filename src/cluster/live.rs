@@ -6,24 +6,25 @@ use std::sync::Arc;
 use arc_swap::Guard;
 
 use super::cache::ClusterCache;
-use super::lookup::{Question, Replies, Reply};
+use super::lookup::{LOOKUP_BYTES, Question, Replies, Reply, SMALL_LOOKUP_BYTES};
 use super::snapshot::Snapshot;
+use super::store::Evicted;
 use super::watch_set::ParamScope;
-use crate::document::value::{Arena, ArenaVec, Value, json};
+use crate::cel::Decision;
+use crate::document::value::{Arena, ArenaVec, Value};
 use crate::engine::cluster_state::{ClusterState, Lookup, LookupError, ParamQuery, ParamTraits};
-use crate::engine::policy::ParamChoice;
 use crate::kubernetes::rbac::{Attributes, Verdict};
 use crate::kubernetes::schema::{Catalog, Kind, split_api_version};
 
 pub struct LiveCluster<'r> {
     snapshot: Guard<Arc<Snapshot>>,
-    answers: &'r Replies,
+    replies: &'r Replies,
     unanswered: Cell<Option<Question>>,
 }
 
 impl<'r> LiveCluster<'r> {
-    pub fn new(cache: &ClusterCache, answers: &'r Replies) -> Self {
-        Self { snapshot: cache.snapshot.load(), answers, unanswered: Cell::new(None) }
+    pub fn new(cache: &ClusterCache, replies: &'r Replies) -> Self {
+        Self { snapshot: cache.snapshot.load(), replies, unanswered: Cell::new(None) }
     }
 
     /// The question that interrupted the run.
@@ -32,7 +33,7 @@ impl<'r> LiveCluster<'r> {
     }
 
     fn answer(&self, question: Question) -> Lookup<&'r Reply> {
-        match self.answers.replies.get(&question) {
+        match self.replies.replies.get(&question) {
             Some(reply) => reply.as_ref().map_err(|problem| LookupError::Failed(problem.clone())),
             None => {
                 self.unanswered.set(Some(question));
@@ -44,7 +45,7 @@ impl<'r> LiveCluster<'r> {
 
 impl ClusterState for LiveCluster<'_> {
     fn catalog(&self) -> &Catalog {
-        self.answers.catalog.as_ref().unwrap_or(&self.snapshot.catalog)
+        self.replies.catalog.as_ref().unwrap_or(&self.snapshot.catalog)
     }
 
     fn kind(&self, group: &str, version: &str, kind: &str) -> Lookup<Option<&Kind>> {
@@ -70,28 +71,40 @@ impl ClusterState for LiveCluster<'_> {
     }
 
     fn params<'a>(&'a self, arena: &'a Arena, query: &ParamQuery<'_>) -> Lookup<&'a [Value<'a>]> {
-        let (watched, mut found) = (self.snapshot.params(query), ArenaVec::new_in(arena));
-        found.extend(watched.into_iter().flat_map(|store| store.all_in(query.namespace)));
-        if found.is_empty() {
-            let scope = ParamScope {
-                api_version: query.api_version.to_owned(),
-                kind: query.kind.to_owned(),
-                namespace: Some(query.namespace.to_owned()).filter(|namespace| !namespace.is_empty()),
-                choice: ParamChoice::clone(query.choice),
-            };
-            match self.answer(Question::Params(scope)) {
-                Ok(answer) => found.extend(answer.objects.all_in(query.namespace)),
-                // Absent params may be normal. While the API server is away, the watch's last word stands.
-                Err(LookupError::Failed(_)) if watched.is_some() => {}
-                Err(error) => return Err(error),
-            }
+        let (&ParamQuery { api_version, kind, namespace, choice }, mut found) = (query, ArenaVec::new_in(arena));
+        let watched = self.snapshot.params(query).map(|store| store.select(namespace, choice, &mut found));
+        if !found.is_empty() {
+            return Ok(found.into_bump_slice());
+        }
+        let Evicted(bytes) = watched.and_then(Result::err).unwrap_or(Evicted(0));
+        if bytes > LOOKUP_BYTES {
+            return Err(LookupError::Failed(format!(
+                "the {kind} params in the namespace {namespace:?} take {} MiB, which does not fit in celadon's cache \
+                (--max-cached-param-bytes)",
+                bytes >> 20
+            )));
+        }
+        let scope = ParamScope {
+            api_version: api_version.to_owned(),
+            kind: kind.to_owned(),
+            namespace: Some(namespace.to_owned()).filter(|namespace| !namespace.is_empty()),
+            choice: choice.clone(),
+        };
+        match self.answer(Question::Params { scope, is_large: bytes > SMALL_LOOKUP_BYTES }) {
+            // Nothing is evicted from a reply.
+            Ok(reply) => drop(reply.objects.select(namespace, choice, &mut found)),
+            // Absent params may be normal. While the API server is away, the watch's last word stands.
+            Err(LookupError::Failed(_)) if watched == Some(Ok(())) => {}
+            Err(error) => return Err(error),
         }
         Ok(found.into_bump_slice())
     }
 
     fn authorize(&self, question: &Attributes<'_>) -> Lookup<Verdict> {
-        let spec = json::to_string(question.to_spec(&Arena::new()));
-        let verdict = self.answer(Question::Access(spec))?.verdict.clone();
-        verdict.ok_or_else(|| LookupError::Failed("the access review has no verdict".into()))
+        self.check_access(question).map(|Decision { allowed, reason, .. }| Verdict { allowed, reason })
+    }
+
+    fn check_access(&self, question: &Attributes<'_>) -> Lookup<Decision> {
+        Ok(self.answer(Question::access(question))?.decision.clone())
     }
 }

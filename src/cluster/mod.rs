@@ -1,26 +1,30 @@
 //! A live cluster as the engine sees it: namespaces, params, schemas and access checks, through kube.
 
 mod cache;
+mod collection;
 mod connection;
 mod live;
 mod lookup;
+mod param_watch;
 mod proxy;
 pub mod reader;
 mod retry;
 mod schemas;
 mod snapshot;
+mod splitter;
+mod store;
 mod watch;
 mod watch_set;
 
 use kube::Client;
 
-pub use cache::{ClusterCache, Status};
+pub use cache::{CacheOptions, ClusterCache, Status};
 pub use connection::Connection;
 pub use live::LiveCluster;
 pub use lookup::{Question, Replies};
-pub use retry::{call, retry};
+pub use retry::{backoff, call, retry};
 pub use schemas::{Api, api_paths, definitions};
-pub use watch_set::WatchSet;
+pub use watch_set::{ParamScope, WatchSet};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -77,14 +77,20 @@ fn is_dropped(error: &(dyn std::error::Error + 'static)) -> bool {
 pub async fn with_retry_after(response: Response<Incoming>) -> Result<Response<Incoming>, BoxError> {
     let code = response.status();
     let seconds = response.headers().get(RETRY_AFTER).and_then(|text| text.to_str().ok()?.parse().ok());
-    let Some(retry_after_seconds) = seconds.filter(|_| code == StatusCode::TOO_MANY_REQUESTS || code.is_server_error())
-    else {
+    if seconds.is_none() || !(code == StatusCode::TOO_MANY_REQUESTS || code.is_server_error()) {
         return Ok(response);
-    };
+    }
     let body = Limited::new(response.into_body(), STATUS_BYTES).collect().await?.to_bytes();
-    let status =
-        serde_json::from_slice(&body).unwrap_or_else(|_| Status::failure(String::from_utf8_lossy(&body).trim(), ""));
-    let [name, group, kind, uid] = Default::default();
-    let details = StatusDetails { name, group, kind, uid, causes: Vec::new(), retry_after_seconds };
-    Err(kube::Error::Api(Status { code: code.as_u16(), details: Some(details), ..status }.boxed()).into())
+    Err(refusal(code, &body, seconds).into())
+}
+
+/// The error for a response whose body is a Status, or else plain text.
+pub fn refusal(code: StatusCode, body: &[u8], retry_after: Option<u32>) -> kube::Error {
+    let plain = |_| Status::failure(String::from_utf8_lossy(body).trim(), "");
+    let mut status = Status { code: code.as_u16(), ..serde_json::from_slice(body).unwrap_or_else(plain) };
+    if let Some(retry_after_seconds) = retry_after {
+        let [name, group, kind, uid] = Default::default();
+        status.details = Some(StatusDetails { name, group, kind, uid, causes: Vec::new(), retry_after_seconds });
+    }
+    kube::Error::Api(status.boxed())
 }

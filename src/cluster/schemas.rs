@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
-use kube::api::{ApiResource, DynamicObject, ListParams};
-use kube::{Client, ResourceExt};
+use kube::Client;
+use kube::api::ApiResource;
 use serde::Deserialize;
 
-use super::lookup::api;
-use super::snapshot::document;
-use super::{Error, call, get, is_path_segment};
+use super::collection::Collection;
+use super::store::Object;
+use super::{Error, get, is_path_segment};
 use crate::document::value::{Arena, Document, Value, json};
 use crate::kubernetes::schema::Catalog;
 
@@ -62,13 +62,19 @@ impl Api {
 /// The CRDs of the groups that are wanted, each cut down to its name and its spec.
 pub async fn definitions(client: &Client, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Document>, Error> {
     let resource = ApiResource::erase::<CustomResourceDefinition>(&());
-    let listed = call(api(client, &resource, None).list(&ListParams::default())).await?;
-    let wanted = listed.into_iter().filter(|it| it.data["spec"]["group"].as_str().is_some_and(&is_wanted));
-    let trimmed = wanted.map(|definition| {
-        let spec = serde_json::json!({"spec": definition.data["spec"]});
-        document(&resource, DynamicObject::new(&definition.name_any(), &resource).data(spec))
-    });
-    trimmed.collect()
+    let mut definitions = Vec::new();
+    let keep = |objects: Vec<Object>| {
+        let values = objects.iter().map(|object| object.document.value());
+        for definition in values.filter(|it| is_wanted(it.text_at(&["spec", "group"]))) {
+            let arena = Arena::new();
+            let metadata = Value::map(&arena, [("name", definition.at(&["metadata", "name"]))]);
+            let trimmed = definition.without(&arena, &["status"]).with(&arena, &["metadata"], metadata);
+            definitions.push(Document::copy_of(trimmed));
+        }
+        Ok(())
+    };
+    Collection::whole(client, &resource).list(None, keep).await?;
+    Ok(definitions)
 }
 
 /// Asks the API server for a kind that `catalog` lacks, and adds it. Says whether the cluster lists such a kind.

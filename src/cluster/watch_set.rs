@@ -1,8 +1,8 @@
-//! The part of a cluster that a policy set can ask about, which is all that is worth mirroring.
+//! The part of a cluster that a policy set can ask about, which is all that is worth watching.
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::engine::policy::{ParamChoice, PolicySet};
+use crate::engine::policy::{Binding, ParamChoice, Policy, PolicySet};
 use crate::kubernetes::schema::split_api_version;
 
 /// The params of one binding.
@@ -15,13 +15,21 @@ pub struct ParamScope {
     pub choice: ParamChoice,
 }
 
+impl ParamScope {
+    pub fn of(policy: &Policy, binding: &Binding) -> Option<Self> {
+        let (kind, reference) = policy.param_kind.as_ref().zip(binding.param_ref.as_ref())?;
+        let (namespace, choice) = (reference.namespace.clone(), reference.choice.clone());
+        Some(Self { api_version: kind.api_version.clone(), kind: kind.kind.clone(), namespace, choice })
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WatchSet {
     pub(super) params: HashSet<ParamScope>,
     pub(super) schemas: WatchedSchemas,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WatchedSchemas {
     /// Groups and plurals, either of which may be `*`.
     resources: BTreeSet<(String, String)>,
@@ -31,26 +39,21 @@ pub struct WatchedSchemas {
 
 impl WatchSet {
     pub fn of(set: &PolicySet) -> Self {
-        let mut wants = Self::default();
+        let mut watched = Self::default();
         for policy in set.policies().iter().filter(|policy| !policy.bindings.is_empty()) {
             for rule in &policy.constraints.rules {
                 for (plural, _) in rule.resource_patterns() {
-                    wants.schemas.resources.extend(rule.groups.iter().map(|group| (group.clone(), plural.to_owned())));
+                    watched
+                        .schemas
+                        .resources
+                        .extend(rule.groups.iter().map(|group| (group.clone(), plural.to_owned())));
                 }
             }
             let Some(kind) = &policy.param_kind else { continue };
-            wants.schemas.param_kinds.insert((split_api_version(&kind.api_version).0.to_owned(), kind.kind.clone()));
-            wants.params.extend(policy.bindings.iter().flat_map(|binding| &binding.param_ref).map(|reference| {
-                let (api_version, kind) = (kind.api_version.clone(), kind.kind.clone());
-                ParamScope {
-                    api_version,
-                    kind,
-                    namespace: reference.namespace.clone(),
-                    choice: reference.choice.clone(),
-                }
-            }));
+            watched.schemas.param_kinds.insert((split_api_version(&kind.api_version).0.to_owned(), kind.kind.clone()));
+            watched.params.extend(policy.bindings.iter().filter_map(|binding| ParamScope::of(policy, binding)));
         }
-        wants
+        watched
     }
 }
 

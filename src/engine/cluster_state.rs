@@ -1,5 +1,6 @@
 //! What admission needs to know about the cluster around a request.
 
+use crate::cel::Decision;
 use crate::document::value::{Arena, Value};
 use crate::engine::policy::ParamChoice;
 use crate::kubernetes::rbac::{Attributes, Verdict};
@@ -49,4 +50,9 @@ pub trait ClusterState {
     fn params<'a>(&'a self, arena: &'a Arena, query: &ParamQuery<'_>) -> Lookup<&'a [Value<'a>]>;
 
     fn authorize(&self, question: &Attributes<'_>) -> Lookup<Verdict>;
+
+    /// What CEL's `authorizer` sees: the verdict, and the error of an authorizer that could not reach one.
+    fn check_access(&self, question: &Attributes<'_>) -> Lookup<Decision> {
+        self.authorize(question).map(Decision::from)
+    }
 }

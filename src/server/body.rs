@@ -10,6 +10,7 @@ use tokio::time::{timeout, timeout_at};
 
 use super::limits::{Budget, Limits, Reservation, SMALL_REVIEW_BYTES};
 use super::refusal::Refusal;
+use super::tenant::{Tenant, tenant_of};
 
 /// Room for 2,000 typical reviews.
 const SMALL_REVIEWS_BYTES: usize = 16 << 20;
@@ -71,10 +72,9 @@ impl BodyReader {
     }
 
     /// Accounts for a body that has to wait.
-    pub fn hold(&self, body: &mut Buffered) -> Result<(), Refusal> {
-        if body.reservation.is_none() {
-            body.reservation = Some(self.reserve(body.bytes.len())?);
-        }
+    pub fn hold(&self, body: &mut Buffered, tenant: &Tenant) -> Result<(), Refusal> {
+        let reservation = body.reservation.take().map_or_else(|| self.reserve(body.bytes.len()), Ok)?;
+        body.reservation = Some(assigned(reservation, Some(tenant))?);
         Ok(())
     }
 
@@ -113,11 +113,17 @@ impl BodyReader {
             if needed > buffer.capacity() {
                 let capacity = declared.unwrap_or(needed.saturating_mul(2)).clamp(needed, self.max_bytes);
                 drop(reservation.take());
-                reservation = Some(self.reserve(capacity)?);
+                // A large body may be long in coming, so it counts against its tenant from its first piece.
+                let tenant = (capacity > SMALL_REVIEW_BYTES && buffer.is_empty()).then(|| tenant_of(&piece)).flatten();
+                reservation = Some(assigned(self.reserve(capacity)?, tenant.as_ref())?);
                 buffer.try_reserve_exact(capacity - buffer.len()).map_err(|_| Refusal::BuffersFull)?;
             }
             buffer.extend_from_slice(&piece);
         }
         Ok(Buffered { bytes: buffer.into(), reservation })
     }
+}
+
+fn assigned(mut reservation: Reservation, tenant: Option<&Tenant>) -> Result<Reservation, Refusal> {
+    tenant.is_none_or(|tenant| reservation.assign_to(tenant)).then_some(reservation).ok_or(Refusal::BuffersFull)
 }

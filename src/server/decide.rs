@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use arc_swap::ArcSwap;
 
+use super::loaded::Loaded;
 use super::logging::Throttle;
 use super::metrics::{Metrics, Verdict};
 use super::refusal::Refusal;
-use super::reload::Loaded;
 use super::tally::Tally;
 use crate::cluster::{ClusterCache, LiveCluster, Question, Replies};
 use crate::document::value::Arena;
@@ -80,20 +80,22 @@ impl Decider {
             Phase::Validating => engine.validate(arena, &review.request),
         };
         let decision = decided.map_err(|interrupted| retry_reason(interrupted, live.as_ref()))?;
+        let body = review.respond_within(&decision, limits).map_err(|interrupted| retry_reason(interrupted, None))?;
         loaded.series.record(&tally, policies, &self.metrics);
-        if let Some(policy) = tally.first_error().and_then(|index| policies.policies().get(index))
+        if let Some((index, cause)) = tally.first_error()
+            && let Some(policy) = policies.policies().get(index)
             && self.error_log.allows()
         {
-            // The error's own text stays out of the log, since it may quote the object.
             let (policy, target) = (policy.name.as_str(), review.request.target);
-            tracing::warn!(policy, request = %format_args!("{:.256}", target.to_string()), "a policy failed to evaluate");
+            let request = format!("{:.256}", target.to_string());
+            tracing::warn!(policy, request, cause, "a policy failed to evaluate");
         }
         let verdict = match decision.is_allowed() {
             false => Verdict::Denied,
             true if decision.object.same(review.request.object) => Verdict::Allowed,
             true => Verdict::Mutated,
         };
-        Ok(ReviewResponse { body: review.respond(&decision), verdict })
+        Ok(ReviewResponse { body, verdict })
     }
 
     fn authorize(

@@ -12,6 +12,7 @@ pub enum Component {
     Policies,
     Certificate,
     Cluster,
+    Params,
     Registration,
     AuthorizationConditions,
 }
@@ -22,6 +23,7 @@ impl Component {
             Self::Policies => "policies",
             Self::Certificate => "certificate",
             Self::Cluster => "cluster",
+            Self::Params => "params",
             Self::Registration => "registration",
             Self::AuthorizationConditions => "authorization-conditions",
         }
@@ -74,8 +76,8 @@ impl Health {
 
     /// Records a problem that does not hold back readiness.
     pub fn limping(&self, component: Component, problem: impl Display) {
-        self.failing(component, problem);
         self.lock().entry(component.name()).or_default().started = true;
+        self.failing(component, problem);
     }
 
     pub fn is_failing(&self, component: Component) -> bool {

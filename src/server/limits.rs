@@ -1,15 +1,18 @@
 //! The bounds on time and memory that one client, or all of them together, can take.
 
-use std::sync::Arc;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use super::tenant::Tenant;
 
 /// Reviews up to this size are tried on the connection's own thread, and are buffered apart from larger ones.
 pub const SMALL_REVIEW_BYTES: usize = 64 << 10;
 
 /// What the API server assumes when a webhook states no timeout, and the most that it allows.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(30);
+pub const LONGEST_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -40,11 +43,13 @@ fn parse_timeout(text: &str) -> Option<Duration> {
 pub struct Budget {
     capacity: usize,
     used: AtomicUsize,
+    /// How much of that is known to be each tenant's.
+    shares: Mutex<HashMap<Tenant, usize>>,
 }
 
 impl Budget {
     pub fn new(capacity: usize) -> Arc<Self> {
-        Arc::new(Self { capacity, used: AtomicUsize::new(0) })
+        Arc::new(Self { capacity, used: AtomicUsize::new(0), shares: Mutex::default() })
     }
 
     pub fn used(&self) -> usize {
@@ -54,7 +59,11 @@ impl Budget {
     pub fn reserve(self: &Arc<Self>, amount: usize) -> Option<Reservation> {
         let take = |used: usize| used.checked_add(amount).filter(|total| *total <= self.capacity);
         self.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).ok()?;
-        Some(Reservation { budget: Arc::clone(self), amount })
+        Some(Reservation { budget: Arc::clone(self), amount, tenant: None })
+    }
+
+    fn shares(&self) -> MutexGuard<'_, HashMap<Tenant, usize>> {
+        self.shares.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -63,11 +72,36 @@ impl Budget {
 pub struct Reservation {
     budget: Arc<Budget>,
     amount: usize,
+    tenant: Option<Tenant>,
+}
+
+impl Reservation {
+    /// Counts it as a tenant's, or says that it cannot. Beyond its first reservation, a tenant may hold only as much
+    /// as it leaves free, so there is room for others however many flood.
+    pub fn assign_to(&mut self, tenant: &Tenant) -> bool {
+        if self.tenant.is_none() {
+            let mut shares = self.budget.shares();
+            let held = shares.entry(Arc::clone(tenant)).or_default();
+            if *held > 0 && *held + self.amount > self.budget.capacity - self.budget.used() {
+                return false;
+            }
+            *held += self.amount;
+            self.tenant = Some(Arc::clone(tenant));
+        }
+        true
+    }
 }
 
 impl Drop for Reservation {
     fn drop(&mut self) {
         self.budget.used.fetch_sub(self.amount, Ordering::Relaxed);
+        if let Some(tenant) = &self.tenant {
+            let mut shares = self.budget.shares();
+            match shares.get_mut(tenant) {
+                Some(held) if *held > self.amount => *held -= self.amount,
+                _ => drop(shares.remove(tenant)),
+            }
+        }
     }
 }
 
@@ -102,5 +136,16 @@ mod tests {
         drop(held);
         assert!(budget.reserve(10).is_some());
         assert_eq!(budget.used(), 0);
+    }
+
+    #[test]
+    fn each_tenant_leaves_room_for_the_next() {
+        let budget = Budget::new(16);
+        let flood = |tenant: &str| {
+            let assigned = |mut it: Reservation| it.assign_to(&tenant.into()).then_some(it);
+            std::iter::from_fn(|| budget.reserve(1).and_then(assigned)).collect::<Vec<_>>()
+        };
+        assert_eq!(["a", "b", "c"].map(flood).map(|held| held.len()), [8, 4, 2]);
+        assert!(budget.shares().is_empty());
     }
 }

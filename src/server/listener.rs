@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use std::io;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::response::Response;
@@ -21,6 +21,7 @@ use tokio::io::{AsyncRead, AsyncWrite, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
+use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tower::ServiceExt;
 
@@ -54,6 +55,8 @@ pub struct Port {
     pub router: Router,
     pub tls: Option<Arc<Tls>>,
     pub connections: Arc<Budget>,
+    /// When the port is full, a connection that has begun no request for this long makes way for a new one.
+    pub idle_enough: Duration,
     pub read_timeout: Duration,
     pub metrics: Arc<Metrics>,
 }
@@ -63,6 +66,7 @@ impl Port {
     /// `lifecycle` for as long as it lives, so the sender can tell when all are done.
     pub async fn serve(self, listener: TcpListener, workers: Vec<Handle>, mut lifecycle: watch::Receiver<Lifecycle>) {
         let (port, workers) = (Arc::new(self), Placement::new(workers));
+        let mut open = Vec::<(Arc<ConnectionState>, JoinHandle<()>)>::new();
         loop {
             let accepted = tokio::select! {
                 biased; // Whoever is in the backlog has connected already, and would be reset.
@@ -74,42 +78,70 @@ impl Port {
                 sleep(Duration::from_millis(50)).await; // Usually out of file descriptors.
                 continue;
             };
-            let Some(place) = port.connections.reserve(1) else {
+            open.retain(|(_, task)| !task.is_finished());
+            let mut place = port.connections.reserve(1);
+            if place.is_none() {
+                port.close_idlest(&mut open).await;
+                place = port.connections.reserve(1);
+            }
+            let Some(place) = place else {
                 port.metrics.connection_refused("limit");
                 continue;
             };
-            let (port, lifecycle) = (Arc::clone(&port), lifecycle.clone());
-            workers.spawn(async move {
-                if let Err(error) = port.open(stream, lifecycle).await {
+            let state = Arc::new(ConnectionState::new());
+            let (port, lifecycle, own_state) = (Arc::clone(&port), lifecycle.clone(), Arc::clone(&state));
+            let task = workers.spawn(async move {
+                if let Err(error) = port.open(stream, own_state, lifecycle).await {
                     tracing::debug!(%error, "connection refused");
                     port.metrics.connection_refused("handshake");
                 }
                 drop(place);
             });
+            open.extend(task.map(|task| (state, task)));
         }
     }
 
-    async fn open(&self, stream: std::net::TcpStream, lifecycle: watch::Receiver<Lifecycle>) -> io::Result<()> {
+    async fn close_idlest(&self, open: &mut Vec<(Arc<ConnectionState>, JoinHandle<()>)>) {
+        let idlest = open.iter().map(|(state, _)| state.last_request()).enumerate().min_by_key(|(_, last)| *last);
+        if let Some((position, _)) = idlest.filter(|(_, last)| last.elapsed() >= self.idle_enough) {
+            let (_, task) = open.swap_remove(position);
+            task.abort();
+            // Its place is free only once it has ended.
+            let _ = task.await;
+            self.metrics.connection_refused("idle");
+        }
+    }
+
+    async fn open(
+        &self,
+        stream: std::net::TcpStream,
+        state: Arc<ConnectionState>,
+        lifecycle: watch::Receiver<Lifecycle>,
+    ) -> io::Result<()> {
         stream.set_nodelay(true)?;
         let stream = TcpStream::from_std(stream)?;
         match &self.tls {
-            None => self.speak(stream, Version::HTTP_11, lifecycle).await,
+            None => self.speak(stream, state, Version::HTTP_11, lifecycle).await,
             Some(tls) => {
                 // rustls asks for 4 KiB at a time, which would be several system calls for each review.
                 let stream = BufReader::with_capacity(TLS_RECORD_BYTES, stream);
                 let stream = timeout(self.read_timeout, tls.acceptor()?.accept(stream)).await??;
                 let http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
-                self.speak(stream, if http2 { Version::HTTP_2 } else { Version::HTTP_11 }, lifecycle).await;
+                self.speak(stream, state, if http2 { Version::HTTP_2 } else { Version::HTTP_11 }, lifecycle).await;
             }
         }
         Ok(())
     }
 
-    async fn speak<S>(&self, stream: S, version: Version, lifecycle: watch::Receiver<Lifecycle>)
-    where
+    async fn speak<S>(
+        &self,
+        stream: S,
+        state: Arc<ConnectionState>,
+        version: Version,
+        lifecycle: watch::Receiver<Lifecycle>,
+    ) where
         S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
     {
-        let state = Arc::new(ConnectionState::default());
         let (io, service) = (TokioIo::new(stream), service(self.router.clone(), Arc::clone(&state)));
         if version == Version::HTTP_2 {
             let mut builder = http2::Builder::new(TokioExecutor::new());
@@ -155,11 +187,23 @@ impl Port {
     }
 }
 
-#[derive(Default)]
 struct ConnectionState {
+    opened: Instant,
+    /// In seconds since it was opened.
+    last_request: AtomicU64,
     /// Whether a request has begun since the last look.
     used: AtomicBool,
     draining: AtomicBool,
+}
+
+impl ConnectionState {
+    fn new() -> Self {
+        Self { opened: Instant::now(), last_request: 0.into(), used: false.into(), draining: false.into() }
+    }
+
+    fn last_request(&self) -> Instant {
+        self.opened + Duration::from_secs(self.last_request.load(Ordering::Relaxed))
+    }
 }
 
 fn service(
@@ -168,6 +212,7 @@ fn service(
 ) -> impl Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send + 'static> + Send + 'static {
     service_fn(move |request: Request<Incoming>| {
         state.used.store(true, Ordering::Relaxed);
+        state.last_request.store(state.opened.elapsed().as_secs(), Ordering::Relaxed);
         let last = request.version() < Version::HTTP_2 && state.draining.load(Ordering::Relaxed);
         router.clone().oneshot(request).map(move |response| {
             let Ok(mut response) = response;

@@ -4,17 +4,23 @@
 
 mod body;
 mod decide;
+mod digest;
 mod health;
+mod inventory;
 mod limits;
 mod listener;
+mod loaded;
 mod logging;
 mod metrics;
+mod params;
+mod pool;
 mod probes;
 mod refusal;
 mod register;
 mod reload;
 mod signals;
 mod tally;
+mod tenant;
 mod threads;
 mod tls;
 mod webhooks;
@@ -37,14 +43,15 @@ use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tracing::level_filters::LevelFilter;
 
-use crate::cluster::{ClusterCache, Connection, Status};
+use crate::cluster::{CacheOptions, ClusterCache, Connection, Status};
 use crate::document::diagnostic::Diagnostic;
 use crate::registration::webhooks::WebhookEndpoint;
 use decide::Decider;
 use health::Component;
-use limits::Budget;
 pub use limits::Limits;
+use limits::{Budget, LONGEST_TIMEOUT};
 use listener::{Lifecycle, Port};
+use logging::Log;
 use metrics::Metrics;
 use probes::Probes;
 use register::Registrar;
@@ -57,6 +64,9 @@ pub use tls::{CertificateFiles, only_certificates};
 use webhooks::Webhooks;
 
 const PROBE_CONNECTIONS: usize = 256;
+/// For the connections to the API server, and for files.
+const OTHER_DESCRIPTORS: usize = 200;
+const PARAMS_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Options {
     pub policies: Vec<PathBuf>,
@@ -65,6 +75,7 @@ pub struct Options {
     pub certificate: Certificate,
     pub client_ca: Option<PathBuf>,
     pub cluster: Option<Connection>,
+    pub cache: CacheOptions,
     /// The name of the webhook configurations to keep in step.
     pub register: Option<String>,
     pub endpoint: WebhookEndpoint,
@@ -84,14 +95,16 @@ pub enum Certificate {
 
 /// Serves until a signal says to stop. It fails only while starting.
 pub fn run(options: Options) -> Result<(), Vec<Diagnostic>> {
-    logging::start(options.log_level);
+    let log = Log::start(options.log_level);
+    raise_descriptor_limit(options.limits.connections.saturating_add(PROBE_CONNECTIONS + OTHER_DESCRIPTORS));
     let runtime = event_loop().map_err(fatal)?;
-    let result = runtime.block_on(serve(options));
+    let result = runtime.block_on(serve(options, &log));
     runtime.shutdown_background();
+    log.finish();
     result
 }
 
-async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
+async fn serve(options: Options, log: &Log) -> Result<(), Vec<Diagnostic>> {
     let mut signals = Signals::listen().map_err(fatal)?;
     let (metrics, limits) = (Arc::new(Metrics::new().map_err(fatal)?), options.limits);
     let mut reloader = Reloader::new(options.policies, Arc::clone(&metrics))?;
@@ -111,15 +124,17 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
         (Certificate::Secret { .. }, None) => return Err(fatal("a Secret needs a connection to the cluster")),
     };
     let tls = CertReloader::start(source, options.client_ca, Arc::clone(&metrics)).map_err(fatal)?;
-    let cache = client.clone().map(|client| follow(ClusterCache::new(client), &mut reloader, Arc::clone(&metrics)));
+    let cache = client
+        .clone()
+        .map(|client| follow(ClusterCache::new(client, options.cache), &mut reloader, Arc::clone(&metrics)));
     if let Some((name, client)) = options.register.zip(client) {
         metrics.health.wait_for(Component::Registration);
         let (endpoint, tls, metrics) = (options.endpoint, Arc::clone(&tls), Arc::clone(&metrics));
-        let plans = reloader.plans(endpoint.spared_namespaces.clone());
+        let plans = reloader.announcer.plans(endpoint.spared_namespaces.clone());
         tokio::spawn(Registrar { client, name, endpoint, plans, tls, metrics }.run());
     }
     // The tasks spawned above first run at the next await, and so see this set.
-    reloader.announce();
+    reloader.announce_first();
 
     let (loaded, lifecycle) = (Arc::clone(&reloader.loaded), watch::Sender::new(Lifecycle::Serving));
     let watched = lifecycle.clone();
@@ -129,10 +144,11 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
         Decider { loaded: Arc::clone(&loaded), cache, metrics: Arc::clone(&metrics), error_log: Default::default() };
     let webhooks = Webhooks::new(decider, &Handle::current(), &limits);
     let workers: Vec<_> = (0..options.workers).map(|_| Worker::start()).collect::<Result<_, _>>().map_err(fatal)?;
-    let port = |router, tls, connections| Port {
+    let port = |router, tls, connections, idle_enough| Port {
         router,
         tls,
         connections,
+        idle_enough,
         read_timeout: limits.read_timeout,
         metrics: Arc::clone(&metrics),
     };
@@ -145,7 +161,7 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
     );
     let (connections, handles) =
         (Budget::new(limits.connections), workers.iter().map(|it| it.handle.clone()).collect());
-    tokio::spawn(port(webhooks.router(), Some(tls), Arc::clone(&connections)).serve(
+    tokio::spawn(port(webhooks.router(), Some(tls), Arc::clone(&connections), LONGEST_TIMEOUT).serve(
         listener,
         handles,
         lifecycle.subscribe(),
@@ -157,12 +173,13 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
         webhooks,
         connections,
         lifecycle: lifecycle.clone(),
+        dropped_log_lines: log.dropped.clone(),
         flags,
         started,
     };
-    // Probes are answered to the very end.
+    // Probes are answered to the very end, and however many other clients stay connected.
     let (_forever, always_serving) = watch::channel(Lifecycle::Serving);
-    let probe_port = port(probes.router(), None, Budget::new(PROBE_CONNECTIONS));
+    let probe_port = port(probes.router(), None, Budget::new(PROBE_CONNECTIONS), Duration::ZERO);
     tokio::spawn(probe_port.serve(probe_listener, vec![Handle::current()], always_serving));
 
     signals.next().await;
@@ -175,13 +192,38 @@ async fn serve(options: Options) -> Result<(), Vec<Diagnostic>> {
 
 fn follow(cache: Arc<ClusterCache>, reloader: &mut Reloader, metrics: Arc<Metrics>) -> Arc<ClusterCache> {
     metrics.health.wait_for(Component::Cluster);
-    tokio::spawn(Arc::clone(&cache).follow(reloader.wants(), move |status| match status {
-        Status { is_settled: false, problem: None } => {}
-        Status { is_settled: true, problem: None } => metrics.health.working(Component::Cluster),
-        Status { is_settled: false, problem: Some(problem) } => metrics.health.failing(Component::Cluster, problem),
-        Status { is_settled: true, problem: Some(problem) } => metrics.health.limping(Component::Cluster, problem),
+    let (loaded, checked, own_metrics) = (Arc::clone(&reloader.loaded), Arc::clone(&cache), Arc::clone(&metrics));
+    let check_params = move || {
+        if own_metrics.health.has_started(Component::Cluster) {
+            params::check(&loaded.load().param_uses, Some(&checked), &own_metrics.health);
+        }
+    };
+    let check_now = check_params.clone();
+    tokio::spawn(Arc::clone(&cache).follow(reloader.announcer.watch_sets(), move |Status { is_settled, problem }| {
+        match (is_settled, problem) {
+            (false, None) => {}
+            (true, None) => metrics.health.working(Component::Cluster),
+            (false, Some(problem)) => metrics.health.failing(Component::Cluster, problem),
+            (true, Some(problem)) => metrics.health.limping(Component::Cluster, problem),
+        }
+        check_now();
     }));
+    tokio::spawn(async move {
+        loop {
+            tokio::time::sleep(PARAMS_CHECK_INTERVAL).await;
+            check_params();
+        }
+    });
     cache
+}
+
+/// As Go programs do. The usual soft limit of 1,024 is less than the two ports allow, and probes would fail first.
+fn raise_descriptor_limit(needed: usize) {
+    if let Ok(limit) = rlimit::increase_nofile_limit(u64::MAX)
+        && limit < needed as u64
+    {
+        tracing::warn!("only {limit} files may be open, and {needed} may be needed: lower --max-connections");
+    }
 }
 
 async fn drain(lifecycle: &watch::Sender<Lifecycle>, delay: Duration) {

@@ -13,12 +13,13 @@ use http::header::CONTENT_TYPE;
 use jiff::Timestamp;
 use serde_json::json;
 use tokio::sync::watch;
+use tracing_appender::non_blocking::ErrorCounter;
 
 use super::json_response;
 use super::limits::Budget;
 use super::listener::Lifecycle;
+use super::loaded::Loaded;
 use super::metrics::Metrics;
-use super::reload::Loaded;
 use super::webhooks::Webhooks;
 
 pub struct Probes {
@@ -27,6 +28,7 @@ pub struct Probes {
     pub webhooks: Arc<Webhooks>,
     pub connections: Arc<Budget>,
     pub lifecycle: watch::Sender<Lifecycle>,
+    pub dropped_log_lines: ErrorCounter,
     pub flags: BTreeMap<String, String>,
     pub started: Timestamp,
 }
@@ -58,10 +60,13 @@ async fn metrics(State(probes): Shared) -> Response {
         ("connections", probes.connections.used()),
         ("buffered_bytes", probes.webhooks.buffered_bytes()),
         ("queued_reviews", probes.webhooks.queued_reviews()),
+        ("cached_param_bytes", probes.webhooks.cached_param_bytes()),
     ];
     for (limit, amount) in in_use {
         probes.metrics.in_use.with_label_values(&[limit]).set(amount.try_into().unwrap_or(i64::MAX));
     }
+    let dropped = &probes.metrics.dropped_log_lines;
+    dropped.inc_by((probes.dropped_log_lines.dropped_lines() as u64).saturating_sub(dropped.get()));
     match probes.metrics.encode() {
         Ok(text) => ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response(),
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
@@ -83,6 +88,7 @@ async fn status(State(probes): Shared) -> Response {
         "ready": probes.objections().is_empty(),
         "policiesLoaded": format!("{:.0}", loaded.at),
         "policies": BTreeMap::from(loaded.counts()),
+        "policySet": loaded.inventory.to_json(),
         "components": probes.metrics.health.states(),
     }))
 }

@@ -1,6 +1,6 @@
 //! Per-policy metrics: what each policy did in one review, counted only once that review is answered.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use prometheus::{Histogram, IntCounter};
 use smallvec::SmallVec;
 
 use super::metrics::Metrics;
-use crate::engine::admission::{Event, Observer, Outcome};
+use crate::engine::admission::{Event, MISCONFIGURED, Observer, Outcome};
 use crate::engine::policy::{Phase, Policy, PolicySet};
 
 /// Reading the clock around every policy would slow a busy server, so each thread times a review at most this often.
@@ -82,6 +82,8 @@ impl Run {
 /// Listens to one run of the engine.
 pub struct Tally {
     runs: RefCell<SmallVec<[Run; 16]>>,
+    /// The first policy that could not run at all, and why.
+    misconfigured: OnceCell<(usize, String)>,
     is_timed: bool,
     started: Cell<Option<Instant>>,
     is_second_pass: Cell<bool>,
@@ -97,12 +99,20 @@ impl Tally {
         if is_timed {
             LAST_TIMED.set(Some(now));
         }
-        Self { runs: RefCell::default(), is_timed, started: Cell::new(None), is_second_pass: Cell::new(false) }
+        Self {
+            runs: RefCell::default(),
+            misconfigured: OnceCell::new(),
+            is_timed,
+            started: Cell::new(None),
+            is_second_pass: Cell::new(false),
+        }
     }
 
-    /// The index of a policy that failed to evaluate.
-    pub fn first_error(&self) -> Option<usize> {
-        self.runs.borrow().iter().find(|run| run.outcome == Outcome::Error).map(|run| run.policy)
+    /// The index of a policy that failed to evaluate, and the cause if it is fit for a log: most may quote the object.
+    pub fn first_error(&self) -> Option<(usize, Option<&str>)> {
+        let failed =
+            || self.runs.borrow().iter().find(|run| run.outcome == Outcome::Error).map(|run| (run.policy, None));
+        self.misconfigured.get().map(|(policy, cause)| (*policy, Some(cause.as_str()))).or_else(failed)
     }
 }
 
@@ -117,6 +127,9 @@ impl Observer for Tally {
             Event::Finished(outcome) if !self.is_second_pass.get() || outcome >= Outcome::Mutated => {
                 let elapsed = self.started.get().map(|started| started.elapsed());
                 self.runs.borrow_mut().push(Run { policy: policy.index, outcome, elapsed });
+            }
+            Event::Failed { step: None, message } if message.starts_with(MISCONFIGURED) => {
+                self.misconfigured.get_or_init(|| (policy.index, format!("{message:.512}")));
             }
             _ => {}
         }

@@ -1,23 +1,20 @@
-//! The server's threads: event loops that own connections, and a bounded pool for expensive reviews.
+//! The server's threads: event loops that own connections.
 
 use std::io;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
 use tokio::runtime::{Builder, Handle, Runtime};
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
 
 use super::limits::Budget;
-use super::refusal::Refusal;
 
 /// Enough for the deepest document under the deepest expression, unoptimised. Only touched pages cost memory.
 const STACK_BYTES: usize = if cfg!(debug_assertions) { 64 << 20 } else { 8 << 20 };
 
 /// With this many busy connections, a small review waits about a millisecond for its turn.
 const CONNECTIONS_SHARE: usize = 8;
-
-/// Past this many waiting reviews, a quick refusal is kinder than a timeout.
-const LONGEST_QUEUE: usize = 256;
 
 /// A runtime that never moves a task between threads, which saves the wake-ups that dominate a small review.
 pub fn event_loop() -> io::Result<Runtime> {
@@ -57,43 +54,13 @@ impl Placement {
         Self(workers.into_iter().map(|worker| (worker, Budget::new(usize::MAX))).collect())
     }
 
-    pub fn spawn(&self, connection: impl Future<Output = ()> + Send + 'static) {
+    pub fn spawn(&self, connection: impl Future<Output = ()> + Send + 'static) -> Option<JoinHandle<()>> {
         // Of equals, the first is chosen.
         let chosen = self.0.iter().min_by_key(|(_, connections)| connections.used() / CONNECTIONS_SHARE);
-        if let Some((worker, connections)) = chosen {
+        chosen.map(|(worker, connections)| {
             let place = connections.reserve(1);
-            worker.spawn(connection.map(|()| drop(place)));
-        }
-    }
-}
-
-/// Runs a few jobs at a time, off the event loops, in order of arrival.
-#[derive(Debug)]
-pub struct Pool {
-    runtime: Handle,
-    turns: Arc<Semaphore>,
-    queue: Arc<Budget>,
-}
-
-impl Pool {
-    pub fn new(runtime: Handle, concurrency: usize) -> Self {
-        Self { runtime, turns: Arc::new(Semaphore::new(concurrency)), queue: Budget::new(LONGEST_QUEUE) }
-    }
-
-    pub fn waiting(&self) -> usize {
-        self.queue.used()
-    }
-
-    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T, Refusal> {
-        let place = self.queue.reserve(1).ok_or(Refusal::QueueFull)?;
-        let turn = Arc::clone(&self.turns).acquire_owned().await.map_err(|_| Refusal::Internal)?;
-        drop(place);
-        // The job keeps its turn even if the caller hangs up, since it goes on using a core and its memory.
-        let job = move || {
-            let _turn = turn;
-            job()
-        };
-        self.runtime.spawn_blocking(job).await.map_err(|_| Refusal::Internal)
+            worker.spawn(connection.map(|()| drop(place)))
+        })
     }
 }
 
@@ -106,7 +73,7 @@ mod tests {
         let runtime = event_loop().unwrap();
         let placement = Placement::new(vec![runtime.handle().clone(); 2]);
         let counts_after = |more| {
-            (0..more).for_each(|_| placement.spawn(std::future::pending()));
+            (0..more).for_each(|_| drop(placement.spawn(std::future::pending())));
             [0, 1].map(|worker| placement.0[worker].1.used())
         };
         assert_eq!([8, 3, 6].map(counts_after), [[8, 0], [8, 3], [9, 8]]);

@@ -21,9 +21,10 @@ use super::json_response;
 use super::limits::{Budget, Limits, time_allowed};
 use super::logging::Throttle;
 use super::metrics::{RouteMetrics, Verdict};
+use super::pool::Pool;
 use super::refusal::Refusal;
 use super::tally::route_name;
-use super::threads::Pool;
+use super::tenant::tenant_of;
 use super::weight::parsed_size;
 use crate::cluster::{Question, Replies};
 use crate::document::value::Arena;
@@ -56,12 +57,12 @@ enum Tier {
 /// Admission and authorization have one each, so that a flood of one kind leaves room for the other.
 struct Intake {
     bodies: BodyReader,
-    short: Pool,
+    short: Arc<Pool>,
 }
 
 pub struct Webhooks {
     decider: Decider,
-    expensive: Pool,
+    expensive: Arc<Pool>,
     review_memory: usize,
     large_bodies: Arc<Budget>,
     admission: Intake,
@@ -79,11 +80,13 @@ struct RouteHandler {
 impl Webhooks {
     pub fn new(decider: Decider, runtime: &Handle, limits: &Limits) -> Arc<Self> {
         let large_bodies = Budget::new(limits.buffered_bytes);
-        let pool = || Pool::new(runtime.clone(), limits.expensive_reviews);
-        let intake = || Intake { bodies: BodyReader::new(limits, Arc::clone(&large_bodies)), short: pool() };
+        let turns = limits.expensive_reviews;
+        let pool = |turns_per_tenant| Pool::new(runtime.clone(), turns, turns_per_tenant);
+        let intake = || Intake { bodies: BodyReader::new(limits, Arc::clone(&large_bodies)), short: pool(turns) };
         Arc::new(Self {
             decider,
-            expensive: pool(),
+            // A turn here can last as long as another tenant's review may wait, so no tenant gets them all.
+            expensive: pool((turns - 1).max(1)),
             review_memory: limits.review_memory,
             admission: intake(),
             authorization: intake(),
@@ -112,6 +115,10 @@ impl Webhooks {
 
     pub fn queued_reviews(&self) -> usize {
         self.expensive.waiting() + self.admission.short.waiting() + self.authorization.short.waiting()
+    }
+
+    pub fn cached_param_bytes(&self) -> usize {
+        self.decider.cache.as_ref().map_or(0, |cache| cache.cached_param_bytes())
     }
 
     fn intake(&self, task: Task) -> &Intake {
@@ -159,13 +166,16 @@ impl Webhooks {
         deadline: Instant,
     ) -> Result<ReviewResponse, Refusal> {
         let (intake, mut replies, mut tier) = (self.intake(task), Replies::default(), Tier::Inline);
-        intake.bodies.hold(&mut body)?;
+        let tenant = tenant_of(&body.bytes).unwrap_or_default();
+        intake.bodies.hold(&mut body, &tenant)?;
         loop {
             tier = match (retry_reason, tier) {
                 (RetryReason::Refused(refusal), _) => return Err(refusal),
                 (RetryReason::OutOfTime, Tier::Expensive) => return Err(Refusal::Timeout),
                 (RetryReason::OutOfMemory, Tier::Expensive) => return Err(Refusal::TooComplex(self.review_memory)),
-                (RetryReason::Needs(question), tier) => self.look_up(*question, &mut replies).await.map(|()| tier)?,
+                (RetryReason::Needs(question), tier) => {
+                    self.look_up(*question, &mut replies, deadline).await.map(|()| tier)?
+                }
                 (_, Tier::Inline) if body.bytes.len() <= SHORT_BODY_BYTES => Tier::Short,
                 _ => Tier::Expensive,
             };
@@ -176,7 +186,7 @@ impl Webhooks {
                 let (this, pool) =
                     (Arc::clone(self), if tier == Tier::Short { &intake.short } else { &self.expensive });
                 let job = move || (this.in_pool(tier, task, &body, &replies, deadline), body, replies);
-                (attempt, body, replies) = pool.run(job).await?;
+                (attempt, body, replies) = pool.run(&tenant, job).await?;
             }
             match attempt {
                 Ok(answer) => return Ok(answer),
@@ -186,9 +196,11 @@ impl Webhooks {
     }
 
     /// A lookup that fails is no refusal: it is kept in `replies`, for the failure policy to judge.
-    async fn look_up(&self, question: Question, replies: &mut Replies) -> Result<(), Refusal> {
+    async fn look_up(&self, question: Question, replies: &mut Replies, deadline: Instant) -> Result<(), Refusal> {
         let (cache, kind) = (self.decider.cache.as_ref().ok_or(Refusal::Internal)?, question.label());
-        let asked = cache.ask(question, replies).await;
+        // A quarter of the time is kept for judging a failure, and for other policies' lookups.
+        let spare = deadline.saturating_duration_since(Instant::now()) / 4;
+        let asked = cache.ask(question, replies, (deadline - spare).into()).await;
         let result = if asked.is_ok() { "success" } else { "failure" };
         self.decider.metrics.lookups.with_label_values(&[kind, result]).inc();
         if let Err(error) = asked

@@ -32,7 +32,10 @@ pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<()
         {
             let (configuration, _) =
                 evaluation(&arena, policy, fields).apply_configuration(&mutation.expression.program)?;
-            merges.push((configuration, patch::apply_configuration(&arena, kind.schema(), object, configuration)?));
+            merges.push((
+                configuration,
+                patch::apply_configuration(&arena, kind.schema(), object, configuration, &mut Default::default())?,
+            ));
         }
     }
 
@@ -49,13 +52,16 @@ pub fn admission(policies: &str, body: &[u8], measure: Measure<'_>) -> Result<()
         bundle.admission.policies().iter().map(run).sum()
     });
     stage("merge", &|arena| {
-        merges.iter().flat_map(|it| patch::apply_configuration(arena, kind.schema(), object, it.0)).count()
+        merges
+            .iter()
+            .flat_map(|it| patch::apply_configuration(arena, kind.schema(), object, it.0, &mut Default::default()))
+            .count()
     });
     stage("defaulting", &|arena| {
         merges.iter().flat_map(|it| kind.normalize(arena, object, it.1, Edit::ApplyConfiguration)).count()
     });
     stage("merge and defaulting in one walk", &|arena| {
-        merges.iter().flat_map(|it| patch::apply_quickly(arena, kind, object, it.0)).count()
+        merges.iter().flat_map(|it| patch::apply_quickly(arena, kind, object, it.0, &mut Default::default())).count()
     });
     stage("diff", &|_| review.respond(&decision).len());
     stage("whole review", &|arena| {

@@ -17,6 +17,7 @@ pub struct Serve {
     without_certificate: bool,
     port: Option<u16>,
     memory_cap: Option<usize>,
+    output: Option<PathBuf>,
 }
 
 impl Serve {
@@ -54,6 +55,11 @@ impl Serve {
         Self { memory_cap: Some(bytes), ..self }
     }
 
+    /// Sends both output streams to a file or a pipe, and not to the process's log.
+    pub fn output_to(self, path: &Path) -> Self {
+        Self { output: Some(path.to_owned()), ..self }
+    }
+
     /// Starts the server and waits until it is ready.
     pub fn start(self) -> Server {
         let mut server = self.spawn();
@@ -84,6 +90,9 @@ impl Serve {
         if let Some(bytes) = self.memory_cap {
             command = Command::new("prlimit");
             command.arg(format!("--data={bytes}")).arg(celadon().get_program());
+        } else if let Some(path) = &self.output {
+            command = Command::new("sh");
+            command.args(["-c", r#"exec "$@" >"$0" 2>&1"#]).arg(path).arg(celadon().get_program());
         }
         Process::spawn(command.arg("serve").args(&self.arguments).envs(self.environment.iter().cloned()))
     }

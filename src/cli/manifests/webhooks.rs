@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use crate::apiserver::Bundle;
 use crate::cli::cluster_flags::EndpointFlags;
-use crate::cli::outcome::{Failure, Outcome, report};
+use crate::cli::outcome::{Failure, Outcome, load_bundle, report};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::{Arena, json};
 use crate::document::yaml;
 use crate::engine::policy::Phase;
-use crate::registration::webhooks::{Plan, spared_warnings};
+use crate::registration::webhooks::Plan;
 use crate::server;
 
 #[derive(Args)]
@@ -37,14 +36,15 @@ pub struct Webhooks {
 impl Webhooks {
     /// Both configurations are printed even when one is empty, so that applying them also removes what is obsolete.
     pub fn run(self) -> Result<Outcome, Failure> {
-        let (policies, endpoint) = (Bundle::load(&self.policies)?.admission, self.endpoint.endpoint());
+        let (policies, endpoint) = (load_bundle(&self.policies)?.admission, self.endpoint.endpoint());
         let authorities = self.tls_ca.map(|path| {
             let failed = |error: &dyn std::fmt::Display| Failure::message(format_args!("{}: {error}", path.display()));
             let pem = std::fs::read_to_string(&path).map_err(|error| failed(&error))?;
             server::only_certificates(&pem).map_err(|error| failed(&error))
         });
         let authorities = authorities.transpose()?;
-        let mut warnings = spared_warnings(&policies, &endpoint.spared_namespaces);
+        let plan = Plan::of(&policies);
+        let mut warnings = plan.warnings(&policies, &endpoint.spared_namespaces);
         let mut metadata = json!({"name": self.name});
         if let Some(certificate) = self.inject_ca_from {
             metadata["annotations"] = json!({"cert-manager.io/inject-ca-from": certificate});
@@ -54,7 +54,6 @@ impl Webhooks {
             warnings.push(warning.with_help("give --tls-ca or --inject-ca-from"));
         }
         report(&warnings);
-        let plan = Plan::of(&policies);
         for (phase, kind) in [(Phase::Mutating, "Mutating"), (Phase::Validating, "Validating")] {
             let configuration = json!({
                 "apiVersion": "admissionregistration.k8s.io/v1",

@@ -1,4 +1,6 @@
 //! What admission decides about a request.
+//!
+//! It follows `staging/src/k8s.io/apiserver/pkg/endpoints/filters/warning.go` in Kubernetes v1.34.
 
 use std::collections::BTreeMap;
 

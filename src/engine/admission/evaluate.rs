@@ -1,4 +1,7 @@
 //! Gives a policy's expressions the inputs and the budgets that the API server gives them.
+//!
+//! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/activation.go` and
+//! `staging/src/k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions/matcher.go` in Kubernetes v1.34.
 
 use super::context::{Context, PolicyError};
 use super::select::Invocation;
@@ -70,7 +73,8 @@ impl<'a> Run<'a> {
     #[inline]
     pub fn namespace(&self) -> Result<Value<'a>, PolicyError> {
         let request = &self.context.request;
-        let has_namespace = || !request.target.namespace.is_empty() && request.kind.kind != "Namespace";
+        let is_namespace = || request.kind.group.is_empty() && request.kind.kind == "Namespace";
+        let has_namespace = || !request.target.namespace.is_empty() && !is_namespace();
         if self.invocation.policy.reads_namespace && has_namespace() {
             self.context.namespace()
         } else {
@@ -143,10 +147,11 @@ pub(super) fn access<'a>(context: &'a Context<'a>) -> &'a Access<'a, 'a> {
 
 impl Authorizer for Context<'_> {
     fn authorize(&self, question: &Attributes<'_>) -> Result<cel::Decision, Interrupted> {
-        match self.engine.cluster.authorize(question) {
-            Ok(verdict) => Ok(verdict.into()),
+        match self.engine.cluster.check_access(question) {
+            Ok(decision) => Ok(decision),
             Err(LookupError::WouldWait) => Err(Interrupted::WouldWait),
-            Err(LookupError::Failed(error)) => Ok(cel::Decision { error: Some(error), ..Default::default() }),
+            // As a mere refusal, it would satisfy a negated check.
+            Err(LookupError::Failed(cause)) => Ok(cel::Decision { failure: Some(cause), ..Default::default() }),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod context;
 mod decision;
 mod evaluate;
+mod growth;
 mod mutate;
 mod observer;
 mod patcher;
@@ -16,7 +17,7 @@ mod view;
 pub use decision::{Decision, Denial};
 pub use observer::{Check, Event, Mismatch, Observer, Outcome, Step};
 pub use request::{GroupVersionKind, Request, Review};
-pub use select::{Selection, Versions};
+pub use select::{MISCONFIGURED, Passes, Selection, Versions};
 pub use validate::Segment;
 
 pub use crate::cel::{Interrupted, Limits};

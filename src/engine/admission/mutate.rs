@@ -1,9 +1,11 @@
 //! Runs the mutating policies: a first pass, and a second if the first changed anything.
+//!
+//! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/dispatcher.go` in Kubernetes v1.34.
 
 use super::context::{Context, PolicyError};
 use super::evaluate::Run;
 use super::patcher::{MutationError, Patcher};
-use super::select::{Invocation, Selected, select};
+use super::select::{Invocation, Passes, Selected, select};
 use super::{Decision, Denial, Event, Interrupted, Outcome, Step};
 use crate::document::value::Value;
 use crate::engine::policy::{Binding, FailurePolicy, Phase, Policy, Reason};
@@ -23,7 +25,7 @@ pub fn mutate<'a>(
     };
     let mut result = mutator.pass(false);
     // If nothing changed, the second pass would only repeat the first.
-    if result.is_ok() && mutator.has_changed {
+    if result.is_ok() && mutator.has_changed && context.engine.selection.passes != Passes::IfNeeded {
         mutator.object = between_passes(mutator.object);
         result = mutator.pass(true);
     }
@@ -116,7 +118,7 @@ impl<'a> Mutator<'a> {
         if is_second_pass && !(policy.is_reinvocable && self.reinvocable.binary_search(&key_of(invocation)).is_ok()) {
             return Ok(Outcome::NotReinvoked);
         }
-        if policy.is_reinvocable && !is_second_pass {
+        if policy.is_reinvocable && !is_second_pass && context.engine.selection.passes == Passes::Both {
             self.reinvocable.push(key_of(invocation));
         }
         let mut outcome = Outcome::Unchanged;

@@ -1,11 +1,15 @@
 //! Applies one mutation to an object, and fills in the defaults that follow from it.
+//!
+//! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch/smd.go` and
+//! `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch/json_patch.go` in Kubernetes v1.34.
 
 use super::context::{Context, PolicyError};
 use super::evaluate::Run;
+use super::growth::Growth;
 use crate::document::diagnostic::Abridged;
 use crate::document::value::Value;
 use crate::engine::policy::{Mutation, PatchType, Reason};
-use crate::kubernetes::patch::{self, Configuration, Operation, PatchError};
+use crate::kubernetes::patch::{self, Allowance, Configuration, Operation, PatchError};
 use crate::kubernetes::schema::{Edit, Kind, Schema};
 
 pub enum MutationError {
@@ -28,37 +32,49 @@ impl From<PatchError> for PolicyError {
 
 pub struct Patcher<'a> {
     context: &'a Context<'a>,
+    /// For the mutation that is being applied.
+    allowance: Allowance,
+    growth: Growth,
 }
 
 impl<'a> Patcher<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Self { context }
+        Self { context, allowance: Allowance::default(), growth: Growth::default() }
     }
 
-    pub fn apply(&self, run: &Run<'a>, mutation: &'a Mutation, object: Value<'a>) -> Result<Value<'a>, MutationError> {
+    pub fn apply(
+        &mut self,
+        run: &Run<'a>,
+        mutation: &'a Mutation,
+        object: Value<'a>,
+    ) -> Result<Value<'a>, MutationError> {
         let context = self.context;
         let (kind, before) = (context.kind_in(run.view)?, context.object_in(run.view, object));
         context
             .check_published(run.view)
             .map_err(|message| MutationError::Fatal(Reason::ServiceUnavailable, message))?;
         let mut evaluator = run.main_evaluator(object, run.namespace()?);
+        self.allowance = Allowance::default();
         let after = match mutation.patch_type {
             PatchType::JsonPatch => self.patch(kind, before, evaluator.json_patch(&mutation.expression)?)?,
             PatchType::ApplyConfiguration => {
                 self.configure(kind, before, evaluator.apply_configuration(&mutation.expression)?)?
             }
         };
+        if !after.same(before) {
+            self.growth.check(context, after, self.allowance.spent())?;
+        }
         Ok(context.object_out_of(run.view, after))
     }
 
     fn patch(
-        &self,
+        &mut self,
         kind: Option<&'a Kind>,
         object: Value<'a>,
         operations: impl Iterator<Item = Operation<'a>>,
     ) -> Result<Value<'a>, MutationError> {
         let arena = self.context.arena;
-        let patched = patch::apply_operations(arena, object, operations)
+        let patched = patch::apply_operations(arena, object, operations, &mut self.allowance)
             .map_err(|error| PolicyError::from(error).prefixed("JSON Patch"))?;
         let normal = match kind {
             Some(kind) => {
@@ -86,7 +102,7 @@ impl<'a> Patcher<'a> {
     }
 
     fn configure(
-        &self,
+        &mut self,
         kind: Option<&'a Kind>,
         object: Value<'a>,
         mut configuration: Configuration<'a>,
@@ -96,7 +112,9 @@ impl<'a> Patcher<'a> {
         configuration.value =
             TYPE_FIELDS.into_iter().fold(configuration.value, |value, key| value.without(arena, &[key]));
         let served = kind.filter(|kind| !kind.plural.is_empty());
-        if let Some(normal) = served.and_then(|kind| patch::apply_quickly(arena, kind, object, configuration.value)) {
+        if let Some(normal) =
+            served.and_then(|kind| patch::apply_quickly(arena, kind, object, configuration.value, &mut self.allowance))
+        {
             return Ok(normal);
         }
         let merged = self.merge(kind, object, configuration).map_err(|fault| fault.prefixed("error applying patch"))?;
@@ -105,7 +123,7 @@ impl<'a> Patcher<'a> {
     }
 
     fn merge(
-        &self,
+        &mut self,
         kind: Option<&'a Kind>,
         object: Value<'a>,
         configuration: Configuration<'a>,
@@ -117,21 +135,26 @@ impl<'a> Patcher<'a> {
                 "failed to convert patch object to typed object: no corresponding type for {kind}"
             )));
         }
-        let merged = patch::apply_configuration(arena, kind.schema(), object, configuration)?;
+        let merged = patch::apply_configuration(arena, kind.schema(), object, configuration, &mut self.allowance)?;
         patch::check_merge_target(arena, kind, self.context.request.object, object)?;
         Ok(merged)
     }
 
     /// Metadata and maps merge alike in every kind. How a list merges only its schema can say.
     fn merge_without_schema(
-        &self,
+        &mut self,
         object: Value<'a>,
         configuration: Configuration<'a>,
     ) -> Result<Value<'a>, PolicyError> {
         let Context { arena, engine, request, .. } = self.context;
         let body = configuration.value.without(arena, &["metadata"]);
-        let merged =
-            patch::apply_configuration(arena, Schema::any(), object, Configuration { value: body, ..configuration })?;
+        let merged = patch::apply_configuration(
+            arena,
+            Schema::any(),
+            object,
+            Configuration { value: body, ..configuration },
+            &mut self.allowance,
+        )?;
         if holds_list(body) {
             let kind = request.kind.kind;
             return Err(PolicyError::Failed(format!(
@@ -141,7 +164,13 @@ impl<'a> Patcher<'a> {
         let metadata = Value::map(arena, configuration.value.get("metadata").map(|metadata| ("metadata", metadata)));
         let any_built_in =
             engine.cluster.catalog().kind("v1", "ConfigMap").map_or_else(Schema::any, |kind| kind.schema());
-        Ok(patch::apply_configuration(arena, any_built_in, merged, Configuration { value: metadata, ..configuration })?)
+        Ok(patch::apply_configuration(
+            arena,
+            any_built_in,
+            merged,
+            Configuration { value: metadata, ..configuration },
+            &mut self.allowance,
+        )?)
     }
 }
 

@@ -5,6 +5,8 @@ use base64::Engine;
 use super::decision::{Decision, Denial};
 use super::request::Review;
 use super::validate::FAILURE_ANNOTATION;
+use super::{Interrupted, Limits};
+use crate::document::value::Value;
 use crate::document::value::json::write_string;
 use crate::kubernetes::patch;
 
@@ -14,11 +16,27 @@ const MAX_KEY_LENGTH: usize = 63;
 impl<'a> Review<'a> {
     /// The response body. It holds a patch if the decision allows a changed object.
     pub fn respond(&self, decision: &Decision<'a>) -> Vec<u8> {
-        let mut patch = Vec::new();
-        let is_patched = decision.is_allowed() && !decision.object.same(self.request.object) && {
-            patch.reserve(3072);
-            patch::write_diff(&mut patch, self.request.object, decision.object)
-        };
+        self.body(decision, &self.patch(decision, patch::write_diff))
+    }
+
+    /// Likewise, unless the patch outgrows the limits. Each operation spells out its path, so a patch can be far larger
+    /// than what it changes.
+    pub fn respond_within(&self, decision: &Decision<'a>, limits: Limits) -> Result<Vec<u8>, Interrupted> {
+        let limit = limits.patch_bytes();
+        let patch = self.patch(decision, |out, before, after| patch::write_diff_within(out, before, after, limit));
+        if patch.len() > limit { Err(Interrupted::OutOfMemory) } else { Ok(self.body(decision, &patch)) }
+    }
+
+    /// Empty if there is none.
+    fn patch(&self, decision: &Decision<'a>, write: impl Fn(&mut Vec<u8>, Value<'a>, Value<'a>) -> bool) -> Vec<u8> {
+        if !decision.is_allowed() || decision.object.same(self.request.object) {
+            return Vec::new();
+        }
+        let mut patch = Vec::with_capacity(3072);
+        if write(&mut patch, self.request.object, decision.object) { patch } else { Vec::new() }
+    }
+
+    fn body(&self, decision: &Decision<'a>, patch: &[u8]) -> Vec<u8> {
         let mut out = Vec::with_capacity(256 + patch.len() * 4 / 3);
         out.extend_from_slice(br#"{"kind":"AdmissionReview","apiVersion":"#);
         write_string(&mut out, self.api_version);
@@ -28,9 +46,9 @@ impl<'a> Review<'a> {
             None => out.extend_from_slice(br#","allowed":true"#),
             Some(denial) => write_denial(&mut out, denial),
         }
-        if is_patched {
+        if !patch.is_empty() {
             out.extend_from_slice(br#","patchType":"JSONPatch","patch":""#);
-            write_base64(&mut out, &patch);
+            write_base64(&mut out, patch);
             out.push(b'"');
         }
         if !decision.warnings.is_empty() {

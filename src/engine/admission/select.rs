@@ -1,4 +1,7 @@
 //! Decides which policies run for a request, under which bindings and with which params.
+//!
+//! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/generic/policy_dispatcher.go` and
+//! `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/matching/matching.go` in Kubernetes v1.34.
 
 use super::context::{Context, PolicyError};
 use super::{Event, Interrupted, Mismatch, Outcome};
@@ -9,12 +12,25 @@ use crate::engine::policy::{
     Binding, GroupVersionResource, MatchResources, Operation, ParamKind, Phase, Policy, ResourceRule,
 };
 
+/// Begins the message of a policy or binding that cannot run. Unlike others, such a message quotes no object.
+pub const MISCONFIGURED: &str = "failed to configure";
+
 /// Which of the matching policies run. A webhook is registered several times, each for a part of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Selection {
-    /// Only those with `reinvocationPolicy: IfNeeded`.
-    pub only_if_needed: bool,
+    pub passes: Passes,
     pub versions: Versions,
+}
+
+/// The API server cannot say whether a call is a reinvocation, so each pass of mutation may get a webhook of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Passes {
+    #[default]
+    Both,
+    /// Every policy mutates once. A second pass only evaluates conditions.
+    First,
+    /// Those with `reinvocationPolicy: IfNeeded` mutate once.
+    IfNeeded,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -120,7 +136,7 @@ impl<'a> Selector<'a> {
             Skip::NoMatch(why) => self.context.tell(policy, Event::Skipped { binding, why }),
             Skip::Error(fault) => {
                 let subject = if binding.is_some() { "binding" } else { "policy" };
-                let message = format!("failed to configure {subject}: {}", fault.into_message()?);
+                let message = format!("{MISCONFIGURED} {subject}: {}", fault.into_message()?);
                 let message = self.context.arena.alloc_str(&message);
                 self.context.tell(policy, Event::Started { binding, params: Value::Null, is_second_pass: false });
                 self.context.tell(policy, Event::Failed { step: None, message });
@@ -142,7 +158,7 @@ impl<'a> Selector<'a> {
         if policy.bindings.is_empty() {
             return Err(Skip::NoMatch(Mismatch::Unbound));
         }
-        if engine.selection.only_if_needed && !policy.is_reinvocable {
+        if engine.selection.passes == Passes::IfNeeded && !policy.is_reinvocable {
             return Err(Skip::NoMatch(Mismatch::OtherWebhook));
         }
         let resource = self.match_rules(&policy.constraints)?;

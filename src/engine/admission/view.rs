@@ -1,4 +1,6 @@
 //! A request as seen by a policy that was written for another API version.
+//!
+//! It follows `staging/src/k8s.io/apiserver/pkg/admission/conversion.go` in Kubernetes v1.34.
 
 use super::context::{Context, PolicyError};
 use crate::document::value::Value;

@@ -6,7 +6,7 @@
 use crate::document::value::{MAX_DEPTH, Map, Value};
 
 /// Several times what the API server accepts in a whole request.
-const MAX_ADDED_BYTES: usize = 16 << 20;
+pub const MAX_ADDED_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Excess {
@@ -17,11 +17,18 @@ pub enum Excess {
 }
 
 /// What is left of one mutation's bytes.
+#[derive(Clone, Copy)]
 pub struct Allowance(usize);
 
-impl Allowance {
-    pub fn new() -> Self {
+impl Default for Allowance {
+    fn default() -> Self {
         Self(MAX_ADDED_BYTES)
+    }
+}
+
+impl Allowance {
+    pub fn spent(&self) -> usize {
+        MAX_ADDED_BYTES - self.0
     }
 
     #[inline]

@@ -1,4 +1,6 @@
 //! Holds a value against its schema before a merge, and words the faults as the API server does.
+//!
+//! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch/smd.go` in Kubernetes v1.34.
 
 use super::identity::{Identity, Index};
 use super::{Configuration, PatchError};

@@ -1,6 +1,8 @@
 //! Merges an apply configuration into an object, as server-side apply does.
 //!
 //! It walks the configuration, not the object, and gives back the very nodes that it did not change.
+//!
+//! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch/smd.go` in Kubernetes v1.34.
 
 use std::convert::Infallible;
 
@@ -16,9 +18,10 @@ pub fn apply_configuration<'a>(
     schema: Schema<'a>,
     object: Value<'a>,
     configuration: impl Into<Configuration<'a>>,
+    allowance: &mut Allowance,
 ) -> Result<Value<'a>, PatchError> {
     let configuration = configuration.into();
-    Allowance::new().admit(configuration.value, 0).map_err(|excess| PatchError(excess.to_string()))?;
+    allowance.admit(configuration.value, 0).map_err(|excess| PatchError(excess.to_string()))?;
     check_configuration(arena, schema, configuration)?;
     Ok(merge(arena, schema, &object, &configuration.value))
 }
@@ -82,7 +85,13 @@ mod tests {
     fn merged(pod: &Json, configuration: &Json) -> Result<Json, String> {
         let (arena, catalog) = (Arena::new(), Catalog::default());
         let schema = catalog.kind("v1", "Pod").unwrap().schema();
-        let result = apply_configuration(&arena, schema, from_serde(&arena, pod), from_serde(&arena, configuration));
+        let result = apply_configuration(
+            &arena,
+            schema,
+            from_serde(&arena, pod),
+            from_serde(&arena, configuration),
+            &mut Allowance::default(),
+        );
         result.map(to_serde).map_err(|error| error.to_string())
     }
 
@@ -158,8 +167,8 @@ mod tests {
             let (arena, catalog) = (Arena::new(), Catalog::default());
             let schema = catalog.kind("v1", "Pod").unwrap().schema();
             let (live, applied) = (from_serde(&arena, &pod), from_serde(&arena, &configuration));
-            let once = apply_configuration(&arena, schema, live, applied).unwrap();
-            prop_assert!(apply_configuration(&arena, schema, once, applied).unwrap().same(once));
+            let once = apply_configuration(&arena, schema, live, applied, &mut Allowance::default()).unwrap();
+            prop_assert!(apply_configuration(&arena, schema, once, applied, &mut Allowance::default()).unwrap().same(once));
 
             json_patch::patch(&mut pod, &diff(live, once).unwrap()).unwrap();
             prop_assert_eq!(pod, to_serde(once));

@@ -10,8 +10,9 @@ mod overlay;
 pub mod pointer;
 mod quick;
 
+pub use allowance::{Allowance, MAX_ADDED_BYTES};
 pub use conformance::check_merge_target;
-pub use diff::{diff, write_diff};
+pub use diff::{diff, write_diff, write_diff_within};
 pub use merge::apply_configuration;
 pub use operations::{Operation, apply as apply_operations};
 pub use quick::apply_quickly;

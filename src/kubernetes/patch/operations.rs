@@ -2,6 +2,9 @@
 //!
 //! It departs from RFC 6902: `replace` and `copy` accept a missing key, negative indices count from the
 //! end, whatever precedes a path's first `/` is ignored, and a failed `test` cancels the patch silently.
+//!
+//! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch/json_patch.go` in Kubernetes
+//! v1.34.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -29,11 +32,12 @@ pub fn apply<'a>(
     arena: &'a Arena,
     document: Value<'a>,
     operations: impl IntoIterator<Item = Operation<'a>>,
+    allowance: &mut Allowance,
 ) -> Result<Value<'a>, PatchError> {
     let mut patcher = Patcher {
         arena,
         root: Draft::Shared(document),
-        allowance: Allowance::new(),
+        allowance: *allowance,
         copied: 0,
         written_nulls: BTreeSet::new(),
     };
@@ -44,6 +48,7 @@ pub fn apply<'a>(
             Err(Stop::Error(message)) => return Err(PatchError(message)),
         }
     }
+    *allowance = patcher.allowance;
     Ok(patcher.root.freeze(arena))
 }
 
@@ -306,7 +311,8 @@ mod tests {
 
     fn patched(document: &str, patch: &str) -> String {
         let arena = Arena::new();
-        let result = apply(&arena, parse(&arena, document), operations(parse(&arena, patch)));
+        let result =
+            apply(&arena, parse(&arena, document), operations(parse(&arena, patch)), &mut Allowance::default());
         result.map_or_else(|error| error.to_string(), json::to_string)
     }
 
@@ -361,7 +367,7 @@ mod tests {
             let patch = json::parse(&arena, &patch).unwrap();
             // The API server's dialect refuses such a path.
             prop_assume!(operations(patch).into_iter().all(|operation| !operation.path.contains('\u{1}')));
-            prop_assert_eq!(apply(&arena, before, operations(patch)), Ok(after));
+            prop_assert_eq!(apply(&arena, before, operations(patch), &mut Allowance::default()), Ok(after));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Checks, merges and defaults an everyday apply configuration in one walk, instead of four.
 //!
-//! It words no errors, and knows no oddities: at a null, an empty value that vanishes, or anything that is wrong, it
-//! gives up, and the separate steps decide. Tests require the same object from both ways.
+//! It returns `None` for anything unusual, such as a null, an empty value that vanishes, or an error. The general path
+//! then decides, and reports the error. Tests require the same object from both paths.
 
 use super::allowance::Allowance;
 use super::conformance::accepts;
@@ -21,9 +21,13 @@ pub fn apply_quickly<'a>(
     kind: &'a Kind,
     object: Value<'a>,
     configuration: Value<'a>,
+    allowance: &mut Allowance,
 ) -> Option<Value<'a>> {
     let decoder = kind.piece_decoder(arena).filter(|_| !super::conformance::may_be_unfit(kind))?;
-    Walk { arena, decoder, allowance: Allowance::new() }.value(kind.schema(), Some(&object), &configuration, 0).ok()
+    let mut walk = Walk { arena, decoder, allowance: *allowance };
+    let merged = walk.value(kind.schema(), Some(&object), &configuration, 0).ok()?;
+    *allowance = walk.allowance;
+    Some(merged)
 }
 
 struct Unusual;
@@ -195,9 +199,9 @@ mod tests {
             let live = kind.decode(arena, generator.value(kind.schema(), 0)).unwrap().object;
             generator.is_configuration = true;
             let applied = generator.value(kind.schema(), 0);
-            let Some(quick) = apply_quickly(arena, kind, live, applied) else { continue };
+            let Some(quick) = apply_quickly(arena, kind, live, applied, &mut Allowance::default()) else { continue };
             let context = || format!("{applied} into {live}");
-            let merged = apply_configuration(arena, kind.schema(), live, applied)
+            let merged = apply_configuration(arena, kind.schema(), live, applied, &mut Allowance::default())
                 .and_then(|merged| check_merge_target(arena, kind, live, live).map(|()| merged))
                 .unwrap_or_else(|error| panic!("{}: {error}", context()));
             assert_eq!(Ok(quick), kind.normalize(arena, live, merged, Edit::ApplyConfiguration), "{}", context());

@@ -1,25 +1,38 @@
 //! The webhook configurations that send celadon what its policies match, and nothing else.
+//!
+//! How the API server chooses webhooks is in `staging/src/k8s.io/apiserver/pkg/admission/plugin/webhook/generic/webhook.go`,
+//! and how it reinvokes them in `mutating/dispatcher.go` beside that, in Kubernetes v1.34.
 
+mod condition;
+mod failure;
+mod filter;
+mod group;
+mod namespaces;
 mod need;
 mod pattern;
 mod render;
+mod selector;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::document::diagnostic::Diagnostic;
-use crate::document::value::selector::Requirement;
-use crate::engine::admission::{Selection, Versions};
-use crate::engine::policy::{Phase, Policy, PolicySet, Scope};
-use need::{Needs, groups, needs_of};
-use pattern::{Pattern, quoted};
+use crate::engine::admission::{Passes, Selection, Versions};
+use crate::engine::policy::{Phase, PolicySet};
+use condition::quoted;
+use failure::{Divider, Widening};
+use filter::Filter;
+use group::groups;
+use need::{Need, needs_of};
+use pattern::{ANY, Pattern};
 pub use render::{Address, WebhookEndpoint};
 
 /// The label that the API server gives every namespace.
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
-/// Keeps a condition far below the API server's limit on an expression's length.
-const MOST_EXCLUSIONS: usize = 100;
+/// Parts of the routes' paths.
+pub const FIRST_PASS: &str = "/first-pass";
+pub const IF_NEEDED: &str = "/if-needed";
 
 /// An admission route: which policies a call to it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,34 +43,35 @@ pub struct Route {
 
 impl Route {
     pub fn all() -> impl Iterator<Item = Self> {
-        let stages = [(Phase::Mutating, false), (Phase::Mutating, true), (Phase::Validating, false)];
-        stages.into_iter().flat_map(|(phase, only_if_needed)| {
+        let mutating = [Passes::Both, Passes::First, Passes::IfNeeded].map(|passes| (Phase::Mutating, passes));
+        mutating.into_iter().chain([(Phase::Validating, Passes::Both)]).flat_map(|(phase, passes)| {
             [Versions::All, Versions::Requested, Versions::Converted]
-                .map(|versions| Self { phase, selection: Selection { only_if_needed, versions } })
+                .map(|versions| Self { phase, selection: Selection { passes, versions } })
         })
     }
 
     pub fn path(self) -> String {
         let phase = if self.phase == Phase::Mutating { "/mutate" } else { "/validate" };
-        let policies = if self.selection.only_if_needed { "/if-needed" } else { "" };
+        let passes = match self.selection.passes {
+            Passes::Both => "",
+            Passes::First => FIRST_PASS,
+            Passes::IfNeeded => IF_NEEDED,
+        };
         let versions = match self.selection.versions {
             Versions::All => "",
             Versions::Requested => "/requested",
             Versions::Converted => "/converted",
         };
-        [phase, policies, versions].concat()
+        [phase, passes, versions].concat()
     }
 }
 
-/// Everything about a webhook but its rules and its address.
-#[derive(Debug, PartialEq, Eq)]
-struct Settings {
+/// A webhook, without its address.
+#[derive(Debug)]
+struct Webhook {
     route: Route,
-    fails_closed: bool,
-    namespace_selector: Vec<Requirement>,
-    object_selector: Vec<Requirement>,
-    excluded: Vec<Pattern>,
     converts_to: Option<Conversion>,
+    filter: Filter,
 }
 
 /// What a route for converted requests asks the API server to convert to.
@@ -69,11 +83,12 @@ enum Conversion {
 }
 
 impl Conversion {
-    fn to(pattern: &Pattern) -> Self {
+    /// `None` for a version of events that does not exist.
+    fn to(pattern: &Pattern) -> Option<Self> {
         if pattern.is_events() {
-            Self::EventGroup(pattern.group.clone())
+            ["v1", ANY].contains(&pattern.version.as_str()).then(|| Self::EventGroup(pattern.group.clone()))
         } else {
-            Self::Version(pattern.version.clone())
+            Some(Self::Version(pattern.version.clone()))
         }
     }
 
@@ -89,102 +104,61 @@ impl Conversion {
 /// The webhooks for a policy set, wherever celadon may be.
 #[derive(Debug, Default)]
 pub struct Plan {
-    webhooks: Vec<(Settings, BTreeSet<Pattern>)>,
+    webhooks: Vec<Webhook>,
+    /// The indices of the policies whose webhooks fail closed for more than they match.
+    widened: BTreeMap<Widening, BTreeSet<usize>>,
 }
 
 impl Plan {
     pub fn of(set: &PolicySet) -> Self {
-        let mut plan = Self::default();
-        for main in Route::all().filter(|route| route.selection.versions == Versions::All) {
-            let runs = |policy: &&Policy| {
-                policy.phase == main.phase && (policy.is_reinvocable || !main.selection.only_if_needed)
-            };
-            let route = |versions| Route { selection: Selection { versions, ..main.selection }, ..main };
-            let mut conversions = BTreeMap::<Conversion, Needs>::new();
-            for group in groups(needs_of(set.policies().iter().filter(runs))) {
-                if !group.has_version_conflict {
-                    plan.add(main, None, group.needs);
-                    continue;
-                }
-                for (pattern, need) in group.needs.iter().filter(|(_, need)| need.converts) {
-                    conversions.entry(Conversion::to(pattern)).or_default().insert(pattern.clone(), need.clone());
-                }
-                plan.add(route(Versions::Requested), None, group.needs);
-            }
-            for (conversion, needs) in conversions {
-                for group in groups(needs) {
-                    plan.add(route(Versions::Converted), Some(conversion.clone()), group.needs);
-                }
-            }
-        }
+        let in_phase = |phase| set.policies().iter().filter(move |policy| policy.phase == phase);
+        let (mut plan, reinvoked) =
+            (Self::default(), needs_of(in_phase(Phase::Mutating).filter(|it| it.is_reinvocable)));
+        // Where a later webhook runs the second pass, the first webhook must not.
+        let again: BTreeSet<_> = reinvoked.iter().map(|need| need.pattern.clone()).collect();
+        let first = |needs: &[Need]| match needs.iter().any(|need| again.contains(&need.pattern)) {
+            true => Passes::First,
+            false => Passes::Both,
+        };
+        plan.add_stage(Phase::Mutating, needs_of(in_phase(Phase::Mutating)), first);
+        plan.add_stage(Phase::Mutating, reinvoked, |_| Passes::IfNeeded);
+        plan.add_stage(Phase::Validating, needs_of(in_phase(Phase::Validating)), |_| Passes::Both);
         plan
     }
 
-    /// Adds a group of needs, to a webhook with the same settings if there is one.
-    fn add(&mut self, route: Route, converts_to: Option<Conversion>, needs: Needs) {
-        let widest = needs.values().cloned().reduce(|mut widest, need| {
-            widest.absorb(&need);
-            widest
-        });
-        let Some(widest) = widest else { return };
-        let nobody_wants = |exclusion: &&Pattern| {
-            needs.iter().all(|(pattern, need)| need.excluded.contains(exclusion) || !pattern.overlaps(exclusion))
-        };
-        let excluded: BTreeSet<_> = needs.values().flat_map(|need| &need.excluded).collect();
-        let mut excluded: Vec<_> = excluded.into_iter().filter(nobody_wants).cloned().collect();
-        excluded.sort_by_key(|pattern| !need::always_spared().contains(pattern));
-        excluded.truncate(MOST_EXCLUSIONS);
-        let settings = Settings {
-            route,
-            fails_closed: widest.fails_closed,
-            namespace_selector: widest.namespace_selector,
-            object_selector: widest.object_selector,
-            excluded,
-            converts_to,
-        };
-        match self.webhooks.iter_mut().find(|(known, _)| *known == settings) {
-            Some((_, patterns)) => patterns.extend(needs.into_keys()),
-            None => self.webhooks.push((settings, needs.into_keys().collect())),
+    /// Adds webhooks that together run each policy once, in the version that it wants.
+    fn add_stage(&mut self, phase: Phase, needs: Vec<Need>, passes: impl Fn(&[Need]) -> Passes) {
+        let route =
+            |versions, needs: &[Need]| Route { phase, selection: Selection { passes: passes(needs), versions } };
+        let mut conversions = BTreeMap::<Conversion, Vec<Need>>::new();
+        for mut group in groups(needs) {
+            if !group.has_version_conflict {
+                self.add(route(Versions::All, &group.needs), None, group.needs);
+                continue;
+            }
+            for need in group.needs.iter_mut().filter(|need| need.converts) {
+                if let Some(conversion) = Conversion::to(&need.pattern) {
+                    conversions.entry(conversion).or_default().push(need.clone());
+                }
+                need.converts = false;
+            }
+            self.add(route(Versions::Requested, &group.needs), None, group.needs);
+        }
+        for (conversion, needs) in conversions {
+            for group in groups(needs) {
+                self.add(route(Versions::Converted, &group.needs), Some(conversion.clone()), group.needs);
+            }
         }
     }
-}
 
-/// Says which policies match requests that are never sent to celadon.
-pub fn spared_warnings(set: &PolicySet, namespaces: &[String]) -> Vec<Diagnostic> {
-    let warning = |what: &str, why: &str, matches: &dyn Fn(&Policy) -> bool| {
-        let names: Vec<_> = set.policies().iter().filter(|it| matches(it)).map(|it| it.name.as_str()).collect();
-        let (shown, rest) = names.split_at(names.len().min(5));
-        let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        let message =
-            format!("the webhooks spare {what}, so these policies will not apply there: {}{more}", shown.join(", "));
-        (!names.is_empty()).then(|| Diagnostic::warning(message).with_note(why))
-    };
-    let leases = warning("leases", "leader election must go on while celadon is down", &matches_leases);
-    let namespaces = namespaces.iter().filter_map(|namespace| {
-        let why = "pods there, such as celadon's own, must be able to start while celadon is down";
-        warning(&format!("the namespace {namespace}"), why, &|policy| matches_namespace(policy, namespace))
-    });
-    leases.into_iter().chain(namespaces).collect()
-}
-
-fn matches_leases(policy: &Policy) -> bool {
-    policy.bindings.iter().any(|binding| {
-        let excluded: Vec<_> =
-            need::exclusions(&policy.constraints).chain(need::exclusions(&binding.resources)).collect();
-        let mut leases = need::patterns(policy, binding).into_iter().filter_map(|it| it.narrowed_to(&need::leases()));
-        leases.any(|lease| {
-            let itself = Pattern { version: "v1".into(), subresource: String::new(), ..lease.clone() };
-            lease.overlaps(&itself) && lease.scope != Scope::Cluster && !excluded.iter().any(|it| it.contains(&itself))
-        })
-    })
-}
-
-/// The namespace's other labels are unknown, so a requirement on one is taken to hold only if it allows its absence.
-fn matches_namespace(policy: &Policy, namespace: &str) -> bool {
-    let admits = |requirement: &Requirement| requirement.admits((requirement.key == NAME_LABEL).then_some(namespace));
-    policy.bindings.iter().any(|binding| {
-        let selectors = [&policy.constraints.namespace_selector, &binding.resources.namespace_selector];
-        selectors.into_iter().flat_map(|selector| &selector.requirements).all(admits)
-            && need::patterns(policy, binding).iter().any(|pattern| pattern.scope != Scope::Cluster)
-    })
+    /// Adds a group of needs, to webhooks with the same settings where there are any.
+    fn add(&mut self, route: Route, converts_to: Option<Conversion>, needs: Vec<Need>) {
+        let is_exact = route.selection.versions == Versions::Requested;
+        for filter in (Divider { phase: route.phase, is_exact, widened: &mut self.widened }).filters(needs) {
+            let mut alike = self.webhooks.iter_mut().filter(|it| it.route == route && it.converts_to == converts_to);
+            if !alike.any(|webhook| webhook.filter.absorb(&filter)) {
+                self.webhooks.push(Webhook { route, converts_to: converts_to.clone(), filter });
+            }
+        }
+    }
 }

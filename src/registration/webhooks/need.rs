@@ -1,35 +1,46 @@
-//! What the policies need to be sent, and how those needs group into sets that no request can match twice.
+//! What the policies need to be sent: one [`Need`] for each cell of each bound policy's rules.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
+use super::condition::Clause;
 use super::pattern::Pattern;
-use crate::document::value::selector::Requirement;
-use crate::engine::policy::{Action, Binding, FailurePolicy, MatchResources, Operation, Phase, Policy, Scope};
+use super::selector::{both, implies};
+use crate::document::value::selector::{Operator, Requirement};
+use crate::engine::policy::{Action, Binding, FailurePolicy, MatchResources, Operation, Phase, Policy, ResourceRule};
 
-/// How to call celadon for the requests that match a pattern.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Need {
-    pub fails_closed: bool,
-    pub namespace_selector: Vec<Requirement>,
-    pub object_selector: Vec<Requirement>,
-    /// Parts of the pattern that no policy wants.
-    pub excluded: BTreeSet<Pattern>,
+    /// The index of a policy that has this need.
+    pub policy: usize,
+    pub pattern: Pattern,
     /// Whether requests in other versions have to be converted to the pattern's.
     pub converts: bool,
+    pub fails_closed: bool,
+    pub namespace_selector: Vec<Requirement>,
+    pub clauses: Vec<Clause>,
 }
 
 impl Need {
-    /// Widens this to serve `other` too.
-    pub fn absorb(&mut self, other: &Self) {
-        self.fails_closed |= other.fails_closed;
-        self.converts |= other.converts;
-        self.namespace_selector.retain(|requirement| other.namespace_selector.contains(requirement));
-        self.object_selector.retain(|requirement| other.object_selector.contains(requirement));
-        self.excluded.retain(|pattern| other.excluded.contains(pattern));
+    /// The forms in which a client may make the requests that it matches.
+    pub fn requested(&self) -> Vec<Pattern> {
+        if self.converts { self.pattern.equivalents() } else { vec![self.pattern.clone()] }
+    }
+
+    /// Whether it matches every request that `other` does, in the same version.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.pattern.contains(&other.pattern)
+            && (!other.converts || (self.converts && self.pattern.is_events() == other.pattern.is_events()))
+            && self.clauses.iter().all(|clause| other.clauses.contains(clause))
+            && self.namespace_selector.iter().all(|requirement| implies(&other.namespace_selector, requirement))
+    }
+
+    /// Narrows it to the requests that a client made in one of these forms.
+    pub fn restrict_to(&mut self, patterns: Vec<Pattern>) {
+        if !self.requested().iter().all(|own| patterns.iter().any(|pattern| pattern.contains(own))) {
+            self.clauses.push(Clause::Within(patterns));
+        }
     }
 }
-
-pub type Needs = BTreeMap<Pattern, Need>;
 
 /// Leader election stops if leases wait for a webhook that is down.
 pub fn leases() -> Pattern {
@@ -41,110 +52,110 @@ pub fn always_spared() -> [Pattern; 3] {
     [leases(), Pattern::whole("authentication.k8s.io", "*"), Pattern::whole("authorization.k8s.io", "*")]
 }
 
-pub fn needs_of<'a>(policies: impl Iterator<Item = &'a Policy>) -> Needs {
-    let (mut needs, spared) = (Needs::new(), always_spared());
-    for policy in policies {
-        for binding in &policy.bindings {
-            let (own, bound) = (&policy.constraints, &binding.resources);
-            let excluded: Vec<_> = exclusions(own).chain(exclusions(bound)).chain(spared.clone()).collect();
-            for pattern in patterns(policy, binding) {
-                let converts = own.is_equivalent && pattern.has_other_versions();
-                let covers =
-                    |exclusion: &Pattern| exclusion.contains(&pattern) && !(converts && exclusion.version != "*");
-                if excluded.iter().any(covers) {
-                    continue;
-                }
-                let need = Need {
-                    // Without Deny, a policy that fails only warns or audits.
-                    fails_closed: policy.failure_policy == FailurePolicy::Fail
-                        && (policy.phase == Phase::Mutating || binding.actions.contains(&Action::Deny)),
-                    namespace_selector: both(
-                        &own.namespace_selector.requirements,
-                        &bound.namespace_selector.requirements,
-                    ),
-                    object_selector: both(&own.object_selector.requirements, &bound.object_selector.requirements),
-                    excluded: excluded.iter().filter(|exclusion| exclusion.overlaps(&pattern)).cloned().collect(),
-                    converts,
-                };
-                needs.entry(pattern).and_modify(|known| known.absorb(&need)).or_insert(need);
-            }
+pub fn needs_of<'a>(policies: impl Iterator<Item = &'a Policy>) -> Vec<Need> {
+    let bound = policies.flat_map(|policy| policy.bindings.iter().map(move |binding| (policy, binding)));
+    merged(bound.flat_map(|(policy, binding)| needs_of_binding(policy, binding)))
+}
+
+fn needs_of_binding(policy: &Policy, binding: &Binding) -> Vec<Need> {
+    let (own, bound) = (&policy.constraints, &binding.resources);
+    let spared = always_spared().map(|pattern| (pattern, &[][..]));
+    let mut needs = unexcluded_needs(policy, binding);
+    let excluded: Vec<_> = spared.into_iter().chain(exclusions(own)).chain(exclusions(bound)).collect();
+    needs.retain_mut(|need| {
+        let overlapping = || excluded.iter().filter(|(exclusion, _)| exclusion.overlaps(&need.pattern));
+        let is_excluded =
+            |it: &Pattern| overlapping().any(|(exclusion, names)| names.is_empty() && exclusion.contains(it));
+        need.clauses.extend(overlapping().map(|(exclusion, names)| Clause::Outside(exclusion.clone(), names.to_vec())));
+        !need.requested().iter().all(is_excluded)
+    });
+    needs
+}
+
+/// What both a policy's rules and a binding's are about, leaving their exclude rules aside.
+pub fn unexcluded_needs(policy: &Policy, binding: &Binding) -> Vec<Need> {
+    let (own, bound) = (&policy.constraints, &binding.resources);
+    let object_selectors = [own, bound].map(|it| &it.object_selector.requirements);
+    let labels = object_selectors.into_iter().filter(|it| !it.is_empty()).cloned().map(Clause::ObjectLabels);
+    let need = |pattern: Pattern, rules: &[&ResourceRule]| {
+        let names = rules.iter().filter(|rule| !rule.names.is_empty()).map(|rule| Clause::Named(rule.names.clone()));
+        Need {
+            policy: policy.index,
+            converts: own.is_equivalent && pattern.has_other_versions(),
+            pattern,
+            // Without Deny, a policy that fails only warns or audits.
+            fails_closed: policy.failure_policy == FailurePolicy::Fail
+                && (policy.phase == Phase::Mutating || binding.actions.contains(&Action::Deny)),
+            namespace_selector: both(&own.namespace_selector.requirements, &bound.namespace_selector.requirements),
+            clauses: names.chain(labels.clone()).collect(),
         }
+    };
+    let (bound_cells, mut needs) = (cells(&bound.rules), Vec::new());
+    for (pattern, rule) in cells(&own.rules) {
+        if policy.phase == Phase::Mutating && pattern.operation == Some(Operation::Delete) {
+            continue;
+        }
+        for (bound_pattern, bound_rule) in &bound_cells {
+            let Some(mut need) = pattern.narrowed_to(bound_pattern).map(|it| need(it, &[rule, bound_rule])) else {
+                continue;
+            };
+            if !bound.is_equivalent {
+                need.restrict_to(vec![bound_pattern.clone()]);
+            }
+            needs.push(need);
+        }
+        needs.extend(bound_cells.is_empty().then(|| need(pattern, &[rule])));
     }
     needs
 }
 
-/// What both a policy's rules and a binding's are about.
-pub fn patterns(policy: &Policy, binding: &Binding) -> Vec<Pattern> {
-    let own = policy.constraints.rules.iter().flat_map(Pattern::all_in);
-    let own = own.filter(|pattern| policy.phase == Phase::Validating || pattern.operation != Some(Operation::Delete));
-    let bound: Vec<_> = binding.resources.rules.iter().flat_map(Pattern::all_in).collect();
-    if bound.is_empty() {
-        return own.collect();
-    }
-    own.flat_map(|own| bound.iter().filter_map(move |bound| own.narrowed_to(bound))).collect()
+fn cells(rules: &[ResourceRule]) -> Vec<(Pattern, &ResourceRule)> {
+    rules.iter().flat_map(|rule| Pattern::all_in(rule).into_iter().map(move |pattern| (pattern, rule))).collect()
 }
 
-/// The exclude rules that a webhook's condition can state.
-pub fn exclusions(resources: &MatchResources) -> impl Iterator<Item = Pattern> {
-    let plain = resources.excluded.iter().filter(|rule| rule.names.is_empty() && rule.scope == Scope::Any);
-    plain.flat_map(|rule| {
-        let mut patterns = Pattern::all_in(rule);
+/// Each with its `resourceNames`.
+pub fn exclusions(resources: &MatchResources) -> impl Iterator<Item = (Pattern, &[String])> {
+    let mut excluded = Vec::new();
+    for (mut pattern, rule) in cells(&resources.excluded) {
         if Operation::ALL.iter().all(|operation| rule.operations.contains(operation)) {
-            patterns.iter_mut().for_each(|pattern| pattern.operation = None);
+            pattern.operation = None;
         }
-        patterns
-    })
+        excluded.push((pattern, rule.names.as_slice()));
+    }
+    excluded.dedup();
+    excluded.into_iter()
 }
 
-fn both(first: &[Requirement], second: &[Requirement]) -> Vec<Requirement> {
-    first.iter().chain(second.iter().filter(|requirement| !first.contains(requirement))).cloned().collect()
-}
-
-/// Needs that one webhook has to serve together, or a request would be evaluated twice.
-pub struct Group {
-    pub needs: Needs,
-    /// Whether it wants one resource in more than one version, which one call cannot deliver.
-    pub has_version_conflict: bool,
-}
-
-/// Splits `needs` into the connected parts of their overlap.
-pub fn groups(needs: Needs) -> Vec<Group> {
-    let entries: Vec<_> = needs.into_iter().collect();
-    let mut parts = Partition((0..entries.len()).collect());
-    let mut in_conflict = vec![false; entries.len()];
-    for (i, (one, one_need)) in entries.iter().enumerate() {
-        let skipped = if one.has_any_resource() { 0 } else { i };
-        let rivals = entries.iter().enumerate().skip(skipped);
-        let rivals = rivals.take_while(|(_, (other, _))| one.has_any_resource() || other.resource == one.resource);
-        for (j, (other, other_need)) in rivals.filter(|(_, (other, _))| one.overlaps(other)) {
-            parts.join(i, j);
-            in_conflict[i] |= (one_need.converts && one.differs_in_version(other))
-                || (other_need.converts && other.differs_in_version(one));
+/// Without repeats. Needs that differ only in the values of one namespace label, as one for each tenant do, become one.
+pub fn merged(needs: impl IntoIterator<Item = Need>) -> Vec<Need> {
+    fn last_list(need: &mut Need) -> Option<&mut Vec<String>> {
+        need.namespace_selector.iter_mut().rfind(|it| it.operator == Operator::In).map(|it| &mut it.values)
+    }
+    let (mut merged, mut positions) = (Vec::<Need>::new(), HashMap::new());
+    for need in needs {
+        let mut key = Need { policy: 0, ..need.clone() };
+        let values = last_list(&mut key).map(std::mem::take).unwrap_or_default();
+        let position = *positions.entry(key).or_insert(merged.len());
+        match merged.get_mut(position) {
+            Some(known) => last_list(known).into_iter().for_each(|known| known.extend_from_slice(&values)),
+            None => merged.push(need),
         }
     }
-    let mut groups = BTreeMap::new();
-    for (i, (pattern, need)) in entries.into_iter().enumerate() {
-        let group = groups.entry(parts.root(i)).or_insert(Group { needs: Needs::new(), has_version_conflict: false });
-        group.has_version_conflict |= in_conflict[i];
-        group.needs.insert(pattern, need);
+    for values in merged.iter_mut().filter_map(last_list) {
+        values.sort();
+        values.dedup();
     }
-    groups.into_values().collect()
+    merged
 }
 
-/// Disjoint sets of indices; each entry is its parent's index.
-struct Partition(Vec<usize>);
-
-impl Partition {
-    fn root(&mut self, mut index: usize) -> usize {
-        while self.0[index] != index {
-            self.0[index] = self.0[self.0[index]];
-            index = self.0[index];
+/// Leaves out each need that another one covers.
+pub fn without_covered(needs: Vec<Need>) -> Vec<Need> {
+    let mut kept = Vec::<Need>::new();
+    for need in needs {
+        if !kept.iter().any(|known| known.covers(&need)) {
+            kept.retain(|known| !need.covers(known));
+            kept.push(need);
         }
-        index
     }
-
-    fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.root(one), self.root(other));
-        self.0[one.max(other)] = one.min(other);
-    }
+    kept
 }

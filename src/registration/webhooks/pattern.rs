@@ -1,14 +1,15 @@
 //! One cell of a resource rule: a single operation on a single resource, either of which may hold wildcards.
 
 use crate::engine::policy::{Operation, ResourceRule, Scope};
+use crate::kubernetes::schema::Catalog;
 
-const ANY: &str = "*";
+pub const ANY: &str = "*";
 /// The only built-in resource that two API groups serve.
 const EVENTS: &str = "events";
 const EVENT_GROUPS: [&str; 2] = ["", "events.k8s.io"];
 
 /// Ordered by resource first, so that patterns which can overlap sort together.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pattern {
     pub resource: String,
     pub subresource: String,
@@ -62,6 +63,24 @@ impl Pattern {
         self.resource == EVENTS && EVENT_GROUPS.contains(&self.group.as_str())
     }
 
+    /// Whether it is a wildcard over one of the two groups of events.
+    pub fn may_be_events(&self) -> bool {
+        self.has_any_resource() && EVENT_GROUPS.contains(&self.group.as_str())
+    }
+
+    /// The same resources in every version, and in both groups if they are events.
+    pub fn equivalents(&self) -> Vec<Self> {
+        let groups = if self.is_events() { &EVENT_GROUPS[..] } else { &[self.group.as_str()] };
+        groups.iter().map(|&group| Self { group: group.into(), version: ANY.into(), ..self.clone() }).collect()
+    }
+
+    /// Its part in one scope. The scope of a built-in resource is known.
+    pub fn in_scope(&self, scope: Scope) -> Option<Self> {
+        let is_elsewhere = (Catalog::default().versions(&self.group, &self.resource).next())
+            .is_some_and(|kind| kind.namespaced != (scope == Scope::Namespaced));
+        (!is_elsewhere && [Scope::Any, scope].contains(&self.scope)).then(|| Self { scope, ..self.clone() })
+    }
+
     /// The part of this that `other` is also about, in this one's version, since `other` may match an equivalent.
     pub fn narrowed_to(&self, other: &Self) -> Option<Self> {
         let resource = meet(&self.resource, &other.resource)?;
@@ -113,25 +132,6 @@ impl Pattern {
             format!("{}/{}", self.resource, self.subresource)
         }
     }
-
-    /// A CEL expression that is true of the requests that match. It leaves the scope aside.
-    pub fn as_condition(&self) -> String {
-        let terms = [
-            ("request.requestResource.group", self.group.as_str()),
-            ("request.requestResource.version", &self.version),
-            ("request.requestResource.resource", &self.resource),
-            ("(has(request.subResource) ? request.subResource : '')", &self.subresource),
-            ("request.operation", self.operation.map_or(ANY, Operation::name)),
-        ];
-        let terms = terms.into_iter().filter(|(_, value)| *value != ANY);
-        let terms: Vec<_> = terms.map(|(field, value)| format!("{field} == {}", quoted(value))).collect();
-        if terms.is_empty() { "true".to_owned() } else { terms.join(" && ") }
-    }
-}
-
-/// A JSON string is also a CEL string.
-pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
 }
 
 fn meet<'a>(one: &'a str, other: &'a str) -> Option<&'a str> {

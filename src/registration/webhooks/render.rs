@@ -6,10 +6,11 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
+use super::condition::{Clause, all};
 use super::pattern::Pattern;
-use super::{Conversion, NAME_LABEL, Plan, Settings};
+use super::{Conversion, FIRST_PASS, NAME_LABEL, Plan, Webhook};
 use crate::document::value::selector::{Operator, Requirement};
-use crate::engine::admission::Versions;
+use crate::engine::admission::{Passes, Versions};
 use crate::engine::policy::{Operation, Phase};
 
 /// Where and how the API server calls celadon.
@@ -61,33 +62,35 @@ impl Plan {
     /// The `webhooks` of one phase's configuration. `authorities` is PEM.
     pub fn webhooks(&self, phase: Phase, endpoint: &WebhookEndpoint, authorities: Option<&str>) -> Vec<Value> {
         let mut counts = BTreeMap::<String, usize>::new();
-        let in_phase = self.webhooks.iter().filter(|(settings, _)| settings.route.phase == phase);
-        let webhook = |(settings, patterns): &(Settings, BTreeSet<Pattern>)| {
-            let path = settings.route.path();
-            let stem = path.trim_start_matches('/').replace('/', "-");
+        let in_phase = self.webhooks.iter().filter(|webhook| webhook.route.phase == phase);
+        let webhook = |planned @ Webhook { route, filter, .. }: &Webhook| {
+            let path = route.path();
+            // The name is part of audit annotations' keys and of the API server's metrics, so it leaves out the pass.
+            let stem = path.replace(FIRST_PASS, "").trim_start_matches('/').replace('/', "-");
             let name = match *counts.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1) {
                 1 => format!("{stem}.celadon.dev"),
                 count => format!("{stem}-{count}.celadon.dev"),
             };
             let spared = endpoint.spared_namespaces.clone();
             let spared = Requirement { key: NAME_LABEL.into(), operator: Operator::NotIn, values: spared };
-            let selection = settings.route.selection;
+            let selection = route.selection;
             let mut webhook = json!({
                 "name": name,
                 "admissionReviewVersions": ["v1"],
                 "clientConfig": endpoint.address.client_config(&path, authorities),
-                "rules": rules(patterns),
+                "rules": rules(&filter.patterns),
                 "matchPolicy": if selection.versions == Versions::Requested { "Exact" } else { "Equivalent" },
-                "namespaceSelector": selector([&spared].into_iter().chain(&settings.namespace_selector)),
-                "objectSelector": selector(settings.object_selector.iter()),
-                "failurePolicy": if settings.fails_closed { "Fail" } else { "Ignore" },
+                "namespaceSelector": selector([&spared].into_iter().chain(&filter.namespace_selector)),
+                "objectSelector": selector(filter.object_selector.iter()),
+                "failurePolicy": if filter.fails_closed { "Fail" } else { "Ignore" },
                 "sideEffects": "None",
                 "timeoutSeconds": endpoint.timeout_seconds,
             });
             if phase == Phase::Mutating {
-                webhook["reinvocationPolicy"] = if selection.only_if_needed { "IfNeeded" } else { "Never" }.into();
+                webhook["reinvocationPolicy"] =
+                    if selection.passes == Passes::IfNeeded { "IfNeeded" } else { "Never" }.into();
             }
-            let conditions = conditions(settings);
+            let conditions = conditions(planned);
             if !conditions.is_empty() {
                 webhook["matchConditions"] = conditions.into();
             }
@@ -97,11 +100,12 @@ impl Plan {
     }
 }
 
-fn conditions(settings: &Settings) -> Vec<Value> {
-    let excluded: Vec<_> = settings.excluded.iter().map(|pattern| format!("!({})", pattern.as_condition())).collect();
+fn conditions(Webhook { filter, converts_to, .. }: &Webhook) -> Vec<Value> {
+    let own_name = if filter.fails_closed { "fails-closed" } else { "fails-open" };
     let conditions = [
-        ("not-spared", (!excluded.is_empty()).then(|| excluded.join(" &&\n"))),
-        ("needs-conversion", settings.converts_to.as_ref().map(Conversion::is_needed)),
+        ("not-spared", (!filter.exclusions.is_empty()).then(|| all(filter.exclusions.iter().map(Clause::to_cel)))),
+        ("needs-conversion", converts_to.as_ref().map(Conversion::is_needed)),
+        (own_name, (!filter.conditions.is_empty()).then(|| all(filter.conditions.iter().cloned()))),
     ];
     conditions
         .into_iter()

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{RESTRICT, access_review, labeller, labels};
+use super::{RESTRICT, access_review, labeller, labels, wait_for_log};
 use crate::control_plane::{Policy, Serve, Server, Volume, config_map, config_map_review};
 
 fn log_lines(server: &Server) -> Vec<Value> {
+    wait_for_log(server, r#""message":"serving""#);
     server.process.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -44,6 +45,7 @@ fn decisions_errors_and_time_are_counted_by_policy() {
     let exposed = server.metrics().get("/metrics");
     assert!(["idle", "ns-1", "cm-1", "someone"].iter().all(|word| !exposed.message().contains(word)));
 
+    wait_for_log(&server, r#""user":"dev""#);
     let lines = log_lines(&server);
     assert!(lines.iter().any(|line| line["policy"] == "faulty" && line["level"] == "WARN"));
     assert!(lines.iter().any(|line| line["policy"] == "team-only" && line["user"] == "dev"));

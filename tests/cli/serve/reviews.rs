@@ -49,3 +49,29 @@ pub fn access_review(user: &str) -> Value {
         "user": user, "resourceAttributes": {"verb": "list", "resource": "pods", "namespace": "default"},
     }})
 }
+
+pub fn review_with_data(data: Value) -> Vec<u8> {
+    config_map_review(&config_map("default", "big", data)).to_string().into_bytes()
+}
+
+/// The same review from another namespace. The request's own field comes before its object's.
+pub fn in_namespace(review: &[u8], namespace: &str) -> Vec<u8> {
+    let (old, new) = (r#""namespace":"default""#, format!(r#""namespace":"{namespace}""#));
+    str::from_utf8(review).unwrap().replacen(old, &new, 1).into_bytes()
+}
+
+/// Policies that each copy `data.source`, if there is one, to several keys of their own.
+pub fn copying_policies(count: usize, copies: usize) -> Vec<Policy> {
+    let policy = |n| {
+        let entries: Vec<_> = (0..copies).map(|copy| format!("'copy-{n}-{copy}': object.data.source")).collect();
+        Policy::applying(&format!("copy-{n}"), &format!("Object{{data: {{{}}}}}", entries.join(", ")))
+            .with("matchConditions", json!([{"name": "has-source", "expression": "has(object.data.source)"}]))
+    };
+    (0..count).map(policy).collect()
+}
+
+/// Zeros and ones with no pattern that a regular expression's automaton could learn.
+pub fn noisy_bits(length: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..length).map(|_| random.digit(2)).collect()
+}

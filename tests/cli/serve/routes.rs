@@ -95,3 +95,17 @@ fn a_policy_that_looks_at_managed_fields_finds_them() {
     let sent = &review["request"]["object"]["metadata"]["managedFields"];
     assert_eq!((&pod["metadata"]["labels"]["owner"], &pod["metadata"]["managedFields"]), (&sent[0]["manager"], sent));
 }
+
+#[test]
+fn a_custom_kind_named_namespace_has_a_namespace() {
+    let volume = Volume::of(&[Policy::validating("placed", "namespaceObject.metadata.name == 'default'").on(
+        "example.com",
+        "v1",
+        "namespaces",
+    )]);
+    let (server, mut review) = (Serve::policies(volume.path()).start(), small_review());
+    review["request"]["kind"] = json!({"group": "example.com", "version": "v1", "kind": "Namespace"});
+    review["request"]["resource"] = json!({"group": "example.com", "version": "v1", "resource": "namespaces"});
+    assert_eq!(server.client(None).post("/validate", &review).success()["response"]["allowed"], true);
+    assert_eq!(server.metric(r#"policy_decisions_total{policy="placed",result="allowed",route="validate"}"#), 1.0);
+}

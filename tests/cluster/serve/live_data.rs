@@ -136,7 +136,8 @@ fn a_waiting_lookup_blocks_nothing_else() {
         });
         server.wait_for_metric(r#"limit_in_use{limit="buffered_bytes"}"#, 4.0 * size);
         assert_eq!(ask(&server.client(None), "default").1["response"]["allowed"], true);
-        assert_eq!(server.client(None).post("/mutate?timeout=1s", &review).status, 504);
+        let unanswered = server.client(None).post("/mutate?timeout=3s", &review).success();
+        assert!(unanswered["response"]["status"]["message"].to_string().contains("namespace lookup failed"));
         assert!(waiting.iter().all(|thread| !thread.is_finished()));
         cluster.api_server().signal("CONT");
         assert_eq!(waiting.map(|thread| thread.join().unwrap().status), [200; 4]);

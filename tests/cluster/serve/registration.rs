@@ -130,3 +130,26 @@ fn two_replicas_started_together_agree_on_one_ca() {
     cluster.admin().patch(SECRET, &json!({"data": null})).success();
     assert_ne!(agreed_ca(2.0), first);
 }
+
+#[test]
+#[ignore = "needs KUBEBUILDER_ASSETS"]
+fn with_no_other_webhook_an_if_needed_policy_runs_twice() {
+    let counting =
+        |name: &str| Policy::labelling(name, &format!("object.metadata.?labels[?'{name}'].orValue('') + 'x'"));
+    let volume = Volume::of(&[counting("again").with("reinvocationPolicy", json!("IfNeeded")), counting("once")]);
+    let cluster = ControlPlane::start();
+    let (mut server, admin, probe) =
+        (sole_replica(&cluster, &volume).start(), cluster.admin(), config_map("default", "probe", json!({})));
+    assert_eq!(
+        eventually("it is registered", || labels(&admin, &probe).ok().filter(Value::is_object).ok_or("not yet")),
+        json!({"again": "xx", "once": "x"})
+    );
+
+    // As version 0.1.0 registers it. Its replicas would answer 404 on the newer route, so a new one waits.
+    server.process.kill();
+    let older = admin.get(WEBHOOKS).success().to_string().replace("/first-pass", "");
+    admin.put(WEBHOOKS, &serde_json::from_str(&older).unwrap()).success();
+    server.restart();
+    wait_for_labels(&admin, &probe, &json!({"again": "xxx", "once": "x"}));
+    assert!(!admin.get(WEBHOOKS).success()["webhooks"].to_string().contains("/first-pass"));
+}
