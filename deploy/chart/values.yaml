@@ -1,7 +1,7 @@
 image:
   # No image is published. Build deploy/Dockerfile and push it to a registry of yours.
   repository: celadon
-  # Defaults to the chart's appVersion.
+  # Defaults to the chart's appVersion. Put one such as 1.10 in quotes, or YAML reads it as 1.1.
   tag: ""
   pullPolicy: IfNotPresent
   pullSecrets: []
@@ -12,14 +12,17 @@ policies: {}
 existingPolicyConfigMap: ""
 
 rbac:
-  # Params that celadon may read in every namespace. ConfigMaps in its own are always readable.
-  #   - {apiGroups: [""], resources: [configmaps]}
+  # Params that celadon may read, in every namespace or in some that exist. ConfigMaps in its own are always readable.
+  #   - {apiGroups: [example.com], resources: [limits]}
+  #   - {apiGroups: [""], resources: [configmaps], namespaces: [shop, billing]}
   params: []
 
 webhook:
   timeoutSeconds: 10
   # Namespaces whose requests never reach celadon, beside its own.
   spareNamespaces: []
+  # For both webhook configurations.
+  annotations: {}
 
 tls:
   # How long each self-managed certificate lasts. It is replaced halfway.
@@ -30,6 +33,13 @@ tls:
     issuerRef: {}
   # A Secret whose ca.crt signed the API server's client certificate. If set, nobody else is served.
   clientCASecret: ""
+
+# For an API server that cannot reach Pods' addresses. The ports below must then be free on the nodes.
+hostNetwork: false
+# The Pods' own ports. The API server must be able to reach the first.
+ports:
+  webhook: 8443
+  metrics: 8080
 
 service:
   port: 443
@@ -44,6 +54,7 @@ limits:
   maxBodyBytes: 32Mi
   maxBufferedBytes: 96Mi
   maxReviewMemory: 96Mi
+  maxCachedParamBytes: 64Mi
   maxExpensiveReviews: 2
 
 resources:
@@ -63,6 +74,11 @@ metrics:
     labels: {}
 
 priorityClassName: system-cluster-critical
+resourceQuota:
+  # Makes a quota for a system priority class. GKE admits no such Pod without one.
+  enabled: true
+# Added to runAsNonRoot and the default seccomp profile. Without runAsUser, the image or OpenShift chooses the user.
+podSecurityContext: {}
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

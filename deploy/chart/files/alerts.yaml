@@ -38,3 +38,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "More than 1% of requests to /{{ $labels.route }} take over 250 ms."
+      - alert: CeladonPolicyUnbound
+        expr: max by (route, policy) (celadon_policy_unbound) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The policy {{ $labels.policy }} has no binding, so it is not enforced."
+      - alert: CeladonLogLinesDropped
+        expr: increase(celadon_log_lines_dropped_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has dropped log lines, because nothing read them in time."

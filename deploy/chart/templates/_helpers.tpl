@@ -30,9 +30,28 @@ metadata:
     {{- end }}
 {{- end }}
 
+{{/* Likewise, without the release's namespace. */}}
 {{- define "celadon.clusterMetadata" -}}
 metadata:
-  name: {{ include "celadon.name" . }}
+  name: {{ include "celadon.name" (first .) }}{{ last . }}
   labels:
-    {{- include "celadon.labels" . | nindent 4 }}
+    {{- include "celadon.labels" (first .) | nindent 4 }}
+{{- end }}
+
+{{/* A value that may be a number. Helm reads numbers in files as floats, and would print 20261225 as 2.0261225e+07. */}}
+{{- define "celadon.text" -}}
+{{- if kindIs "string" . -}}
+{{ . }}
+{{- else if ge (float64 .) 9007199254740992.0 -}}
+{{ fail (printf "%v has lost digits as a number: put it in quotes" .) }}
+{{- else -}}
+{{ toJson . }}
+{{- end -}}
+{{- end }}
+
+{{/* The namespaces that rbac.params names, as a JSON list. */}}
+{{- define "celadon.paramNamespaces" -}}
+{{- $all := list -}}
+{{- range .Values.rbac.params }}{{ $all = concat $all (.namespaces | default list) }}{{ end -}}
+{{ $all | uniq | sortAlpha | toJson }}
 {{- end }}

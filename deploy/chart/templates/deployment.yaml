@@ -1,11 +1,19 @@
 {{- $name := include "celadon.name" . }}
+{{- /* With --reuse-values, an upgrade lacks the values that are newer than the release. */}}
+{{- $webhookPort := (.Values.ports).webhook | default 8443 | int }}
+{{- $metricsPort := (.Values.ports).metrics | default 8080 | int }}
 apiVersion: apps/v1
 kind: Deployment
 {{ include "celadon.metadata" (list . "") }}
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
+    {{- if and .Values.hostNetwork (gt (int .Values.replicas) 1) }}
+    {{- /* Each replica takes its node's ports, and there may be no node to spare. */}}
+    rollingUpdate: {maxUnavailable: 1, maxSurge: 0}
+    {{- else }}
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+    {{- end }}
   selector:
     matchLabels:
       {{- include "celadon.selector" . | nindent 6 }}
@@ -27,6 +35,10 @@ spec:
       {{- with .Values.image.pullSecrets }}
       imagePullSecrets: {{ toJson . }}
       {{- end }}
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
       topologySpreadConstraints:
         - maxSkew: 1
           topologyKey: kubernetes.io/hostname
@@ -34,20 +46,17 @@ spec:
           labelSelector:
             matchLabels:
               {{- include "celadon.selector" . | nindent 14 }}
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
-        seccompProfile: {type: RuntimeDefault}
+      {{- $restricted := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") }}
+      securityContext: {{ mergeOverwrite $restricted (.Values.podSecurityContext | default dict) | toJson }}
       containers:
         - name: celadon
-          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion | toString) | quote }}
+          image: {{ printf "%s:%s" .Values.image.repository (include "celadon.text" (.Values.image.tag | default .Chart.AppVersion)) | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - serve
             - --policies=/etc/celadon/policies
-            - --listen=[::]:8443
-            - --metrics-listen=[::]:8080
+            - --listen=[::]:{{ $webhookPort }}
+            - --metrics-listen=[::]:{{ $metricsPort }}
             - --in-cluster
             - --namespace={{ .Release.Namespace }}
             - --register={{ $name }}
@@ -56,6 +65,9 @@ spec:
             - --webhook-timeout={{ .Values.webhook.timeoutSeconds }}
             {{- range .Values.webhook.spareNamespaces }}
             - {{ printf "--spare-namespace=%v" . | quote }}
+            {{- end }}
+            {{- range include "celadon.paramNamespaces" . | fromJsonArray }}
+            - {{ printf "--param-namespace=%s" . | quote }}
             {{- end }}
             {{- if .Values.tls.certManager.enabled }}
             - --tls-cert=/etc/celadon/tls/tls.crt
@@ -68,9 +80,10 @@ spec:
             {{- if .Values.tls.clientCASecret }}
             - --client-ca=/etc/celadon/client-ca/ca.crt
             {{- end }}
-            - --max-body-bytes={{ .Values.limits.maxBodyBytes }}
-            - --max-buffered-bytes={{ .Values.limits.maxBufferedBytes }}
-            - --max-review-memory={{ .Values.limits.maxReviewMemory }}
+            - --max-body-bytes={{ include "celadon.text" .Values.limits.maxBodyBytes }}
+            - --max-buffered-bytes={{ include "celadon.text" .Values.limits.maxBufferedBytes }}
+            - --max-review-memory={{ include "celadon.text" .Values.limits.maxReviewMemory }}
+            - --max-cached-param-bytes={{ include "celadon.text" (.Values.limits.maxCachedParamBytes | default "64Mi") }}
             - --max-expensive-reviews={{ .Values.limits.maxExpensiveReviews }}
             - --shutdown-delay=5s
             - --log-level={{ .Values.logLevel }}
@@ -78,8 +91,8 @@ spec:
             - {{ quote . }}
             {{- end }}
           ports:
-            - {name: https, containerPort: 8443}
-            - {name: metrics, containerPort: 8080}
+            - {name: https, containerPort: {{ $webhookPort }}}
+            - {name: metrics, containerPort: {{ $metricsPort }}}
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
             periodSeconds: 2

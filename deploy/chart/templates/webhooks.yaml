@@ -3,5 +3,8 @@
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: {{ . }}WebhookConfiguration
-{{ include "celadon.clusterMetadata" $ }}
+{{ include "celadon.clusterMetadata" (list $ "") }}
+  {{- with $.Values.webhook.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
 {{- end }}

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{WEBHOOKS, custom, definition, labels, namespace, point_service_at_loopback, wait_for_labels};
 use crate::control_plane::{ControlPlane, Policy, Serve, Server, Volume, config_map, eventually, free_port};
 
-const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/chart");
+pub const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/chart");
 
 fn policies() -> String {
     let settings = json!({"name": "settings", "namespace": "celadon", "parameterNotFoundAction": "Deny"});
@@ -22,13 +22,13 @@ fn policies() -> String {
 }
 
 /// A release named `celadon`, whose Service leads to a port on loopback.
-struct Release<'a> {
+pub struct Release<'a> {
     cluster: &'a ControlPlane,
     port: u16,
 }
 
 impl<'a> Release<'a> {
-    fn install(cluster: &'a ControlPlane, policies: &str) -> Self {
+    pub fn install(cluster: &'a ControlPlane, policies: &str) -> Self {
         let (port, source) = (free_port(), Volume::new(&[("all.yaml", policies)]));
         let restricted = json!({"pod-security.kubernetes.io/enforce": "restricted"});
         cluster.admin().create(&namespace("celadon", restricted)).success();
@@ -39,7 +39,7 @@ impl<'a> Release<'a> {
         Self { cluster, port }
     }
 
-    fn upgrade(&self, setting: &str) {
+    pub fn upgrade(&self, setting: &str) {
         // Helm expects its own type of Service. Headless, it gives the API server no address to call meanwhile.
         let original = json!({"spec": {"type": "ClusterIP", "clusterIP": "None", "externalName": null}});
         self.cluster.admin().patch("/api/v1/namespaces/celadon/services/celadon", &original).success();
@@ -47,14 +47,14 @@ impl<'a> Release<'a> {
         point_service_at_loopback(self.cluster);
     }
 
-    fn pod(&self) -> Value {
+    pub fn pod(&self) -> Value {
         let deployment = self.cluster.admin().get("/apis/apps/v1/namespaces/celadon/deployments/celadon").success();
         let spec = &deployment["spec"]["template"]["spec"];
         json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p", "namespace": "celadon"}, "spec": spec})
     }
 
     /// Runs the container's arguments, with the volume and the credentials that its Pod would have been given.
-    fn run_pod(&self) -> (Server, Volume) {
+    pub fn run_pod(&self) -> (Server, Volume) {
         let (cluster, pod) = (self.cluster, self.pod()["spec"].take());
         let mounted = config_map("celadon", pod["volumes"][0]["configMap"]["name"].as_str().unwrap(), json!({}));
         let mounted = cluster.admin().read(&mounted).success();

@@ -3,7 +3,9 @@
 mod balancer;
 mod helm;
 mod live_data;
+mod outage;
 mod parity;
+mod platforms;
 mod registration;
 mod steady_load;
 
