@@ -31,6 +31,7 @@ pub fn serve(policies: &Volume) -> Serve {
         format!("--max-buffered-bytes={}", buffered_bytes()),
         format!("--max-review-memory={}", review_memory()),
         format!("--max-expensive-reviews={}", number("maxExpensiveReviews: ")),
+        format!("--max-cached-param-bytes={}Mi", number("maxCachedParamBytes: ")),
         "--workers=4".to_owned(),
     ])
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::chart;
 use crate::control_plane::{Client, Server};
-use crate::reviews::{access_review, small_review};
+use crate::reviews::{access_review, in_namespace, small_review};
 use crate::shapes::{self, Shape};
 use crate::usage::peak_bytes;
 use crate::wire::{Connection, post_over_http2};
@@ -38,9 +38,13 @@ pub fn run() {
 fn flood(name: &str, server: &Server, shapes: &[Shape]) -> usize {
     let client = |number: usize| {
         let turns = shapes.iter().cycle().skip(number).take(if shapes.len() > 1 { 2 * TURNS } else { TURNS });
-        let post = |Shape { route, body, .. }: &Shape| match number % 4 {
-            0 => post_over_http2(server, route, vec![body.clone(); STREAMS]).into_iter().map(|it| it.0).collect(),
-            _ => vec![Connection::open(server).post(route, body).status],
+        let post = |Shape { route, body, .. }: &Shape| {
+            // One namespace gets only a share of the limits. Its name is as long as the one that it replaces.
+            let body = in_namespace(body, &format!("flood{number:02}"));
+            match number % 4 {
+                0 => post_over_http2(server, route, vec![body; STREAMS]).into_iter().map(|it| it.0).collect(),
+                _ => vec![Connection::open(server).post(route, &body).status],
+            }
         };
         turns.flat_map(post).collect::<Vec<_>>()
     };

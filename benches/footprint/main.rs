@@ -1,6 +1,6 @@
-//! The figures in docs/operations.md: what the server takes when it is pushed to its limits.
+//! The figures in docs/footprint.md: what the server takes when it is pushed to its limits.
 //!
-//! It needs Linux and `prlimit`, and fails if a bound does not hold. Arguments choose sections by name.
+//! It needs Linux, `prlimit` and `KUBEBUILDER_ASSETS`, and fails if a bound does not hold. Arguments choose sections by name.
 #![cfg(test)]
 
 #[path = "../../tests/control_plane/mod.rs"]
@@ -13,13 +13,21 @@ mod wire;
 
 mod chart;
 mod floods;
+mod mutations;
+mod params;
 mod refusals;
 mod scaling;
 mod shapes;
 mod usage;
 
 fn main() {
-    let sections: [(&str, fn()); 3] = [("refusals", refusals::run), ("floods", floods::run), ("scaling", scaling::run)];
+    let sections: [(&str, fn()); 5] = [
+        ("refusals", refusals::run),
+        ("floods", floods::run),
+        ("mutations", mutations::run),
+        ("params", params::run),
+        ("scaling", scaling::run),
+    ];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, run) in sections.into_iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name))
     {
