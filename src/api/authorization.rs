@@ -17,7 +17,7 @@ pub struct Authorization {
 }
 
 impl Authorization {
-    pub(super) fn new(Decision { effect, policy, reason }: Decision<'_>, response: Vec<u8>) -> Self {
+    pub(super) fn new(Decision { effect, policy, reason, .. }: Decision<'_>, response: Vec<u8>) -> Self {
         Self { effect, policy: policy.map(str::to_owned), reason: reason.to_owned(), response }
     }
 

@@ -134,7 +134,7 @@ impl PolicySet {
     pub fn authorize(&self, review: &[u8]) -> Result<Authorization, ReviewError> {
         with_stack(|| {
             let arena = Arena::new();
-            let decided = self.bundle.authorization.review_within(&arena, review, Limits::NONE);
+            let decided = self.bundle.authorization.review_with(&arena, review, &self.bundle.objects, Limits::NONE);
             decided.map(|it| Authorization::new(it.decision, it.to_json())).map_err(ReviewError::new)
         })
     }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::StaticCluster;
+use super::{StaticCluster, StoredObjects};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::{self, Object};
+use crate::engine::cluster_state::ClusterState;
 use crate::engine::load::{Loaded, Rejection, load};
 use crate::engine::{authorization, policy};
 
@@ -12,6 +13,8 @@ pub struct Bundle {
     pub admission: policy::PolicySet,
     pub authorization: authorization::PolicySet,
     pub cluster: StaticCluster,
+    /// What authorization policies with `byName` read.
+    pub objects: StoredObjects,
     /// A warning for each thing that was given and will not run. Every command shows them.
     pub notices: Vec<Diagnostic>,
 }
@@ -40,7 +43,8 @@ impl Bundle {
         let Loaded { admission, authorization, others, notices, mut rejections } = load(objects);
         let (cluster, errors) = StaticCluster::load(&others, &admission);
         rejections.extend(errors.into_iter().map(|error| Rejection { policy: None, errors: vec![error] }));
-        (Self { admission, authorization, cluster, notices }, rejections)
+        let objects = StoredObjects::load(&authorization, cluster.catalog(), &others);
+        (Self { admission, authorization, cluster, objects, notices }, rejections)
     }
 
     /// Whether it holds no policy of any kind.

@@ -4,7 +4,7 @@ use super::resource_name;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::Arena;
 use crate::document::value::selector::Operator;
-use crate::engine::authorization::{Decision, Effect, PolicySet};
+use crate::engine::authorization::{Decision, LookupOutcome, Objects, PolicySet};
 use crate::kubernetes::rbac::{AccessTarget, Attributes, Requirement, ResourceAttributes, User};
 use crate::kubernetes::schema::Catalog;
 
@@ -44,8 +44,9 @@ impl<'a> ResourceQuestion<'a> {
     pub fn resolve(&self, catalog: &'a Catalog) -> (AccessTarget<'a>, Vec<Diagnostic>) {
         let Self { verb, type_name, name, subresource, label_selector, field_selector, .. } = *self;
         let found = resource_name::find(catalog, type_name);
-        let odd_verb = (!VERBS.contains(&verb))
-            .then(|| Diagnostic::warning(format!("{verb:?} is not a known verb")).suggesting(verb, VERBS));
+        let odd_verb =
+            (!VERBS.contains(&verb) && !verb.starts_with("impersonate:") && !verb.starts_with("impersonate-on:"))
+                .then(|| Diagnostic::warning(format!("{verb:?} is not a known verb")).suggesting(verb, VERBS));
         let doubts = odd_verb.into_iter().chain(found.doubts(type_name, name)).collect();
         // The API server treats a list or watch of one name as a request for that name, which RBAC can allow.
         let selected = field_selector.iter().find(|term| term.key == "metadata.name" && term.operator == Operator::In);
@@ -73,10 +74,27 @@ impl<'a> ResourceQuestion<'a> {
 }
 
 /// What the API server would hear from celadon, which it does not ask about everyone.
-pub fn authorize<'a>(policies: &'a PolicySet, arena: &'a Arena, request: &Attributes<'a>) -> Decision<'a> {
+pub fn authorize<'a>(
+    policies: &'a PolicySet,
+    objects: &dyn Objects,
+    arena: &'a Arena,
+    request: &Attributes<'a>,
+) -> Decision<'a> {
     if request.user.is_in(User::MASTERS) {
         let reason = "the API server allows system:masters everything, and asks no authorizer";
-        return Decision { effect: Effect::NoOpinion, policy: None, reason };
+        return Decision { reason, ..Decision::SILENT };
     }
-    policies.decide(arena, request)
+    policies.decide_with(arena, request, objects)
+}
+
+/// A warning if a policy wanted the request's object, and the files do not have it.
+pub fn missing_object(request: &Attributes<'_>, decision: &Decision<'_>) -> Option<Diagnostic> {
+    let AccessTarget::Resource(ResourceAttributes { resource, namespace, name, .. }) = request.target else {
+        return None;
+    };
+    (decision.lookup == Some(LookupOutcome::Missing)).then(|| {
+        let place = if namespace.is_empty() { String::new() } else { format!(" in the namespace {namespace:?}") };
+        Diagnostic::warning(format!("the files hold no {resource} {name:?}{place}, so it is taken not to exist"))
+            .with_help("a policy with byName reads the stored object; give it beside the policies")
+    })
 }

@@ -64,11 +64,19 @@ impl AccessRequest {
         let arena = Arena::new();
         let (target, doubts) = self.target(&arena, bundle.cluster.catalog())?;
         let request = Attributes { user: self.requester.user(&arena), verb: &self.verb, target };
-        let decision = apiserver::authorize(&bundle.authorization, &arena, &request);
+        let decision = apiserver::authorize(&bundle.authorization, &bundle.objects, &arena, &request);
         coverage.record_access(&bundle.authorization, &decision);
         let mut findings = Findings::default();
-        findings.warnings.extend(doubts.into_iter().map(|doubt| doubt.at(self.location.clone())));
+        let shadow = decision.shadow.iter().filter(|_| expect.shadow.is_none());
+        let shadow = shadow.map(|it| Diagnostic::warning(format!("the shadow policy {it}")));
+        let warnings = doubts.into_iter().chain(apiserver::missing_object(&request, &decision)).chain(shadow);
+        findings.warnings.extend(warnings.map(|warning| warning.at(self.location.clone())));
         findings.faults.extend(expect.check_outcome(decision.effect.name(), &[decision.reason]));
+        let unshadowed = decision.effect_once_enforced().name();
+        if let Some(wanted) = expect.shadow.as_ref().filter(|wanted| wanted.as_str() != unshadowed) {
+            let message = format!("expected the outcome {wanted} with shadow policies enforced, got {unshadowed}");
+            findings.faults.push(Diagnostic::error(message).at(wanted.location.clone()));
+        }
         if !findings.faults.is_empty() {
             findings.details.push(explain(&bundle.authorization, &request));
         }

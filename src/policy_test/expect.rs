@@ -13,6 +13,8 @@ const ACCESS_OUTCOMES: [&str; 3] = ["allow", "deny", "no-opinion"];
 
 pub struct Expectation {
     pub outcome: Text,
+    /// The outcome if the shadow policies were enforced too.
+    pub shadow: Option<Text>,
     message: Option<Text>,
     warnings: Option<(Vec<String>, Location)>,
     audit_annotations: Vec<(String, Text)>,
@@ -25,7 +27,7 @@ pub struct Expectation {
 
 impl Expectation {
     pub fn for_access(expect: &Field<'_>) -> Option<Self> {
-        Self::common(&expect.fields(&["outcome", "message"]), &ACCESS_OUTCOMES)
+        Self::common(&expect.fields(&["outcome", "shadow", "message"]), &ACCESS_OUTCOMES)
     }
 
     pub fn for_admission(expect: &Field<'_>, files: &Fixtures<'_>) -> Option<Self> {
@@ -54,10 +56,13 @@ impl Expectation {
 
     fn common(fields: &Fields<'_>, outcomes: &[&str]) -> Option<Self> {
         let (outcome, message) = (fields.get("outcome").required(), fields.get("message").text());
-        outcome.choice(&outcomes.iter().map(|&name| (name, ())).collect::<Vec<_>>())?;
+        let (choices, shadow) = (outcomes.iter().map(|&name| (name, ())).collect::<Vec<_>>(), fields.get("shadow"));
+        let shadow = shadow.choice(&choices).and_then(|()| shadow.text());
+        outcome.choice(&choices)?;
         let (warnings, audit_annotations, snapshot, assertions) = Default::default();
         Some(Self {
             outcome: outcome.text()?,
+            shadow,
             message,
             warnings,
             audit_annotations,

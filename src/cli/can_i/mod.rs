@@ -13,7 +13,7 @@ use crate::apiserver;
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::{Diagnostic, OneLine};
 use crate::document::value::Arena;
-use crate::engine::authorization::{Decision, Effect};
+use crate::engine::authorization::{Decision, Effect, LookupOutcome, Shadowed};
 use crate::engine::cluster_state::ClusterState;
 use crate::kubernetes::rbac::{Attributes, User, Verdict};
 use question::Question;
@@ -31,7 +31,7 @@ The exit status is 0 for `yes`, and 1 for `no` and `no opinion`.";
 pub struct CanI {
     #[command(flatten)]
     question: Question,
-    /// Files or folders of policies; RBAC objects among them decide what celadon leaves open
+    /// Files or folders of policies, with the objects that byName reads; RBAC objects decide what celadon leaves open
     #[arg(short, long, value_name = "PATH", required = true)]
     policies: Vec<PathBuf>,
     #[arg(short, long, value_enum, default_value_t = Format::Text)]
@@ -65,6 +65,7 @@ impl CanI {
         let arena = Arena::new();
         let request = self.question.attributes(&arena, bundle.cluster.catalog())?;
         let answer = Verdicts::to(&arena, &request, &bundle);
+        report(apiserver::missing_object(&request, &answer.celadon).as_slice());
         let mut out = io::stdout().lock();
         match self.output {
             _ if self.quiet => {}
@@ -77,7 +78,8 @@ impl CanI {
 
 impl<'a> Verdicts<'a> {
     fn to(arena: &'a Arena, request: &Attributes<'a>, bundle: &'a Bundle) -> Self {
-        let (celadon, rbac) = (apiserver::authorize(&bundle.authorization, arena, request), bundle.cluster.rbac());
+        let (celadon, rbac) =
+            (apiserver::authorize(&bundle.authorization, &bundle.objects, arena, request), bundle.cluster.rbac());
         if request.user.is_in(User::MASTERS) {
             return Self { celadon, rbac: None, allowed: Some(true) };
         }
@@ -95,7 +97,14 @@ impl<'a> Verdicts<'a> {
                 writeln!(out, "celadon: on the anonymous allow-list {list:?}")?
             }
             Decision { reason: "", .. } => writeln!(out, "celadon: no policy allows or denies this")?,
+            // The webhook's reason hides this, which is no secret from whoever holds the files.
+            Decision { effect: Effect::NoOpinion, policy: None, lookup: Some(LookupOutcome::Found), .. } => {
+                writeln!(out, "celadon: the object meets every Restrict")?
+            }
             Decision { reason, .. } => writeln!(out, "celadon: {}", OneLine(reason))?,
+        }
+        for shadowed in self.celadon.shadow {
+            writeln!(out, "shadow: {}", OneLine(&shadowed.to_string()))?;
         }
         match &self.rbac {
             Some(Verdict { reason, .. }) if reason.is_empty() => writeln!(out, "RBAC: no binding allows this"),
@@ -108,8 +117,11 @@ impl<'a> Verdicts<'a> {
     }
 
     fn to_json(&self) -> serde_json::Value {
-        let Decision { effect, policy, reason } = self.celadon;
+        let Decision { effect, policy, reason, shadow, .. } = self.celadon;
+        let record = |it: &Shadowed<'_>| json!({"decision": it.outcome(), "policy": it.policy, "reason": it.reason});
+        let shadow: Vec<_> = shadow.iter().map(record).collect();
         let rbac = self.rbac.as_ref().map(|verdict| json!({"allowed": verdict.allowed, "reason": verdict.reason}));
-        json!({"allowed": self.allowed, "decision": effect.name(), "policy": policy, "reason": reason, "rbac": rbac})
+        json!({"allowed": self.allowed, "decision": effect.name(), "policy": policy, "reason": reason, "rbac": rbac,
+               "shadow": shadow})
     }
 }

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::outcome::{Failure, Outcome, load_bundle, report};
+use crate::document::diagnostic::Diagnostic;
 use crate::document::value::Arena;
 use crate::document::yaml;
+use crate::engine::authorization::Enforcement;
 use crate::engine::cluster_state::ClusterState;
 use crate::registration::authentication::generate;
 
@@ -26,9 +28,13 @@ pub struct Authentication {
 impl Authentication {
     pub fn run(self) -> Result<Outcome, Failure> {
         let bundle = load_bundle(&self.policies)?;
-        let lists = bundle.authorization.allow_lists();
+        for list in bundle.authorization.allow_lists_with(Enforcement::Shadow) {
+            let warning = Diagnostic::warning(format!("the shadow AnonymousPolicy {:?} is left out", list.label()));
+            report(&[warning.at(list.location.clone()).with_note("the API server would enforce it")]);
+        }
+        let lists = bundle.authorization.allow_lists_with(Enforcement::Enforce);
         if lists.is_empty() {
-            return Err(Failure::message("the files hold no anonymous allow-list"));
+            return Err(Failure::message("the files hold no anonymous allow-list that is enforced"));
         }
         let arena = Arena::new();
         let (configuration, warnings) = generate(&arena, lists, bundle.cluster.catalog());

@@ -12,10 +12,11 @@ use crate::document::value::Arena;
 use crate::document::value::names::{is_dns_label, is_dns_subdomain};
 use crate::document::yaml;
 use crate::kubernetes::rbac::User;
-use crate::registration::authorization::{Connection, generate};
+use crate::registration::authorization::{Connection, default_cache_ttl, generate};
 
 const CONFIGURATION: &str = "authorization.yaml";
 const KUBECONFIG: &str = "kubeconfig.yaml";
+const LOOKUPS: &str = "lookups.yaml";
 
 #[derive(Args)]
 pub struct Authorization {
@@ -40,13 +41,17 @@ pub struct Authorization {
     /// celadon's own service account, whose requests are never routed to celadon
     #[arg(long, value_name = "NAMESPACE:NAME", default_value = "celadon:celadon", value_parser = service_account)]
     service_account: String,
+    /// celadon's own user name, if it reaches the cluster as no service account
+    #[arg(long, value_name = "NAME", conflicts_with = "service_account")]
+    user: Option<String>,
     /// How long the API server waits for an answer; at most 30s
     #[arg(long, value_name = "DURATION", default_value = "3s", value_parser = timeout)]
     timeout: Duration,
-    /// How long the API server remembers an answer, and so how long a change of policy may take
-    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = duration)]
-    cache_ttl: Duration,
-    /// Write authorization.yaml and kubeconfig.yaml into this folder, and print nothing
+    /// How long the API server remembers an answer, and so how long a change of policy or labels may take
+    /// [default: 10s, or 1s if a policy has byName]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    cache_ttl: Option<Duration>,
+    /// Write authorization.yaml, kubeconfig.yaml and, for byName, lookups.yaml into this folder, and print nothing
     #[arg(long, value_name = "DIR")]
     output_dir: Option<PathBuf>,
 }
@@ -68,9 +73,9 @@ impl Authorization {
             ca: &path(&self.ca_file),
             client_certificate: &path(&self.client_cert),
             client_key: &path(&self.client_key),
-            own_user: &self.service_account,
+            own_user: self.user.as_ref().unwrap_or(&self.service_account),
             timeout: self.timeout,
-            cache_ttl: self.cache_ttl,
+            cache_ttl: self.cache_ttl.unwrap_or_else(|| default_cache_ttl(&policies)),
         };
         let arena = Arena::new();
         let registration = generate(&arena, &policies, &connection);
@@ -84,12 +89,19 @@ impl Authorization {
             "# {KUBECONFIG}, for the kubeConfigFile of {CONFIGURATION}.\n{}",
             yaml::to_string(registration.kubeconfig)
         );
+        let mut files = vec![(CONFIGURATION, configuration), (KUBECONFIG, kubeconfig)];
+        if !registration.lookups.is_empty() {
+            let objects: Vec<_> = registration.lookups.into_iter().map(yaml::to_string).collect();
+            let head = format!("# {LOOKUPS}, for kubectl apply. It lets celadon read the objects that byName needs.");
+            files.push((LOOKUPS, format!("{head}\n{}", objects.join("---\n"))));
+        }
         match &self.output_dir {
-            // The configuration comes last, since the API server reloads it at once and needs the other.
-            Some(folder) => [(KUBECONFIG, kubeconfig), (CONFIGURATION, configuration)]
-                .iter()
-                .try_for_each(|(name, text)| replace(folder, name, text))?,
-            None => write!(io::stdout().lock(), "{configuration}---\n{kubeconfig}")?,
+            // The configuration comes last, since the API server reloads it at once and needs the kubeconfig.
+            Some(folder) => files.iter().rev().try_for_each(|(name, text)| replace(folder, name, text))?,
+            None => {
+                let texts: Vec<_> = files.into_iter().map(|(_, text)| text).collect();
+                write!(io::stdout().lock(), "{}", texts.join("---\n"))?;
+            }
         }
         Ok(Outcome::Success)
     }

@@ -7,21 +7,33 @@ mod decide;
 mod decode;
 mod endpoint;
 mod hint;
+mod object;
 mod policy;
+mod question;
+mod reason;
 mod review;
 mod rule;
 mod selection;
 mod set;
+mod shadow;
 mod values;
+mod verb;
 
 pub use decide::{Decision, Effect};
 pub use decode::{SetBuilder, kinds};
 pub use endpoint::AnonymousPath;
-pub use policy::{AllowList, HEALTH_PATHS, Mode, SelectorPolicy, Subject, SubjectKind};
+pub use object::{LookupOutcome, NoObjects, ObjectQuery, Objects};
+pub use policy::{AllowList, Enforcement, HEALTH_PATHS, Mode, SelectorPolicy, Subject, SubjectKind};
 pub use review::Unanswered;
-pub use rule::{NamespacedRule, SELECTOR_VERBS};
+pub use rule::NamespacedRule;
 pub use set::PolicySet;
+pub use shadow::Shadowed;
+pub use verb::{ACTIONS, OBJECT_VERBS, SELECTOR_VERBS};
 
+#[cfg(test)]
+mod by_name_tests;
+#[cfg(test)]
+mod shadow_tests;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]

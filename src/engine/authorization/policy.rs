@@ -19,9 +19,19 @@ pub enum Mode {
     Restrict,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Enforcement {
+    Enforce,
+    /// The policy is evaluated and recorded, and changes no answer.
+    Shadow,
+}
+
 pub struct SelectorPolicy {
     pub name: Text,
     pub mode: Mode,
+    pub enforcement: Enforcement,
+    /// Whether a request for one object is held to the stored object.
+    pub by_name: bool,
     pub subjects: Vec<Subject>,
     pub exclude_subjects: Vec<Subject>,
     pub rules: Vec<NamespacedRule>,
@@ -55,6 +65,7 @@ pub struct AllowList {
     /// An AuthenticationConfiguration has none.
     pub name: Option<Text>,
     pub location: Location,
+    pub enforcement: Enforcement,
     pub rules: Vec<NamespacedRule>,
     pub endpoints: Vec<AnonymousPath>,
 }

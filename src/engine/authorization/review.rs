@@ -2,8 +2,7 @@
 //!
 //! The other side is `staging/src/k8s.io/apiserver/plugin/pkg/authorizer/webhook/webhook.go` in Kubernetes v1.34.
 
-use super::values::Allowance;
-use super::{Decision, Effect, PolicySet};
+use super::{Decision, Effect, NoObjects, Objects, PolicySet};
 use crate::cel::{Interrupted, Limits};
 use crate::document::value::selector::Operator;
 use crate::document::value::{Arena, ArenaVec, Map, Value, json};
@@ -42,24 +41,32 @@ pub struct DecidedReview<'a> {
 pub enum Unanswered {
     #[error(transparent)]
     Malformed(#[from] MalformedReview),
-    /// A `valuesExpression` passed the caller's limits. The review can be tried again with wider ones.
+    /// A `valuesExpression` passed the caller's limits, or an object is not at hand. The review can be tried again.
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
 }
 
 impl PolicySet {
     /// Decides the SubjectAccessReview in `body`.
+    pub fn review_with<'a>(
+        &'a self,
+        arena: &'a Arena,
+        body: &'a [u8],
+        objects: &dyn Objects,
+        limits: Limits,
+    ) -> Result<DecidedReview<'a>, Unanswered> {
+        let (api_version, request) = read_review(arena, body)?;
+        Ok(DecidedReview { api_version, request, decision: self.decide_within(arena, &request, objects, limits)? })
+    }
+
+    /// With no objects to look up.
     pub fn review_within<'a>(
         &'a self,
         arena: &'a Arena,
         body: &'a [u8],
         limits: Limits,
     ) -> Result<DecidedReview<'a>, Unanswered> {
-        let (api_version, request) = read_review(arena, body)?;
-        let allowance = Allowance::new(limits);
-        let decision = self.decide_within(arena, &request, &allowance);
-        allowance.finish()?;
-        Ok(DecidedReview { api_version, request, decision })
+        self.review_with(arena, body, &NoObjects, limits)
     }
 
     #[cfg(any(test, feature = "unstable"))]

@@ -8,9 +8,6 @@ use std::ops::Deref;
 use crate::document::diagnostic::Location;
 use crate::kubernetes::rbac::{self, AccessTarget, Attributes, ResourceAttributes, has_or_wildcard};
 
-/// The verbs whose selectors the API server both enforces and passes to an authorizer.
-pub const SELECTOR_VERBS: [&str; 3] = ["list", "watch", "deletecollection"];
-
 /// A ClusterRole's rule, which it dereferences to, in some namespaces.
 #[derive(Clone, Debug)]
 pub struct NamespacedRule {

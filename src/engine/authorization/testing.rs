@@ -6,12 +6,13 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::{Value as Json, json};
 
-use super::PolicySet;
+use super::{ObjectQuery, Objects, PolicySet};
 use crate::cel::{Program, Type};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input;
-use crate::document::value::Arena;
 use crate::document::value::selector::{self, Operator};
+use crate::document::value::{Arena, Value};
+use crate::engine::cluster_state::{Lookup, LookupError};
 use crate::kubernetes::rbac::Requirement;
 
 pub fn try_load(text: &str) -> (PolicySet, Vec<Diagnostic>) {
@@ -84,12 +85,18 @@ fn any_subjects(count: Range<usize>) -> impl Strategy<Value = Vec<Json>> {
     prop::collection::vec(subject, count)
 }
 
-fn any_rule(is_grant: bool) -> impl Strategy<Value = Json> {
-    let verbs: &[_] = if is_grant { &["list", "watch", "deletecollection"] } else { &["list", "watch", "get", "*"] };
-    let resources: &[_] =
-        if is_grant { &["pods", "jobs", "*"] } else { &["pods", "jobs", "*", "pods/log", "*/status"] };
-    (some(verbs, 1..3), some(&["", "batch", "*"], 1..3), some(resources, 1..3), some(&["one", "two", "*"], 0..2)).prop_map(
-        |(verbs, groups, resources, namespaces)| {
+fn any_rule(is_grant: bool, by_name: bool) -> impl Strategy<Value = Json> {
+    let choices: &'static [(&[_], &[_])] = match (is_grant, by_name) {
+        (true, false) => &[(&["list", "watch", "deletecollection"], &["pods", "jobs", "*"])],
+        (true, true) => &[
+            (&["list", "watch", "get", "patch"], &["pods", "jobs", "*", "pods/log", "*/status"]),
+            (&["get", "create"], &["pods/exec", "*/exec"]),
+        ],
+        (false, _) => &[(&["list", "watch", "get", "*"], &["pods", "jobs", "*", "pods/log", "*/status"])],
+    };
+    let named = select(choices).prop_flat_map(|(verbs, resources)| (some(verbs, 1..3), some(resources, 1..3)));
+    (named, some(&["", "batch", "*"], 1..3), some(&["one", "two", "*"], 0..2)).prop_map(
+        |((verbs, resources), groups, namespaces)| {
             json!({"verbs": verbs, "apiGroups": groups, "resources": resources, "namespaces": namespaces})
         },
     )
@@ -97,17 +104,17 @@ fn any_rule(is_grant: bool) -> impl Strategy<Value = Json> {
 
 /// The kind and the spec of a SelectorPolicy that wants `x=a`, or of an AnonymousPolicy.
 fn any_policy() -> impl Strategy<Value = (&'static str, Json)> {
-    let selector_policy = any::<bool>().prop_flat_map(|is_grant| {
-        let rules = prop::collection::vec(any_rule(is_grant), 1..3);
+    let selector_policy = any::<(bool, bool)>().prop_flat_map(|(is_grant, by_name)| {
+        let rules = prop::collection::vec(any_rule(is_grant, by_name), 1..3);
         (any_subjects(1..3), any_subjects(0..2), rules).prop_map(move |(subjects, excluded, rules)| {
-            json!({"mode": if is_grant { "Grant" } else { "Restrict" }, "subjects": subjects, "excludeSubjects": excluded,
-                   "rules": rules, "labelSelector": [{"key": "x", "values": ["a"]}]})
+            json!({"mode": if is_grant { "Grant" } else { "Restrict" }, "byName": by_name, "subjects": subjects,
+                   "excludeSubjects": excluded, "rules": rules, "labelSelector": [{"key": "x", "values": ["a"]}]})
         })
     });
     let urls = some(&["/healthz", "/readyz", "/readyz/etcd", "/readyz/*", "/ready*", "/version", "*"], 1..4);
     let paths = (some(&["get", "post", "*"], 1..3), urls)
         .prop_map(|(verbs, urls)| json!({"verbs": verbs, "nonResourceURLs": urls}));
-    let allow_list = prop::collection::vec(prop_oneof![3 => paths, 1 => any_rule(false)], 0..3);
+    let allow_list = prop::collection::vec(prop_oneof![3 => paths, 1 => any_rule(false, false)], 0..3);
     prop_oneof![
         4 => selector_policy.prop_map(|spec| ("SelectorPolicy", spec)),
         1 => allow_list.prop_map(|rules| ("AnonymousPolicy", json!({"rules": rules}))),
@@ -124,22 +131,41 @@ pub fn any_policies(count: Range<usize>) -> impl Strategy<Value = Vec<String>> {
         .prop_map(move |policies| policies.into_iter().enumerate().map(document).collect())
 }
 
+/// The same policy, as a shadow.
+pub fn in_shadow(policy: &str) -> String {
+    policy.replace(r#""spec":{"#, r#""spec":{"enforcement":"Shadow","#)
+}
+
+/// A cluster in which the objects called `a` and `b` have that value under the label `x`, and `broken` cannot be read.
+pub struct Labelled;
+
+impl Objects for Labelled {
+    fn get<'a>(&'a self, arena: &'a Arena, query: &ObjectQuery<'_>) -> Lookup<Option<Value<'a>>> {
+        let labelled = |value| Value::EMPTY_MAP.with(arena, &["metadata", "labels", "x"], Value::string(arena, value));
+        match query.name {
+            "broken" => Err(LookupError::Failed("it is broken".to_owned())),
+            name => Ok(matches!(name, "a" | "b").then(|| labelled(name))),
+        }
+    }
+}
+
 /// The body of a review.
 pub fn any_review() -> impl Strategy<Value = Vec<u8>> {
     let resource = (
-        select(&["list", "list", "watch", "get", "create", "*", ""]),
+        select(&["list", "list", "watch", "get", "get", "patch", "create", "*", "", "impersonate-on:user-info:list"]),
         select(&["", "", "batch", "*"]),
         select(&["pods", "pods", "jobs", "secrets", "*"]),
-        select(&["", "", "", "log", "status", "*"]),
+        select(&["", "", "", "log", "status", "exec", "*"]),
         select(&["", "one", "two", "three", "*"]),
         select(&["a", "b"]),
+        select(&["", "a", "a", "b", "absent", "broken"]),
     )
-        .prop_map(|(verb, group, resource, subresource, namespace, value)| {
+        .prop_map(|(verb, group, resource, subresource, namespace, value, name)| {
             let selector = json!({"requirements": [{"key": "x", "operator": "In", "values": [value]}]});
             (
                 "resourceAttributes",
                 json!({"verb": verb, "group": group, "resource": resource, "subresource": subresource,
-                                          "namespace": namespace, "labelSelector": selector}),
+                                          "namespace": namespace, "name": name, "labelSelector": selector}),
             )
         });
     let path = (select(&["get", "get", "post"]), select(&PATHS))

@@ -129,6 +129,25 @@ fn a_restrict_overlaps_whatever_could_touch_it() {
 }
 
 #[test]
+fn constrained_impersonation_carries_the_selector_of_its_verb() {
+    let set = load(&policy("p", "Restrict", &LIST_PODS.replace("list", "'*'"), "key: team, values: [a]"));
+    for (verb, team, effect) in [
+        ("impersonate-on:user-info:list", "a", Effect::NoOpinion),
+        ("impersonate-on:serviceaccount:watch", "a", Effect::NoOpinion),
+        ("impersonate-on:arbitrary-node:deletecollection", "a", Effect::NoOpinion),
+        ("impersonate-on:associated-node:list", "a", Effect::NoOpinion),
+        ("impersonate-on:user-info:list", "b", Effect::Deny),
+        ("impersonate-on:user-info:get", "a", Effect::Deny),
+        ("impersonate-on:unheard-of:list", "a", Effect::Deny),
+        ("impersonate:list", "a", Effect::Deny),
+    ] {
+        let mut request = labelled("team", &[team]);
+        request["verb"] = verb.into();
+        assert_eq!(decide(&set, dev(request)).0, effect, "{verb} {team}");
+    }
+}
+
+#[test]
 fn a_grant_covers_only_what_is_wholly_inside_it() {
     let set = load(&policy("p", "Grant", &format!("{LIST_PODS}, namespaces: ['*']"), "key: team, values: [a]"));
     let effect = |mut changes: Json| {

@@ -97,17 +97,25 @@ impl Values {
 /// The caller's bounds on all the expressions of one decision, beside CEL's cost limit on each.
 pub struct Allowance {
     limits: Limits,
-    passed: Cell<Option<Interrupted>>,
+    interruption: Cell<Option<Interrupted>>,
 }
 
 impl Allowance {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, passed: Cell::new(None) }
+        Self { limits, interruption: Cell::new(None) }
     }
 
-    /// An error if an expression was cut short, so that the decision may be stricter than it should.
-    pub fn finish(self) -> Result<(), Interrupted> {
-        self.passed.get().map_or(Ok(()), Err)
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    pub fn interrupt(&self, why: Interrupted) {
+        self.interruption.set(Some(why));
+    }
+
+    /// Present if something was cut short, so that the decision may be stricter than it should.
+    pub fn interruption(&self) -> Option<Interrupted> {
+        self.interruption.get()
     }
 
     fn evaluate<'a>(&self, arena: &'a Arena, program: &'a Program, request: Value<'a>) -> Result<Val<'a>, &'a str> {
@@ -116,7 +124,7 @@ impl Allowance {
         self.limits.check(arena).map_err(Failure::from).and_then(run).map_err(|failure| match failure {
             Failure::Runtime { cause, .. } => &*arena.alloc_str(&cause),
             Failure::Interrupted(why) => {
-                self.passed.set(Some(why));
+                self.interrupt(why);
                 "valuesExpression was interrupted"
             }
             other => arena.alloc_str(&other.to_string()),

@@ -1,7 +1,7 @@
 //! Allow-lists that refuse health checks.
 
 use crate::document::diagnostic::{Diagnostic, Severity};
-use crate::engine::authorization::HEALTH_PATHS;
+use crate::engine::authorization::{Enforcement, HEALTH_PATHS};
 use crate::kubernetes::rbac::{AccessTarget, Attributes, User};
 use crate::lint::{Rule, Subject};
 
@@ -30,7 +30,11 @@ spec:
 };
 
 fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
-    let lists = subject.bundle.authorization.allow_lists();
+    // A shadow list does not make up for an enforced one.
+    let lists = match subject.bundle.authorization.allow_lists_with(Enforcement::Enforce) {
+        [] => subject.bundle.authorization.allow_lists(),
+        enforced => enforced,
+    };
     let is_closed = |path: &&str| {
         let probe = Attributes { user: User::default(), verb: "get", target: AccessTarget::Path(path) };
         !lists.iter().any(|list| list.covers(&probe))

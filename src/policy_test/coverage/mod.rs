@@ -117,11 +117,13 @@ impl Coverage {
         policies: &authorization::PolicySet,
         decision: &authorization::Decision<'_>,
     ) {
-        let Some(name) = decision.policy else { return };
-        let selector = policies.selector_policies().iter().find(|policy| policy.name.as_str() == name);
-        let selector = selector.filter(|_| decision.effect != Effect::NoOpinion).map(|policy| &policy.name.location);
-        let list = || policies.allow_lists().iter().find(|list| list.label() == name).map(|list| &list.location);
-        selector.or_else(list).into_iter().for_each(|location| self.hit(location, Point::Applied));
+        let shadow = decision.shadow.iter().filter_map(|shadowed| Some((shadowed.policy, shadowed.effect?)));
+        for (name, effect) in decision.policy.map(|name| (name, decision.effect)).into_iter().chain(shadow) {
+            let selector = policies.selector_policies().iter().find(|policy| policy.name.as_str() == name);
+            let selector = selector.filter(|_| effect != Effect::NoOpinion).map(|policy| &policy.name.location);
+            let list = || policies.allow_lists().iter().find(|list| list.label() == name).map(|list| &list.location);
+            selector.or_else(list).into_iter().for_each(|location| self.hit(location, Point::Applied));
+        }
     }
 
     fn hit(&mut self, name: &Location, point: Point) {

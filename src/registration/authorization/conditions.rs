@@ -13,6 +13,11 @@ pub fn all(routing: &Routing, own_user: &str) -> [String; 2] {
     [format!("request.user != {}", literal(own_user)), governed(routing)]
 }
 
+/// The expressions for the webhook that fails open. It skips what the other has asked about already.
+pub fn for_shadow(shadow: &Routing, enforced: Option<&Routing>, own_user: &str) -> Vec<String> {
+    all(shadow, own_user).into_iter().chain(enforced.map(|routing| format!("!({})", governed(routing)))).collect()
+}
+
 /// The conditions are joined by "and", so everything that is routed has to be in this one. It is ASCII.
 pub(super) fn governed(routing: &Routing) -> String {
     let routes = routing.routes.iter().map(|route| route_terms(route, routing.stem));

@@ -1,6 +1,7 @@
-//! The two files that put celadon in the API server's chain of authorizers.
+//! The files that put celadon in the API server's chain of authorizers.
 
 mod conditions;
+mod lookups;
 mod routing;
 mod warnings;
 
@@ -10,7 +11,12 @@ use std::time::Duration;
 
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::{Arena, Value};
-use crate::engine::authorization::PolicySet;
+use crate::engine::authorization::{Enforcement, PolicySet, SelectorPolicy};
+
+/// An answer about an object outlives a change of its labels by this long.
+const BY_NAME_CACHE_TTL: Duration = Duration::from_secs(1);
+/// The longest that a celadon which hangs may hold up a request that only shadow policies concern.
+const SHADOW_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// How the API server reaches celadon. Paths are as the API server sees them.
 pub struct Connection<'a> {
@@ -29,40 +35,67 @@ pub struct Connection<'a> {
 pub struct Registration<'a> {
     pub configuration: Value<'a>,
     pub kubeconfig: Value<'a>,
+    /// What to apply to the cluster, if a policy looks objects up.
+    pub lookups: Vec<Value<'a>>,
     pub warnings: Vec<Diagnostic>,
 }
 
+/// How long the API server should remember an answer, unless told otherwise.
+pub fn default_cache_ttl(policies: &PolicySet) -> Duration {
+    if enforced_by_name(policies).is_some() { BY_NAME_CACHE_TTL } else { Duration::from_secs(10) }
+}
+
+fn enforced_by_name(policies: &PolicySet) -> Option<&SelectorPolicy> {
+    policies.by_name().find(|policy| policy.enforcement == Enforcement::Enforce)
+}
+
 pub fn generate<'a>(arena: &'a Arena, policies: &PolicySet, connection: &Connection<'a>) -> Registration<'a> {
-    let routing = Routing::of(policies);
+    let (routing, own_user) = (Routing::of(policies), connection.own_user);
+    let enforced = Some(&routing).filter(|_| policies.has_enforced_policies());
+    let fails_closed =
+        enforced.map(|routing| webhook(arena, Enforcement::Enforce, &conditions::all(routing, own_user), connection));
+    let fails_open = policies.has_shadow_policies().then(|| {
+        let conditions = conditions::for_shadow(&Routing::with(policies, Enforcement::Shadow), enforced, own_user);
+        webhook(arena, Enforcement::Shadow, &conditions, connection)
+    });
+    // First, because a Deny after an Allow does nothing. Without Node, the kubelets are locked out.
+    let built_in =
+        [("Node", "node"), ("RBAC", "rbac")].map(|(kind, name)| strings(arena, [("type", kind), ("name", name)]));
+    let authorizers = Value::list(arena, fails_closed.into_iter().chain(fails_open).chain(built_in));
+    let head = strings(arena, [("apiVersion", "apiserver.config.k8s.io/v1"), ("kind", "AuthorizationConfiguration")]);
+    let mut warnings = warnings::all(policies, &routing, own_user);
+    warnings.extend(warnings::long_cache(policies, connection.cache_ttl));
     Registration {
-        configuration: configuration(arena, &routing, connection),
+        configuration: head.with(arena, &["authorizers"], authorizers),
         kubeconfig: kubeconfig(arena, connection),
-        warnings: warnings::all(policies, &routing, connection.own_user),
+        lookups: lookups::objects(arena, policies, own_user),
+        warnings,
     }
 }
 
-fn configuration<'a>(arena: &'a Arena, routing: &Routing, connection: &Connection<'a>) -> Value<'a> {
-    let conditions = conditions::all(routing, connection.own_user);
+fn webhook<'a>(
+    arena: &'a Arena,
+    enforcement: Enforcement,
+    conditions: &[String],
+    connection: &Connection<'a>,
+) -> Value<'a> {
+    let (name, failure_policy, timeout) = match enforcement {
+        Enforcement::Enforce => ("celadon", "Deny", connection.timeout),
+        Enforcement::Shadow => ("celadon-shadow", "NoOpinion", connection.timeout.min(SHADOW_TIMEOUT)),
+    };
     let conditions = conditions.iter().map(|text| Value::map(arena, [("expression", Value::string(arena, text))]));
     let file = strings(arena, [("type", "KubeConfigFile"), ("kubeConfigFile", connection.kubeconfig)]);
     let settings = [
-        ("timeout", spelled(arena, connection.timeout)),
+        ("timeout", spelled(arena, timeout)),
         ("authorizedTTL", spelled(arena, connection.cache_ttl)),
         ("unauthorizedTTL", spelled(arena, connection.cache_ttl)),
         ("subjectAccessReviewVersion", "v1"),
         ("matchConditionSubjectAccessReviewVersion", "v1"),
-        ("failurePolicy", "Deny"),
+        ("failurePolicy", failure_policy),
     ];
     let webhook = strings(arena, settings).with(arena, &["connectionInfo"], file);
     let webhook = webhook.with(arena, &["matchConditions"], Value::list(arena, conditions));
-    // First, because a Deny after an Allow does nothing. Without Node, the kubelets are locked out.
-    let authorizers = [
-        strings(arena, [("type", "Webhook"), ("name", "celadon")]).with(arena, &["webhook"], webhook),
-        strings(arena, [("type", "Node"), ("name", "node")]),
-        strings(arena, [("type", "RBAC"), ("name", "rbac")]),
-    ];
-    let head = strings(arena, [("apiVersion", "apiserver.config.k8s.io/v1"), ("kind", "AuthorizationConfiguration")]);
-    head.with(arena, &["authorizers"], Value::list(arena, authorizers))
+    strings(arena, [("type", "Webhook"), ("name", name)]).with(arena, &["webhook"], webhook)
 }
 
 fn kubeconfig<'a>(arena: &'a Arena, connection: &Connection<'a>) -> Value<'a> {

@@ -9,13 +9,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::conditions;
-use crate::engine::authorization::{HEALTH_PATHS, Mode, NamespacedRule, PolicySet, Subject, SubjectKind};
+use crate::engine::authorization::{Enforcement, HEALTH_PATHS, Mode, NamespacedRule, PolicySet, Subject, SubjectKind};
 use crate::kubernetes::rbac::{AccessTarget, Attributes, User, has_or_wildcard};
 
 /// The API server may try every route on every request, so there are few.
 const MAX_ROUTES: usize = 16;
-/// The API server's limit on one expression, in characters.
-const MAX_EXPRESSION: usize = 100_000;
+/// The API server's limit on one expression, in characters, less the room to negate it.
+const MAX_EXPRESSION: usize = 100_000 - "!()".len();
 
 pub struct Routing {
     /// Present if there is an allow-list. Every anonymous request but these is then routed.
@@ -47,9 +47,14 @@ pub(super) type Subjects = BTreeSet<(SubjectKind, String)>;
 pub(super) struct Scope(pub [Option<BTreeSet<String>>; 4]);
 
 impl Routing {
+    /// For the enforced policies.
     pub fn of(policies: &PolicySet) -> Self {
-        let mut routing =
-            Self { probes: Probes::of(policies), routes: merge_alike(exact_routes(policies)), stem: None };
+        Self::with(policies, Enforcement::Enforce)
+    }
+
+    pub(super) fn with(policies: &PolicySet, enforcement: Enforcement) -> Self {
+        let routes = merge_alike(exact_routes(policies, enforcement));
+        let mut routing = Self { probes: Probes::of(policies, enforcement), routes, stem: None };
         if !routing.fits() {
             routing.routes = merge_alike(routing.routes.into_iter().map(Route::in_any_namespace));
         }
@@ -70,13 +75,13 @@ impl Routing {
         routing
     }
 
-    /// Whether an API server with this routing sends celadon all that `policies` govern. If not, it needs
+    /// Whether an API server with this routing sends celadon all that `policies` enforce. If not, it needs
     /// new matchConditions, and until then silently skips part of them.
     pub fn reaches(&self, policies: &PolicySet) -> bool {
-        let reaches_anonymous = Probes::of(policies)
+        let reaches_anonymous = Probes::of(policies, Enforcement::Enforce)
             .is_none_or(|allowed| self.probes.as_ref().is_some_and(|skipped| skipped.is_within(&allowed)));
         reaches_anonymous
-            && exact_routes(policies).all(|needed| {
+            && exact_routes(policies, Enforcement::Enforce).all(|needed| {
                 let wide_enough =
                     |route: &&Route| route.scope.includes(&needed.scope) && route.excluded.is_subset(&needed.excluded);
                 let routes: Vec<_> = self.routes.iter().filter(wide_enough).collect();
@@ -102,15 +107,17 @@ fn shortened((kind, name): (SubjectKind, String), stem: Option<usize>) -> (Subje
     (kind, name.chars().take(stem.unwrap_or(usize::MAX)).collect())
 }
 
-fn exact_routes(policies: &PolicySet) -> impl Iterator<Item = Route> {
+fn exact_routes(policies: &PolicySet, enforcement: Enforcement) -> impl Iterator<Item = Route> {
     let names = |subjects: &[Subject]| subjects.iter().map(|subject| (subject.kind, subject.name.clone())).collect();
-    policies.selector_policies().iter().flat_map(move |policy| {
-        policy.rules.iter().map(move |rule| Route {
-            subjects: names(&policy.subjects),
-            excluded: names(&policy.exclude_subjects),
-            scope: Scope::of(rule, policy.mode),
-        })
-    })
+    policies.selector_policies().iter().filter(move |policy| policy.enforcement == enforcement).flat_map(
+        move |policy| {
+            policy.rules.iter().map(move |rule| Route {
+                subjects: names(&policy.subjects),
+                excluded: names(&policy.exclude_subjects),
+                scope: Scope::of(rule, policy.mode),
+            })
+        },
+    )
 }
 
 /// Joins routes that differ only in their subjects, which loses nothing.
@@ -167,8 +174,8 @@ impl Scope {
 }
 
 impl Probes {
-    fn of(policies: &PolicySet) -> Option<Self> {
-        let lists = Some(policies.allow_lists()).filter(|lists| !lists.is_empty())?;
+    fn of(policies: &PolicySet, enforcement: Enforcement) -> Option<Self> {
+        let lists = Some(policies.allow_lists_with(enforcement)).filter(|lists| !lists.is_empty())?;
         let rules = lists.iter().flat_map(|list| &list.rules).filter(|rule| has_or_wildcard(&rule.verbs, "get"));
         let folders = HEALTH_PATHS.map(|path| format!("{path}/"));
         let is_below_health = |path: &str| folders.iter().any(|folder| path.starts_with(folder));

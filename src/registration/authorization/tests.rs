@@ -7,19 +7,23 @@ use super::{Routing, conditions, warnings};
 use crate::cel::{Evaluation, Inputs, Limits, POLICY_BUDGET, Program};
 use crate::document::value::Arena;
 use crate::document::value::testing::seeded;
-use crate::engine::authorization::testing::{any_policies, any_review, condition, document, load};
-use crate::engine::authorization::{Effect, PolicySet};
+use crate::engine::authorization::testing::{Labelled, any_policies, any_review, condition, document, in_shadow, load};
+use crate::engine::authorization::{Effect, Enforcement, PolicySet};
 use crate::kubernetes::rbac::{AccessTarget, Attributes, ResourceAttributes, User};
 
 const OWN_USER: &str = "system:serviceaccount:celadon:celadon";
 const POLICIES: &str = include_str!("../../../testdata/authorization/policies.yaml");
 
 /// The API server's side: the compiled conditions.
-struct Router([Program; 2]);
+struct Router(Vec<Program>);
 
 impl Router {
     fn new(routing: &Routing) -> Self {
-        Self(conditions::all(routing, OWN_USER).map(|source| condition(&source)))
+        Self::of(&conditions::all(routing, OWN_USER))
+    }
+
+    fn of(conditions: &[String]) -> Self {
+        Self(conditions.iter().map(|source| condition(source)).collect())
     }
 
     /// An error would refuse the request, whoever made it, so it fails the test.
@@ -43,7 +47,7 @@ impl Router {
 
 /// Whether the answer differs from what skipping celadon would give.
 fn has_something_to_say(policies: &PolicySet, arena: &Arena, request: &Attributes<'_>) -> bool {
-    let decision = policies.decide(arena, request);
+    let decision = policies.decide_with(arena, request, &Labelled);
     decision.effect != Effect::NoOpinion || !decision.reason.is_empty()
 }
 
@@ -73,6 +77,25 @@ proptest! {
         for body in &reviews {
             let request = policies.review(&arena, body).unwrap().request;
             prop_assert!(router.routes(request) || !has_something_to_say(&policies, &arena, &request), "{request:?}");
+        }
+    }
+
+    #[test]
+    fn shadow_policies_are_asked_once_and_never_widen_what_fails_closed(
+        policies in any_policies(2..6),
+        reviews in prop::collection::vec(any_review(), 100),
+    ) {
+        let (enforced, shadow) = policies.split_at(policies.len() / 2);
+        let all = load(&(enforced.concat() + &in_shadow(&shadow.concat())));
+        let (routing, arena) = (Routing::of(&all), Arena::new());
+        prop_assert_eq!(conditions::governed(&routing), conditions::governed(&Routing::of(&load(&enforced.concat()))));
+        let shadow = conditions::for_shadow(&Routing::with(&all, Enforcement::Shadow), Some(&routing), OWN_USER);
+        let routers = [Router::new(&routing), Router::of(&shadow)];
+        for body in &reviews {
+            let request = all.review(&arena, body).unwrap().request;
+            let calls = routers.iter().filter(|router| router.routes(request)).count();
+            let is_recorded = !all.decide_with(&arena, &request, &Labelled).shadow.is_empty();
+            prop_assert!(calls == 1 || (calls == 0 && !is_recorded), "{request:?}");
         }
     }
 

@@ -1,18 +1,23 @@
 //! What an administrator should know before the API server depends on celadon.
 
+use std::time::Duration;
+
 use super::routing::Routing;
+use super::{BY_NAME_CACHE_TTL, enforced_by_name};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::Arena;
-use crate::engine::authorization::{AllowList, HEALTH_PATHS, PolicySet, SelectorPolicy, Subject, SubjectKind};
+use crate::engine::authorization::{
+    AllowList, Enforcement, HEALTH_PATHS, PolicySet, SelectorPolicy, Subject, SubjectKind,
+};
 use crate::kubernetes::rbac::User;
 
 pub fn all(policies: &PolicySet, routing: &Routing, own_user: &str) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    for policy in policies.selector_policies() {
+    for policy in policies.selector_policies().iter().filter(|policy| policy.enforcement == Enforcement::Enforce) {
         warnings.extend(policy.subjects.iter().flat_map(|subject| about_subject(policy, subject, own_user)));
     }
     warnings.extend(closed_health_paths(policies, routing));
-    warnings.extend(policies.allow_lists().iter().flat_map(ambiguous_paths));
+    warnings.extend(policies.allow_lists_with(Enforcement::Enforce).iter().flat_map(ambiguous_paths));
     if let Some(stem) = routing.stem {
         let message =
             format!("there are too many subjects to list, so names are matched by their first {stem} characters");
@@ -21,6 +26,14 @@ pub fn all(policies: &PolicySet, routing: &Routing, own_user: &str) -> Vec<Diagn
         warnings.push(warning.with_help("name groups in place of their members"));
     }
     warnings
+}
+
+pub fn long_cache(policies: &PolicySet, cache_ttl: Duration) -> Option<Diagnostic> {
+    let policy = enforced_by_name(policies).filter(|_| cache_ttl > BY_NAME_CACHE_TTL)?;
+    let message =
+        format!("an object stays reachable for {cache_ttl:?} after it stops meeting {:?}", policy.name.as_str());
+    let warning = Diagnostic::warning(message).at(policy.name.location.clone());
+    Some(warning.with_note("the API server remembers each answer for that long").with_help("leave out --cache-ttl"))
 }
 
 fn about_subject(policy: &SelectorPolicy, subject: &Subject, own_user: &str) -> Vec<Diagnostic> {

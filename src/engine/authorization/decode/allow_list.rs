@@ -3,10 +3,10 @@
 //! For an AuthenticationConfiguration, it follows
 //! `staging/src/k8s.io/apiserver/pkg/apis/apiserver/validation/validation.go` in Kubernetes v1.34.
 
-use super::{forbid, rule};
+use super::{forbid, read_enforcement, rule};
 use crate::document::yaml::{Field, Text};
-use crate::engine::authorization::AllowList;
 use crate::engine::authorization::endpoint::AnonymousPath;
+use crate::engine::authorization::{AllowList, Enforcement};
 
 const AUTHENTICATION_VERSIONS: [(&str, ()); 3] = [
     ("apiserver.config.k8s.io/v1", ()),
@@ -15,8 +15,10 @@ const AUTHENTICATION_VERSIONS: [(&str, ()); 3] = [
 ];
 
 pub fn read_policy(name: Option<Text>, spec: &Field<'_>) -> Option<AllowList> {
-    let rules = spec.fields(&["rules"]).get("rules").items().iter().map(rule::for_allow_list).collect();
-    Some(AllowList { location: name.as_ref()?.location.clone(), name, rules, endpoints: Vec::new() })
+    let fields = spec.fields(&["enforcement", "rules"]);
+    let enforcement = read_enforcement(&fields.get("enforcement"));
+    let rules = fields.get("rules").items().iter().map(rule::for_allow_list).collect();
+    Some(AllowList { location: name.as_ref()?.location.clone(), name, enforcement, rules, endpoints: Vec::new() })
 }
 
 /// None if the configuration puts no limit on anonymous requests. The rest of it is the API server's business.
@@ -35,5 +37,6 @@ pub fn read_authentication(document: &Field<'_>) -> Option<AllowList> {
         (false, false) => forbid(&conditions, "enabled should be set to true when conditions are defined"),
         _ => {}
     }
-    Some(AllowList { name: None, location: anonymous.location(), rules: Vec::new(), endpoints })
+    let (location, enforcement) = (anonymous.location(), Enforcement::Enforce);
+    Some(AllowList { name: None, location, enforcement, rules: Vec::new(), endpoints })
 }

@@ -6,7 +6,7 @@ mod selector_policy;
 
 use std::collections::BTreeMap;
 
-use super::{AllowList, PolicySet, SelectorPolicy};
+use super::{AllowList, Enforcement, PolicySet, SelectorPolicy};
 use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::input::Object;
 use crate::document::yaml::{Decoder, Field, Text};
@@ -115,6 +115,10 @@ impl Names {
         }
         Some(name)
     }
+}
+
+fn read_enforcement(field: &Field<'_>) -> Enforcement {
+    field.choice(&[("Enforce", Enforcement::Enforce), ("Shadow", Enforcement::Shadow)]).unwrap_or(Enforcement::Enforce)
 }
 
 fn invalid(field: &Field<'_>, value: &str, why: &str) {

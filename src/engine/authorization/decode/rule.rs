@@ -3,16 +3,31 @@
 use super::{checked_strings, forbid};
 use crate::document::value::names::is_dns_label;
 use crate::document::yaml::{Field, Fields};
-use crate::engine::authorization::{Mode, NamespacedRule, SELECTOR_VERBS};
+use crate::engine::authorization::{ACTIONS, Mode, NamespacedRule, OBJECT_VERBS, SELECTOR_VERBS};
 use crate::kubernetes::rbac;
 
 const FIELDS: [&str; 6] = ["verbs", "apiGroups", "resources", "namespaces", "resourceNames", "nonResourceURLs"];
 
-pub fn for_selector_policy(field: &Field<'_>, mode: Option<Mode>) -> NamespacedRule {
+/// What a rule may name.
+#[derive(Clone, Copy)]
+enum Reach {
+    Anything,
+    /// A Grant: only what a selector narrows.
+    Collections,
+    /// A Grant with `byName`: also what acts on a stored object.
+    StoredObjects,
+}
+
+pub fn for_selector_policy(field: &Field<'_>, mode: Option<Mode>, by_name: bool) -> NamespacedRule {
     let fields = field.fields(&FIELDS);
     forbid(&fields.get("resourceNames"), "only an AnonymousPolicy takes names; use a fieldSelector on metadata.name");
     forbid(&fields.get("nonResourceURLs"), "a selector cannot narrow a path");
-    resource_rule(field, &fields, mode == Some(Mode::Grant))
+    let reach = match mode {
+        Some(Mode::Grant) if by_name => Reach::StoredObjects,
+        Some(Mode::Grant) => Reach::Collections,
+        _ => Reach::Anything,
+    };
+    resource_rule(field, &fields, reach)
 }
 
 pub fn for_allow_list(field: &Field<'_>) -> NamespacedRule {
@@ -21,7 +36,7 @@ pub fn for_allow_list(field: &Field<'_>) -> NamespacedRule {
         (!url.starts_with('/') && url != "*").then_some("must start with `/`")
     });
     if non_resource_urls.is_empty() {
-        return resource_rule(field, &fields, false);
+        return resource_rule(field, &fields, Reach::Anything);
     }
     for key in ["apiGroups", "resources", "namespaces", "resourceNames"] {
         let other = fields.get(key);
@@ -29,19 +44,18 @@ pub fn for_allow_list(field: &Field<'_>) -> NamespacedRule {
             forbid(&other, "a rule cannot apply to both resources and nonResourceURLs");
         }
     }
-    let rbac = rbac::PolicyRule { verbs: verbs(&fields, false), non_resource_urls, ..rbac::PolicyRule::default() };
+    let verbs = checked_strings(&fields.get("verbs").required(), empty);
+    let rbac = rbac::PolicyRule { verbs, non_resource_urls, ..rbac::PolicyRule::default() };
     NamespacedRule { rbac, namespaces: Vec::new(), location: field.location() }
 }
 
-fn resource_rule(field: &Field<'_>, fields: &Fields<'_>, is_grant: bool) -> NamespacedRule {
+fn resource_rule(field: &Field<'_>, fields: &Fields<'_>, reach: Reach) -> NamespacedRule {
+    let resources =
+        checked_strings(&fields.get("resources").required(), |resource| resource_objection(resource, reach));
     let rbac = rbac::PolicyRule {
-        verbs: verbs(fields, is_grant),
+        verbs: checked_strings(&fields.get("verbs").required(), |verb| verb_objection(verb, &resources, reach)),
         api_groups: fields.get("apiGroups").required().strings(),
-        resources: checked_strings(&fields.get("resources").required(), |resource| match resource.split_once('/') {
-            Some(_) if is_grant => Some("a Grant cannot name a subresource, since requests for one carry no selector"),
-            Some((resource, subresource)) => empty(resource).or(empty(subresource)),
-            None => empty(resource),
-        }),
+        resources,
         resource_names: checked_strings(&fields.get("resourceNames"), empty),
         non_resource_urls: Vec::new(),
     };
@@ -51,13 +65,33 @@ fn resource_rule(field: &Field<'_>, fields: &Fields<'_>, is_grant: bool) -> Name
     NamespacedRule { rbac, namespaces, location: field.location() }
 }
 
-fn verbs(fields: &Fields<'_>, is_grant: bool) -> Vec<String> {
-    checked_strings(&fields.get("verbs").required(), |verb| {
-        let is_too_wide = is_grant && !SELECTOR_VERBS.contains(&verb);
-        is_too_wide
-            .then_some("a Grant takes only list, watch and deletecollection, the verbs with a selector")
-            .or(empty(verb))
-    })
+fn resource_objection(pattern: &str, reach: Reach) -> Option<&'static str> {
+    match (pattern.split_once('/'), reach) {
+        (Some(_), Reach::Collections) => {
+            Some("a Grant cannot name a subresource without `byName: true`, since requests for one carry no selector")
+        }
+        (Some((_, "*")), Reach::StoredObjects) => Some("as in RBAC, a Grant must name each subresource"),
+        (Some((resource, subresource)), _) => empty(resource).or(empty(subresource)),
+        (None, _) => empty(pattern),
+    }
+}
+
+fn verb_objection(verb: &str, resources: &[String], reach: Reach) -> Option<&'static str> {
+    let is_action = |pattern: &String| pattern.split_once('/').is_some_and(|(_, action)| ACTIONS.contains(&action));
+    match reach {
+        Reach::Anything => empty(verb),
+        _ if SELECTOR_VERBS.contains(&verb) => None,
+        Reach::Collections => Some(
+            "a Grant takes only list, watch and deletecollection, the verbs with a selector; \
+            with `byName: true`, also get, update, patch and delete",
+        ),
+        Reach::StoredObjects if verb == "create" => (!resources.iter().all(is_action)).then_some(
+            "creating an object is never granted; a rule with create may name only the subresources exec, attach, \
+            portforward and eviction",
+        ),
+        Reach::StoredObjects => (!OBJECT_VERBS.contains(&verb))
+            .then_some("a Grant takes only get, list, watch, update, patch, delete, deletecollection and create"),
+    }
 }
 
 fn empty(text: &str) -> Option<&'static str> {

@@ -1,6 +1,6 @@
 //! Reading a SelectorPolicy.
 
-use super::{checked_strings, forbid, invalid, rule};
+use super::{checked_strings, forbid, invalid, read_enforcement, rule};
 use crate::document::value::names::{is_dns_label, is_dns_subdomain, is_label_value, is_qualified_name};
 use crate::document::value::selector::Operator;
 use crate::document::yaml::{Field, Fields, Text};
@@ -9,6 +9,8 @@ use crate::engine::authorization::values::Values;
 use crate::engine::authorization::{Mode, SelectorPolicy, Subject, SubjectKind};
 use crate::kubernetes::rbac::User;
 
+const FIELDS: [&str; 8] =
+    ["mode", "enforcement", "byName", "subjects", "excludeSubjects", "rules", "labelSelector", "fieldSelector"];
 const RBAC_GROUP: &str = "rbac.authorization.k8s.io";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,19 +20,31 @@ enum On {
 }
 
 pub fn read(name: Option<Text>, spec: &Field<'_>) -> Option<SelectorPolicy> {
-    let fields = spec.fields(&["mode", "subjects", "excludeSubjects", "rules", "labelSelector", "fieldSelector"]);
+    let fields = spec.fields(&FIELDS);
+    let enforcement = read_enforcement(&fields.get("enforcement"));
+    let by_name = fields.get("byName").bool().unwrap_or(false);
     let mode = fields.get("mode").required().choice(&[("Grant", Mode::Grant), ("Restrict", Mode::Restrict)]);
     let subjects = read_subjects(&fields.get("subjects").required(), mode == Some(Mode::Grant));
     let exclude_subjects = read_subjects(&fields.get("excludeSubjects"), false);
     let rules = fields.get("rules").required().items();
-    let rules = rules.iter().map(|rule| rule::for_selector_policy(rule, mode)).collect();
+    let rules = rules.iter().map(|rule| rule::for_selector_policy(rule, mode, by_name)).collect();
     let (labels, field_terms) = (fields.get("labelSelector").items(), fields.get("fieldSelector").items());
     if labels.is_empty() && field_terms.is_empty() {
         spec.error("Required value: a requirement in labelSelector or fieldSelector");
     }
     let label_selector = labels.iter().filter_map(|item| read_demand(item, On::Labels)).collect();
     let field_selector = field_terms.iter().filter_map(|item| read_demand(item, On::Fields)).collect();
-    Some(SelectorPolicy { name: name?, mode: mode?, subjects, exclude_subjects, rules, label_selector, field_selector })
+    Some(SelectorPolicy {
+        name: name?,
+        mode: mode?,
+        enforcement,
+        by_name,
+        subjects,
+        exclude_subjects,
+        rules,
+        label_selector,
+        field_selector,
+    })
 }
 
 fn read_subjects(list: &Field<'_>, are_granted: bool) -> Vec<Subject> {

@@ -31,6 +31,8 @@ fn each_mistake_in_a_selector_policy_is_refused_at_its_line() {
         ("name: team,", "", 3, "metadata.name: Required value"),
         ("  mode: Grant\n", "", 4, "spec.mode: Required value"),
         ("Grant", "grant", 5, "spec.mode: Unsupported value"),
+        ("Grant", "Grant\n  enforcement: shadow", 6, "spec.enforcement: Unsupported value"),
+        ("Grant", "Grant\n  byName: 'true'", 6, "spec.byName"),
         (
             "[{kind: Group, name: team-a, apiGroup: rbac.authorization.k8s.io}]",
             "[]",
@@ -76,6 +78,27 @@ fn each_mistake_in_a_selector_policy_is_refused_at_its_line() {
 }
 
 #[test]
+fn a_grant_by_name_may_name_all_but_creation() {
+    let grant = |resources, verbs| {
+        GRANT.replace("Grant", "Grant\n  byName: true").replace("[pods]", resources).replace("[list]", verbs)
+    };
+    assert_eq!(load(&grant("[pods, pods/log, '*/scale']", "[get, list, update, patch, delete]")).len(), 1);
+    assert_eq!(load(&grant("[pods/exec, pods/attach, pods/portforward, pods/eviction]", "[get, create]")).len(), 1);
+    for (resources, verbs, message) in [
+        ("[pods]", "[create]", "never granted"),
+        ("[pods/exec, pods]", "[create]", "never granted"),
+        ("['*']", "[create]", "never granted"),
+        ("[serviceaccounts/token]", "[create]", "never granted"),
+        ("[pods]", "['*']", "a Grant takes only"),
+        ("[roles]", "[escalate]", "a Grant takes only"),
+        ("['pods/*']", "[get]", "name each subresource"),
+    ] {
+        let found = error(&grant(resources, verbs));
+        assert!(found.contains(message), "{resources} {verbs}: {found}");
+    }
+}
+
+#[test]
 fn a_restrict_may_name_any_verb_subresource_or_subject() {
     let restrict = GRANT.replace("Grant", "Restrict").replace("[list]", "['*']").replace("[pods]", "['*/status']");
     assert_eq!(load(&restrict.replace("team-a", "'system:unauthenticated'")).len(), 1);
@@ -84,6 +107,7 @@ fn a_restrict_may_name_any_verb_subresource_or_subject() {
 #[test]
 fn each_mistake_in_an_allow_list_is_refused() {
     for (spec, message) in [
+        ("enforcement: Shaddow", "spec.enforcement: Unsupported value"),
         ("rule: []", r#"unknown field "spec.rule""#),
         ("rules: [{nonResourceURLs: [/livez]}]", "verbs: Required value"),
         ("rules: [{verbs: [get], apiGroups: ['']}]", "resources: Required value"),
