@@ -1,7 +1,8 @@
 //! Bounded load on a loopback server, from h2load, and what it cost that server.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use crate::control_plane::run;
 
@@ -52,6 +53,20 @@ impl Load<'_> {
         latencies.sort_by(f64::total_cmp);
         latencies
     }
+}
+
+/// Runs a program to its end, and gives the seconds that it took and its peak memory. Its status may be 0 or 1.
+pub fn timed(command: &mut Command) -> (f64, f64) {
+    let (start, mut child) =
+        (Instant::now(), command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("starting a program"));
+    let process = child.id();
+    let watcher = std::thread::spawn(move || {
+        let samples =
+            std::iter::from_fn(|| peak_mib(process)).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
+        samples.fold(0.0, f64::max)
+    });
+    assert!(matches!(child.wait().expect("waiting for a program").code(), Some(0 | 1)), "{command:?} failed");
+    (start.elapsed().as_secs_f64(), watcher.join().expect("watching its memory"))
 }
 
 /// User and system time, which Linux reports in hundredths of a second.

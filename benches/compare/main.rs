@@ -7,8 +7,10 @@
 #[path = "../../tests/control_plane/mod.rs"]
 mod control_plane;
 
+mod audit;
 mod authorize;
 mod chart;
+mod check;
 mod end_to_end;
 mod load;
 mod mutate;
@@ -19,11 +21,13 @@ mod workload;
 const ROUNDS: usize = 5;
 
 fn main() {
-    let sections: [(&str, fn()); 4] = [
+    let sections: [(&str, fn()); 6] = [
         ("mutate", mutate::run),
         ("authorize", authorize::run),
         ("end-to-end", end_to_end::run),
         ("offline", offline::run),
+        ("check", check::run),
+        ("audit", audit::run),
     ];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, run) in sections.into_iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name))

@@ -1,7 +1,7 @@
 //! `celadon apply` against `opa eval`, start-up included, and its memory on a long stream.
 
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::control_plane::{celadon, program, run as output_of};
 use crate::{best_of, load, workload};
@@ -48,13 +48,7 @@ pub fn run() {
     for count in [1_000, 10_000] {
         let file = folder.path().join("pods.yaml");
         std::fs::write(&file, format!("---\n{manifest}").repeat(count)).expect("writing a scratch file");
-        let (start, mut peak) = (Instant::now(), 0.0);
-        let mut child = apply(&file).stdout(Stdio::null()).spawn().expect("starting celadon");
-        while let Some(so_far) = load::peak_mib(child.id()) {
-            peak = so_far;
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        assert!(child.wait().expect("waiting for celadon").success());
-        println!("| {count} | {:.2} | {peak:.0} |", start.elapsed().as_secs_f64());
+        let (seconds, peak) = load::timed(&mut apply(&file));
+        println!("| {count} | {seconds:.2} | {peak:.0} |");
     }
 }

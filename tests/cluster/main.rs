@@ -5,6 +5,7 @@
 mod control_plane;
 
 mod authorization;
+mod check;
 mod differential;
 mod harness;
 mod kubectl;

@@ -169,6 +169,17 @@ impl ControlPlane {
         command
     }
 
+    /// Starts the controllers of workloads and service accounts, each under its real name. No Pod is ever scheduled.
+    pub fn controller_manager(&self) -> Process {
+        let controllers =
+            "deployment,replicaset,replicationcontroller,statefulset,daemonset,job,cronjob,serviceaccount";
+        let mut command = program("kube-controller-manager");
+        command.args(["--secure-port=0", "--leader-elect=false", "--use-service-account-credentials"]);
+        Process::spawn(
+            command.arg(format!("--controllers={controllers}")).arg("--kubeconfig").arg(self.kubeconfig("admin")),
+        )
+    }
+
     /// The API server's process, for its id or its log.
     pub fn api_server(&self) -> &Process {
         self.api_server.as_ref().expect("the API server is stopped")
