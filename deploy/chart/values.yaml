@@ -61,6 +61,19 @@ resources:
   requests: {cpu: 50m, memory: 64Mi}
   limits: {memory: 512Mi}
 
+audit:
+  # A CronJob that checks the cluster's objects against the policies, and keeps the failures as OpenReports.
+  # The CRDs of openreports.io must be installed.
+  enabled: false
+  schedule: "17 * * * *"
+  # What it may list, beside rbac.params, workloads, Pods, claims, Services, Ingresses and ConfigMaps.
+  #   - {apiGroups: [example.com], resources: [widgets]}
+  rbac: []
+  extraArgs: []
+  resources:
+    requests: {cpu: 100m, memory: 64Mi}
+    limits: {memory: 512Mi}
+
 replicas: 2
 logLevel: info
 extraArgs: []
