@@ -16,7 +16,7 @@ use recorder::{Recorded, Recorder};
 use super::finding::{Finding, FindingResult};
 use super::tally::Tally;
 use crate::apiserver::controllers::{self, TemplatePath};
-use crate::apiserver::{self, Bundle, MissingClasses, Remark, Submission};
+use crate::apiserver::{self, Bundle, MissingClasses, Remark, Stage, Submission};
 use crate::document::value::{Arena, Value};
 use crate::engine::admission::Engine;
 use crate::engine::cluster_state::ClusterState;
@@ -51,6 +51,8 @@ struct Link<'a> {
     origin: Origin<'a>,
     is_made: bool,
     knows_requester: bool,
+    /// Whether an object that it comes from is invalid, so that its own faults would only be echoes.
+    is_tainted: bool,
 }
 
 impl<'s> Judge<'s> {
@@ -87,7 +89,7 @@ impl<'s> Judge<'s> {
         let is_stored = matches!(subject, Subject::Stored(_));
         let how = Submission { namespace: namespace.unwrap_or_default(), is_stored, ..self.submission(arena) };
         let knows_requester = self.settings.requester.is_some();
-        let link = Link { object, how, origin: Origin::root(object), is_made: false, knows_requester };
+        let link = Link { object, how, origin: Origin::root(object), is_made: false, knows_requester, is_tainted: false };
         self.admit(arena, &link, &mut case, tally);
         if case.reference.kind == "CustomResourceDefinition" && !is_stored {
             case.add(None, objections::to_definition(self.bundle.cluster.catalog(), object).into_iter().collect());
@@ -124,7 +126,7 @@ impl<'s> Judge<'s> {
             Ok(verdict) => verdict,
             Err(stop) => return case.add(via, vec![Finding::new(FindingResult::Error, stop.to_string())]),
         };
-        findings.extend(objections::findings(&self.bundle.admission, &verdict, &link.origin, link.is_made));
+        findings.extend(objections::findings(&self.bundle.admission, &verdict, &link.origin, link.is_made, link.is_tainted));
         case.add(via, findings);
         verdict.assumptions.iter().for_each(|text| tally.assume_of("the cluster has what the files lack", text));
         if submitted.schema_warning.is_some() {
@@ -135,7 +137,8 @@ impl<'s> Judge<'s> {
         }
         let is_maker = !matches!(case.subject, Subject::Stored(Stored { is_maker: false, .. }));
         if let Some(stored) = verdict.prepared.filter(|_| is_maker) {
-            self.admit_dependents(arena, link, stored, case, tally);
+            let is_tainted = link.is_tainted || verdict.invalid.iter().any(|cause| cause.stage == Stage::Validation);
+            self.admit_dependents(arena, &Link { is_tainted, origin: link.origin.clone(), ..*link }, stored, case, tally);
         }
     }
 
@@ -160,6 +163,7 @@ impl<'s> Judge<'s> {
                 origin: link.origin.inside(dependent.template),
                 is_made: true,
                 knows_requester: dependent.user.is_some() || link.knows_requester,
+                is_tainted: link.is_tainted,
             };
             self.admit(arena, &next, case, tally);
         }

@@ -8,9 +8,13 @@ use crate::document::value::Value;
 use crate::engine::policy::PolicySet;
 use crate::kubernetes::schema::Catalog;
 
-pub fn findings(policies: &PolicySet, verdict: &Verdict<'_>, origin: &Origin<'_>, is_made: bool) -> Vec<Finding> {
-    // A controller's own types have no unknown fields, so those were the template's.
-    let causes = verdict.invalid.iter().filter(|cause| !(is_made && cause.stage == Stage::Decoding));
+pub fn findings(policies: &PolicySet, verdict: &Verdict<'_>, origin: &Origin<'_>, is_made: bool, is_tainted: bool) -> Vec<Finding> {
+    // The unknown fields of what a controller makes were its template's.
+    let causes = verdict.invalid.iter().filter(|cause| match cause.stage {
+        Stage::Decoding => !is_made,
+        Stage::Validation => !is_tainted || cause.blame.is_some(),
+        Stage::MutatingPlugins | Stage::ValidatingPlugins => true,
+    });
     let warning = |text: &String| Finding { cause: hash(text), ..Finding::new(FindingResult::Warned, text) };
     causes.map(|cause| invalid(policies, cause, origin)).chain(verdict.warnings.iter().map(warning)).collect()
 }
