@@ -2,6 +2,7 @@
 
 mod decode;
 mod diff;
+mod everyday;
 mod json;
 mod line_ends;
 mod locate;

@@ -12,15 +12,23 @@ use super::line_ends::Unified;
 use super::note::{Origin, Pairs};
 use super::realign::Realigned;
 use super::scalar::{self, Plain};
-use super::{Node, NodeKind, Note, NoteKind, Pair, Parsed, ScalarStyle, syntax};
+use super::{Node, NodeKind, Note, NoteKind, Pair, Parsed, ScalarStyle, everyday, syntax};
 use crate::document::diagnostic::{BYTE_ORDER_MARK, Diagnostic, Source, Span};
 use crate::document::value::MAX_DEPTH;
 
 pub fn documents(source: &Arc<Source>) -> Result<Vec<Parsed>, Diagnostic> {
     let text = source.text();
-    let forbidden = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}');
     // This check has no branch, so it is vectorised, and many times quicker than the search that it guards.
     let is_plain_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'));
+    match is_plain_ascii.then(|| everyday::document(text)).flatten() {
+        Some(node) => Ok(vec![Parsed { node, notes: Vec::new() }]),
+        None => general(source, is_plain_ascii),
+    }
+}
+
+pub(super) fn general(source: &Arc<Source>, is_plain_ascii: bool) -> Result<Vec<Parsed>, Diagnostic> {
+    let text = source.text();
+    let forbidden = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}');
     if !is_plain_ascii && let Some((at, character)) = text.char_indices().find(|(_, c)| forbidden(*c)) {
         let message = format!("the control character U+{:04X} is not allowed", u32::from(character));
         return Err(syntax::error(source, at, &message));
