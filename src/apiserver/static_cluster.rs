@@ -3,6 +3,7 @@
 //! A namespace that is not listed exists and is bare, and `system:masters` may do anything.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
@@ -13,6 +14,7 @@ use crate::document::value::{Arena, Document, Value};
 use crate::engine::cluster_state::{ClusterState, Lookup, ParamQuery, ParamTraits};
 use crate::engine::policy::{ParamChoice, ParamKind, PolicySet, ResourceRule};
 use crate::kubernetes::rbac::{Attributes, Rbac, Verdict};
+use crate::kubernetes::schema::defaults::literal;
 use crate::kubernetes::schema::{self, Catalog, split_api_version};
 
 const DEFINITION: (&str, &str) = ("apiextensions.k8s.io/v1", "CustomResourceDefinition");
@@ -203,8 +205,13 @@ impl ClusterState for StaticCluster {
         if let Some(namespace) = self.namespaces.get(name) {
             return Ok(Some(namespace.value()));
         }
-        let bare = Value::map(arena, [("apiVersion", "v1".into()), ("kind", "Namespace".into())]);
-        Ok(stored(&self.catalog, arena, bare.with(arena, &["metadata", "name"], Value::string(arena, name)), "").ok())
+        static BARE: LazyLock<Document> = LazyLock::new(|| {
+            let (arena, catalog) = (Arena::new(), Catalog::default());
+            let manifest = literal(&arena, r#"{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}}"#);
+            Document::copy_of(stored(&catalog, &arena, manifest, "").unwrap_or(manifest))
+        });
+        let paths: [&[&str]; 2] = [&["metadata", "name"], &["metadata", "labels", "kubernetes.io/metadata.name"]];
+        Ok(Some(paths.iter().fold(BARE.value(), |bare, path| bare.with(arena, path, Value::string(arena, name)))))
     }
 
     fn param_traits(&self, api_version: &str, kind: &str) -> Lookup<Option<ParamTraits>> {

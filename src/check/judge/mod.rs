@@ -89,7 +89,8 @@ impl<'s> Judge<'s> {
         let is_stored = matches!(subject, Subject::Stored(_));
         let how = Submission { namespace: namespace.unwrap_or_default(), is_stored, ..self.submission(arena) };
         let knows_requester = self.settings.requester.is_some();
-        let link = Link { object, how, origin: Origin::root(object), is_made: false, knows_requester, is_tainted: false };
+        let link =
+            Link { object, how, origin: Origin::root(object), is_made: false, knows_requester, is_tainted: false };
         self.admit(arena, &link, &mut case, tally);
         if case.reference.kind == "CustomResourceDefinition" && !is_stored {
             case.add(None, objections::to_definition(self.bundle.cluster.catalog(), object).into_iter().collect());
@@ -126,7 +127,13 @@ impl<'s> Judge<'s> {
             Ok(verdict) => verdict,
             Err(stop) => return case.add(via, vec![Finding::new(FindingResult::Error, stop.to_string())]),
         };
-        findings.extend(objections::findings(&self.bundle.admission, &verdict, &link.origin, link.is_made, link.is_tainted));
+        findings.extend(objections::findings(
+            &self.bundle.admission,
+            &verdict,
+            &link.origin,
+            link.is_made,
+            link.is_tainted,
+        ));
         case.add(via, findings);
         verdict.assumptions.iter().for_each(|text| tally.assume_of("the cluster has what the files lack", text));
         if submitted.schema_warning.is_some() {
@@ -138,7 +145,13 @@ impl<'s> Judge<'s> {
         let is_maker = !matches!(case.subject, Subject::Stored(Stored { is_maker: false, .. }));
         if let Some(stored) = verdict.prepared.filter(|_| is_maker) {
             let is_tainted = link.is_tainted || verdict.invalid.iter().any(|cause| cause.stage == Stage::Validation);
-            self.admit_dependents(arena, &Link { is_tainted, origin: link.origin.clone(), ..*link }, stored, case, tally);
+            self.admit_dependents(
+                arena,
+                &Link { is_tainted, origin: link.origin.clone(), ..*link },
+                stored,
+                case,
+                tally,
+            );
         }
     }
 

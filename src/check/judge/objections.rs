@@ -8,7 +8,13 @@ use crate::document::value::Value;
 use crate::engine::policy::PolicySet;
 use crate::kubernetes::schema::Catalog;
 
-pub fn findings(policies: &PolicySet, verdict: &Verdict<'_>, origin: &Origin<'_>, is_made: bool, is_tainted: bool) -> Vec<Finding> {
+pub fn findings(
+    policies: &PolicySet,
+    verdict: &Verdict<'_>,
+    origin: &Origin<'_>,
+    is_made: bool,
+    is_tainted: bool,
+) -> Vec<Finding> {
     // The unknown fields of what a controller makes were its template's.
     let causes = verdict.invalid.iter().filter(|cause| match cause.stage {
         Stage::Decoding => !is_made,

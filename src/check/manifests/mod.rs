@@ -5,6 +5,8 @@ mod exclude;
 mod skip;
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read as _;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -22,12 +24,40 @@ use crate::document::value::Document;
 use crate::engine::load::Role;
 use crate::kubernetes::schema::split_api_version;
 
+const WINDOW_BYTES: u64 = 64 << 10;
+const LONGEST_KIND: usize = 64;
+
 type Read = Result<Arc<Piece>, Diagnostic>;
 
 enum Input {
     File(PathBuf),
     /// Standard input or a pipe, which can be read only once and so is kept.
     Stream(Vec<Read>),
+}
+
+impl Input {
+    fn pieces(&self) -> Box<dyn Iterator<Item = Read> + Send + '_> {
+        match self {
+            Self::File(path) => Box::new(input::pieces(path).map(|piece| piece.map(Arc::new))),
+            Self::Stream(pieces) => Box::new(pieces.iter().cloned()),
+        }
+    }
+
+    /// Whether `test` could hold for a piece. Searching the bytes is ten times as quick as cutting them into pieces,
+    /// which only one thread can do.
+    fn may_hold(&self, test: impl Fn(&[u8]) -> bool) -> bool {
+        let Self::File(path) = self else { return true };
+        let Ok(mut file) = File::open(path) else { return false };
+        let mut window = Vec::new();
+        while matches!(file.by_ref().take(WINDOW_BYTES).read_to_end(&mut window), Ok(1..)) {
+            // Zero bytes mean UTF-16, in which no word would be found.
+            if test(&window) || window.contains(&0) {
+                return true;
+            }
+            window.drain(..window.len().saturating_sub(LONGEST_KIND));
+        }
+        false
+    }
 }
 
 pub struct Manifests {
@@ -61,15 +91,6 @@ impl Manifests {
         Ok(Self { inputs, tally })
     }
 
-    fn pieces(&self) -> impl Iterator<Item = Read> + Send {
-        self.inputs.iter().flat_map(|input| -> Box<dyn Iterator<Item = Read> + Send> {
-            match input {
-                Input::File(path) => Box::new(input::pieces(path).map(|piece| piece.map(Arc::new))),
-                Input::Stream(pieces) => Box::new(pieces.iter().cloned()),
-            }
-        })
-    }
-
     /// Errors wait for the second pass. Unless `needs_groups`, most pieces are not even parsed.
     pub fn survey(&self, interest: &Interest<'_>, needs_groups: bool) -> Survey {
         let kinds = interest.kinds();
@@ -78,7 +99,14 @@ impl Manifests {
             let starts_word = |at: usize| at == 0 || text.get(at - 1).is_some_and(|byte| !byte.is_ascii_alphanumeric());
             needs_groups || finders.iter().any(|finder| finder.find_iter(text).any(starts_word))
         };
-        let pieces = self.pieces().flatten().filter(|piece| may_matter(piece.bytes())).enumerate();
+        let pieces = self
+            .inputs
+            .iter()
+            .filter(|input| input.may_hold(may_matter))
+            .flat_map(Input::pieces)
+            .flatten()
+            .filter(|piece| may_matter(piece.bytes()))
+            .enumerate();
         let surveyed = pieces.par_bridge().map(|(position, piece)| {
             let mut survey = Survey::default();
             for object in piece.objects().into_iter().flatten().filter(|object| skip::document(object).is_none()) {
@@ -101,7 +129,7 @@ impl Manifests {
     }
 
     pub fn judge(self, panel: &Panel<'_>) -> [Tally; 2] {
-        let [mut tally, old] = panel.share(self.pieces(), |worker, piece| match piece {
+        let [mut tally, old] = panel.share(self.inputs.iter().flat_map(Input::pieces), |worker, piece| match piece {
             Ok(piece) => judge_piece(worker, &piece),
             Err(error) => worker.tally.fail(error),
         });

@@ -33,6 +33,15 @@ fn namespaces_crds_and_params_count_wherever_they_are() {
 }
 
 #[test]
+fn a_namespace_is_found_far_into_a_file_and_in_utf_16() {
+    let text = format!("{DEPLOYMENT}#{}\n{NAMESPACE}", "x".repeat(65_536 - DEPLOYMENT.len() - 33));
+    let repository = Repository::with(&[("p.yaml", &in_production()), ("a.yaml", &text)]);
+    let wide: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(repository.0.path().join("b.yaml"), wide).unwrap();
+    assert_eq!(["a.yaml", "b.yaml"].map(|file| repository.check(&format!("-p p.yaml {file}")).0), [1, 1]);
+}
+
+#[test]
 fn standard_input_is_read_like_a_file() {
     let repository = Repository::with(&[("p.yaml", &in_production())]);
     let outcome = run_with_input(
