@@ -118,8 +118,8 @@ impl<'a> Search<'a, '_> {
         let (mut required, mut harmless) = (Vec::new(), Vec::new());
         for (path, value) in fields {
             match self.attempt(edited(self.arena, object, path, None)) {
-                // Below a field that is required, this only shows that the whole was optional.
-                Some(true) if is_leaf(*value) || required.is_empty() => return Some(path),
+                // Of a whole `spec`, or of a map with a required field, this only shows that it was optional.
+                Some(true) if is_leaf(*value) || (required.is_empty() && path.len() > 1) => return Some(path),
                 Some(true) => {}
                 Some(false) => harmless.push(path),
                 None => required.push((path, is_leaf(*value))),
