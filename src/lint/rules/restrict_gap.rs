@@ -1,17 +1,18 @@
 //! Restrictions that leave another way to read.
 
 use crate::document::diagnostic::{Diagnostic, Severity};
-use crate::engine::authorization::{self, Mode, SelectorPolicy};
+use crate::engine::authorization::{self, Mode, OBJECT_VERBS, SELECTOR_VERBS, SelectorPolicy};
 use crate::kubernetes::rbac::{AccessTarget, Attributes, ResourceAttributes, User, has_or_wildcard};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {
     name: "restrict-gap",
     level: Severity::Warning,
-    what: "A Restrict on `list` that leaves `watch` or `get` open. Other Restricts for the same subjects count.",
-    why: "the same objects can be read with the other verb",
-    fix: "restrict `watch` and `get` too; `get` is then always denied, and a list with `metadata.name` takes \
-        its place",
+    what: "A Restrict on reads that leaves open another verb which returns objects. Other Restricts for the same \
+        subjects count.",
+    why: "the same objects can be read with the other verb: an empty `patch` returns one, and a dry run of \
+        `deletecollection` returns all",
+    fix: "restrict all seven verbs; with `byName: true`, requests by name still work for the objects that match",
     example: "
 apiVersion: celadon.dev/v1alpha1
 kind: SelectorPolicy
@@ -28,9 +29,10 @@ kind: SelectorPolicy
 metadata: {name: own-pods}
 spec:
   mode: Restrict
+  byName: true
   subjects: [{kind: Group, name: team-a}]
   rules:
-  - {apiGroups: [''], resources: [pods], verbs: [list, watch, get]}
+  - {apiGroups: [''], resources: [pods], verbs: [get, list, watch, update, patch, delete, deletecollection]}
   labelSelector: [{key: team, values: [a]}]",
     check,
 };
@@ -41,25 +43,31 @@ fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for policy in &restricts {
         let allies = || restricts.iter().filter(|other| governs_all_of(other, policy)).flat_map(|other| &other.rules);
-        for rule in policy.rules.iter().filter(|rule| has_or_wildcard(&rule.verbs, "list")) {
+        for rule in &policy.rules {
+            // A subresource has only some of the verbs.
+            let is_for_objects = rule.resources.iter().any(|resource| !resource.contains('/'));
+            let read = ["list", "watch", "get"].into_iter().find(|verb| has_or_wildcard(&rule.verbs, verb));
+            let Some(read) = read.filter(|_| is_for_objects) else { continue };
             let is_open =
                 |verb: &&str| !has_or_wildcard(&rule.verbs, verb) && !closes(&allies().collect::<Vec<_>>(), rule, verb);
-            let open: Vec<_> = ["watch", "get"].into_iter().filter(is_open).collect();
+            let open: Vec<_> = SELECTOR_VERBS.into_iter().chain(OBJECT_VERBS).filter(is_open).collect();
             if !open.is_empty() {
-                findings.push(
-                    RULE.at(rule.location.clone(), format!("this restricts `list`, but not `{}`", open.join("` or `"))),
-                );
+                let message = format!("this restricts `{read}`, but not `{}`", open.join("` or `"));
+                findings.push(RULE.at(rule.location.clone(), message));
             }
         }
     }
     findings
 }
 
+/// Whether `wider` holds for everyone for whom `policy` does.
 fn governs_all_of(wider: &SelectorPolicy, policy: &SelectorPolicy) -> bool {
-    policy
-        .subjects
-        .iter()
-        .all(|own| wider.subjects.iter().any(|other| (other.kind, &other.name) == (own.kind, &own.name)))
+    let are_among = |some: &[authorization::Subject], all: &[authorization::Subject]| {
+        some.iter().all(|own| all.iter().any(|other| (other.kind, &other.name) == (own.kind, &own.name)))
+    };
+    wider.enforcement <= policy.enforcement
+        && are_among(&policy.subjects, &wider.subjects)
+        && are_among(&wider.exclude_subjects, &policy.exclude_subjects)
 }
 
 /// Whether some rules restrict a verb on all that `rule` names.
@@ -89,12 +97,20 @@ mod tests {
     use crate::lint::testing::{fires, passes};
 
     #[test]
-    fn other_rules_may_close_the_gap() {
-        assert!(fires(&RULE, &RULE.example.replace("[list]", "[list, watch]"), "").message.ends_with("not `get`"));
-        passes(
-            &RULE,
-            &RULE.example.replace("[list]}", "[list]}\n  - {apiGroups: ['*'], resources: ['*'], verbs: [get, watch]}"),
-        );
+    fn names_every_verb_that_returns_objects() {
+        let message = fires(&RULE, &RULE.example.replace("[list]", "[get, list, watch]"), "").message;
+        assert!(message.ends_with("not `deletecollection` or `update` or `patch` or `delete`"), "{message}");
+        assert!(fires(&RULE, &RULE.example.replace("[list]", "[get]"), "").message.contains("not `list` or `watch`"));
+        passes(&RULE, &RULE.example.replace("[list]", "[delete, deletecollection]"));
         passes(&RULE, &RULE.example.replace("Restrict", "Grant"));
+    }
+
+    #[test]
+    fn another_policy_closes_the_gap_if_it_holds_for_the_same_users() {
+        let other = RULE.example.replace("own-pods", "all").replace("[list]", "['*']");
+        passes(&RULE, &format!("{}\n---{other}", RULE.example));
+        for weaker in ["enforcement: Shadow", "excludeSubjects: [{kind: User, name: dev}]"] {
+            fires(&RULE, &format!("{}\n---{other}\n  {weaker}", RULE.example), "");
+        }
     }
 }
