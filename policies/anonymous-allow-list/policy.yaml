@@ -7,7 +7,7 @@ metadata:
 spec:
   rules:
   - verbs: [get]
-    nonResourceURLs: [/healthz, /livez, /readyz]
+    nonResourceURLs: [/healthz, /healthz/*, /livez, /livez/*, /readyz, /readyz/*]
   - verbs: [get]
     apiGroups: [""]
     resources: [configmaps]

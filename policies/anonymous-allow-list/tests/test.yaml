@@ -8,6 +8,12 @@ spec:
   - name: probes are left to RBAC
     access: {user: system:anonymous, verb: get, path: /readyz}
     expect: {outcome: no-opinion}
+  - name: so is a single liveness check
+    access: {user: system:anonymous, verb: get, path: /livez/ping}
+    expect: {outcome: no-opinion}
+  - name: so is a single readiness check
+    access: {user: system:anonymous, verb: get, path: /readyz/etcd}
+    expect: {outcome: no-opinion}
   - name: so is cluster-info
     access: {user: system:anonymous, verb: get, resource: configmaps, namespace: kube-public, name: cluster-info}
     expect: {outcome: no-opinion}
