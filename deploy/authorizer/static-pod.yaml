@@ -26,6 +26,9 @@ spec:
         - --tls-cert=/etc/celadon/tls.crt
         - --tls-key=/etc/celadon/tls.key
         - --client-ca=/etc/celadon/ca.crt
+        - --authorization-config=/etc/kubernetes/celadon/authorization.yaml
+        # Only for policies with byName.
+        # - --kubeconfig=/etc/celadon/kubeconfig
         # An access review is a few hundred bytes.
         - --max-body-bytes=4Mi
         - --max-buffered-bytes=16Mi
@@ -44,6 +47,10 @@ spec:
         capabilities: {drop: [ALL]}
       volumeMounts:
         - {name: settings, mountPath: /etc/celadon, readOnly: true}
+        - {name: api-server-settings, mountPath: /etc/kubernetes/celadon, readOnly: true}
   volumes:
     - name: settings
       hostPath: {path: /etc/celadon, type: Directory}
+    # A folder and not a file, so that a replaced configuration is seen. Its key stays readable by root alone.
+    - name: api-server-settings
+      hostPath: {path: /etc/kubernetes/celadon, type: Directory}

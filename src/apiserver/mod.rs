@@ -24,7 +24,7 @@ pub use blame::Blame;
 pub use bundle::Bundle;
 pub use explain::Explanation;
 pub use plugins::{ClusterDefaults, MissingClasses};
-pub use question::{ResourceQuestion, authorize, missing_object};
+pub use question::{ResourceQuestion, authorize, is_known_resource, missing_object};
 pub use static_cluster::{StaticCluster, is_schema, stored};
 pub use storage::{NOW, Write};
 pub use stored_objects::StoredObjects;

@@ -3,9 +3,8 @@
 use super::resource_name;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::Arena;
-use crate::document::value::selector::Operator;
 use crate::engine::authorization::{Decision, LookupOutcome, Objects, PolicySet};
-use crate::kubernetes::rbac::{AccessTarget, Attributes, Requirement, ResourceAttributes, User};
+use crate::kubernetes::rbac::{AccessTarget, Attributes, Requirement, ResourceAttributes, User, selected_name};
 use crate::kubernetes::schema::Catalog;
 
 const VERBS: [&str; 15] = [
@@ -48,10 +47,8 @@ impl<'a> ResourceQuestion<'a> {
             (!VERBS.contains(&verb) && !verb.starts_with("impersonate:") && !verb.starts_with("impersonate-on:"))
                 .then(|| Diagnostic::warning(format!("{verb:?} is not a known verb")).suggesting(verb, VERBS));
         let doubts = odd_verb.into_iter().chain(found.doubts(type_name, name)).collect();
-        // The API server treats a list or watch of one name as a request for that name, which RBAC can allow.
-        let selected = field_selector.iter().find(|term| term.key == "metadata.name" && term.operator == Operator::In);
-        let selected = selected.and_then(|term| term.values.first()).filter(|_| matches!(verb, "list" | "watch"));
-        let name = selected.copied().filter(|_| name.is_empty()).unwrap_or(name);
+        let selected = selected_name(verb, field_selector);
+        let name = selected.filter(|_| name.is_empty()).unwrap_or(name);
         let namespace = match (found.group, found.plural) {
             // It also counts a namespace as being in itself.
             ("", "namespaces") if selected.is_none() => name,
@@ -71,6 +68,11 @@ impl<'a> ResourceQuestion<'a> {
         };
         (AccessTarget::Resource(resource), doubts)
     }
+}
+
+/// Whether the catalog has a resource that kubectl would know by this name.
+pub fn is_known_resource(catalog: &Catalog, type_name: &str) -> bool {
+    resource_name::find(catalog, type_name).kind.is_some()
 }
 
 /// What the API server would hear from celadon, which it does not ask about everyone.

@@ -10,10 +10,13 @@ mod lint;
 mod manifests;
 mod old_objects;
 mod outcome;
+mod replay;
 mod request_flags;
 mod schemas;
 mod serve;
+mod table;
 mod test;
+mod who_can;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -53,6 +56,10 @@ enum Command {
     Eval(eval::Eval),
     /// Ask whether a user may do something, offline
     CanI(can_i::CanI),
+    /// List who may do something, by RBAC and by the authorization policies
+    WhoCan(who_can::WhoCan),
+    /// Run an audit log through the authorization policies, and show who would be refused what
+    Replay(replay::Replay),
     /// Print the configuration that registers policies with an API server
     #[command(subcommand)]
     Manifests(manifests::Manifests),
@@ -71,6 +78,8 @@ impl Command {
             Self::Test(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::CanI(command) => command.run(),
+            Self::WhoCan(command) => command.run(),
+            Self::Replay(command) => command.run(),
             Self::Manifests(command) => command.run(),
             Self::Completions(command) => command.run(),
         }

@@ -38,6 +38,9 @@ struct Flags {
     /// After SIGTERM, how long to go on accepting connections while /readyz fails
     #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = duration)]
     shutdown_delay: Duration,
+    /// The API server's own AuthorizationConfiguration, to check that it reaches every policy; reread when it changes
+    #[arg(long, value_name = "FILE")]
+    authorization_config: Option<PathBuf>,
     #[command(flatten)]
     tls: TlsFlags,
     #[command(flatten)]
@@ -158,6 +161,7 @@ impl Serve {
             metrics_listen: flags.metrics_listen,
             certificate,
             client_ca: tls.client_ca,
+            authorization_config: flags.authorization_config,
             cluster: flags.connection.connection(),
             cache: CacheOptions { param_bytes: limits.max_cached_param_bytes, param_namespaces: flags.param_namespace },
             register: flags.register,

@@ -101,7 +101,8 @@ impl ClusterCache {
             );
         }
         let params = params.into_iter().take(MOST_PARAM_WATCHES).map(|watch| Watch::Params(Arc::new(watch)));
-        params.chain([Watch::Namespaces, Watch::Definitions(schemas.clone()), Watch::Apis(schemas.clone())]).collect()
+        let others = [Watch::Namespaces, Watch::Definitions(schemas.clone()), Watch::Apis(schemas.clone())];
+        params.chain(others).filter(|_| watch_set.has_admission_policies).collect()
     }
 
     /// Whether the cluster has any of these params; `None` if no watch knows.

@@ -7,11 +7,13 @@ use arc_swap::Guard;
 
 use super::cache::ClusterCache;
 use super::lookup::{LOOKUP_BYTES, Question, Replies, Reply, SMALL_LOOKUP_BYTES};
+use super::named_object::NamedObject;
 use super::snapshot::Snapshot;
 use super::store::Evicted;
 use super::watch_set::ParamScope;
 use crate::cel::Decision;
-use crate::document::value::{Arena, ArenaVec, Value};
+use crate::document::value::{Arena, ArenaVec, Document, Value};
+use crate::engine::authorization::{ObjectQuery, Objects};
 use crate::engine::cluster_state::{ClusterState, Lookup, LookupError, ParamQuery, ParamTraits};
 use crate::kubernetes::rbac::{Attributes, Verdict};
 use crate::kubernetes::schema::{Catalog, Kind, split_api_version};
@@ -106,5 +108,44 @@ impl ClusterState for LiveCluster<'_> {
 
     fn check_access(&self, question: &Attributes<'_>) -> Lookup<Decision> {
         Ok(self.answer(Question::access(question))?.decision.clone())
+    }
+}
+
+/// The same for an authorization review, which reads nothing from the cache.
+pub struct LiveObjects<'r> {
+    cache: &'r ClusterCache,
+    replies: &'r Replies,
+    unanswered: Cell<Option<Box<Question>>>,
+}
+
+impl<'r> LiveObjects<'r> {
+    pub fn new(cache: &'r ClusterCache, replies: &'r Replies) -> Self {
+        Self { cache, replies, unanswered: Cell::new(None) }
+    }
+
+    /// The question that interrupted the run.
+    pub fn take_question(&self) -> Option<Box<Question>> {
+        self.unanswered.take()
+    }
+}
+
+impl Objects for LiveObjects<'_> {
+    fn get<'a>(&'a self, _: &'a Arena, query: &ObjectQuery<'_>) -> Lookup<Option<Value<'a>>> {
+        let (wanted, replies) = (NamedObject::new(query), || self.replies.replies.iter());
+        let answers = |question: &Question| matches!(question, Question::Object(asked) if asked.includes(&wanted));
+        // After one failure, a shadow policy does not make the request wait again.
+        let failure = || replies().find(|(_, reply)| reply.is_err());
+        match replies().find(|(question, reply)| answers(question) && reply.is_ok()).or_else(failure) {
+            Some((_, Ok(reply))) => Ok(reply.object.as_ref().map(Document::value)),
+            Some((_, Err(problem))) => Err(LookupError::Failed(problem.clone())),
+            None => {
+                self.unanswered.set(Some(Box::new(Question::Object(wanted))));
+                Err(LookupError::WouldWait)
+            }
+        }
+    }
+
+    fn are_read_by(&self, user: &str) -> bool {
+        self.cache.lookups.named.own_user.get().is_some_and(|own| own == user)
     }
 }

@@ -11,13 +11,14 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout_at};
 
 use super::collection::{Collection, parse};
+use super::named_object::{NamedObject, ObjectLookups};
 use super::param_watch::resource_of;
 use super::retry::retry_until;
 use super::store::Store;
 use super::watch_set::ParamScope;
 use super::{ClusterCache, Error, is_path_segment, schemas};
 use crate::cel::Decision;
-use crate::document::value::{Arena, Value, json};
+use crate::document::value::{Arena, Document, Value, json};
 use crate::engine::policy::ParamChoice;
 use crate::kubernetes::rbac::Attributes;
 use crate::kubernetes::schema::{Catalog, split_api_version};
@@ -35,6 +36,7 @@ pub struct LookupLimits {
     objects: Semaphore,
     large_params: Semaphore,
     access_reviews: Semaphore,
+    pub(super) named: ObjectLookups,
     /// For all large replies, while their reviews last.
     bytes: Arc<Semaphore>,
 }
@@ -42,7 +44,7 @@ pub struct LookupLimits {
 impl Default for LookupLimits {
     fn default() -> Self {
         let [objects, large_params, access_reviews, bytes] = [32, 2, 32, 2 * LOOKUP_BYTES].map(Semaphore::new);
-        Self { objects, large_params, access_reviews, bytes: Arc::new(bytes) }
+        Self { objects, large_params, access_reviews, named: ObjectLookups::default(), bytes: Arc::new(bytes) }
     }
 }
 
@@ -59,6 +61,7 @@ pub enum Question {
     },
     /// The body of a SubjectAccessReview.
     Access(Vec<u8>),
+    Object(NamedObject),
 }
 
 impl Question {
@@ -77,6 +80,7 @@ impl Question {
             Self::Kind { .. } => "schema",
             Self::Params { .. } => "params",
             Self::Access(_) => "access",
+            Self::Object(_) => "object",
         }
     }
 }
@@ -86,6 +90,7 @@ impl Question {
 pub(super) struct Reply {
     pub objects: Store,
     pub decision: Decision,
+    pub object: Option<Document>,
     memory: Vec<OwnedSemaphorePermit>,
 }
 
@@ -100,7 +105,9 @@ pub struct Replies {
 impl ClusterCache {
     /// Adds the API server's reply to `replies`. A failure is recorded there too, for the failure policy to judge.
     pub async fn ask(&self, question: Question, replies: &mut Replies, deadline: Instant) -> Result<(), Error> {
-        let turns = match question {
+        let deadline = if let Question::Object(object) = &question { object.deadline(deadline) } else { deadline };
+        let turns = match &question {
+            Question::Object(object) => self.lookups.named.turns(object),
             Question::Access(_) => &self.lookups.access_reviews,
             Question::Params { is_large: true, .. } => &self.lookups.large_params,
             _ => &self.lookups.objects,
@@ -144,6 +151,9 @@ impl ClusterCache {
                 }
                 replies.catalog = Some(catalog);
                 Ok(Reply::default())
+            }
+            Question::Object(object) => {
+                Ok(Reply { object: self.read_object(object, deadline).await?, ..Reply::default() })
             }
             Question::Access(review) => {
                 Ok(Reply { decision: self.review_access(review, deadline).await?, ..Reply::default() })

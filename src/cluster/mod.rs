@@ -5,6 +5,7 @@ mod collection;
 mod connection;
 mod live;
 mod lookup;
+mod named_object;
 mod param_watch;
 mod proxy;
 pub mod reader;
@@ -20,7 +21,7 @@ use kube::Client;
 
 pub use cache::{CacheOptions, ClusterCache, Status};
 pub use connection::Connection;
-pub use live::LiveCluster;
+pub use live::{LiveCluster, LiveObjects};
 pub use lookup::{Question, Replies};
 pub use retry::{backoff, call, retry};
 pub use schemas::{Api, api_paths, definitions};

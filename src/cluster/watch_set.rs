@@ -25,6 +25,8 @@ impl ParamScope {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WatchSet {
+    /// Authorization policies need no watch at all.
+    pub(super) has_admission_policies: bool,
     pub(super) params: HashSet<ParamScope>,
     pub(super) schemas: WatchedSchemas,
 }
@@ -39,7 +41,7 @@ pub struct WatchedSchemas {
 
 impl WatchSet {
     pub fn of(set: &PolicySet) -> Self {
-        let mut watched = Self::default();
+        let mut watched = Self { has_admission_policies: !set.policies().is_empty(), ..Self::default() };
         for policy in set.policies().iter().filter(|policy| !policy.bindings.is_empty()) {
             for rule in &policy.constraints.rules {
                 for (plural, _) in rule.resource_patterns() {

@@ -107,7 +107,7 @@ impl AccessRequest {
 /// Says, policy by policy, whether it is for this request, or what keeps it from being so.
 fn explain(policies: &PolicySet, request: &Attributes<'_>) -> String {
     let user = &request.user;
-    let no_rule = format!("not matched: no rule is for {}", describe(request));
+    let no_rule = format!("not matched: no rule is for {}", request.describe());
     let no_subject = format!("not matched: no subject is {:?} or one of the groups {:?}", user.name, user.groups);
     let selectors = policies.selector_policies().iter().map(|policy| {
         let verdict = if !policy.subjects.iter().any(|subject| subject.includes(user)) {
@@ -130,23 +130,6 @@ fn explain(policies: &PolicySet, request: &Attributes<'_>) -> String {
         (format!("Allow-list {}", list.label()), verdict)
     });
     selectors.chain(lists).map(|(title, verdict)| format!("{}\n  {}\n", OneLine(title), OneLine(verdict))).collect()
-}
-
-/// Such as `get of deployments.apps/scale in the namespace shop`.
-fn describe(request: &Attributes<'_>) -> String {
-    let resource = match request.target {
-        AccessTarget::Path(path) => return format!("{} of {path}", request.verb),
-        AccessTarget::Resource(resource) => resource,
-    };
-    let parts = [
-        (".", resource.group),
-        ("/", resource.subresource),
-        (" named ", resource.name),
-        (" in the namespace ", resource.namespace),
-    ];
-    let parts: String = parts.into_iter().filter(|(_, part)| !part.is_empty()).flat_map(<[_; 2]>::from).collect();
-    let everywhere = if resource.namespace.is_empty() { " across the cluster" } else { "" };
-    format!("{} of {}{parts}{everywhere}", request.verb, resource.resource)
 }
 
 /// A part of the resource's name that has a key of its own too.

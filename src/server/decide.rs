@@ -10,10 +10,10 @@ use super::logging::Throttle;
 use super::metrics::{Metrics, Verdict};
 use super::refusal::Refusal;
 use super::tally::Tally;
-use crate::cluster::{ClusterCache, LiveCluster, Question, Replies};
+use crate::cluster::{ClusterCache, LiveCluster, LiveObjects, Question, Replies};
 use crate::document::value::Arena;
 use crate::engine::admission::{Engine, Interrupted, Limits, Review};
-use crate::engine::authorization::{Effect, Unanswered};
+use crate::engine::authorization::{Effect, NoObjects, Objects, Unanswered};
 use crate::engine::cluster_state::ClusterState;
 use crate::engine::policy::Phase;
 use crate::registration::webhooks::Route;
@@ -64,7 +64,7 @@ impl Decider {
     ) -> Result<ReviewResponse, RetryReason> {
         let loaded = self.loaded.load();
         let limits = Limits { deadline: Some(allowance.deadline), arena_bytes: allowance.memory };
-        let Task::Admit(route) = task else { return self.authorize(&loaded, arena, body, limits) };
+        let Task::Admit(route) = task else { return self.authorize(&loaded, arena, body, limits, replies) };
         let review = Review::parse(arena, body, &loaded.bundle.admission).map_err(malformed)?;
         let live = self.cache.as_ref().map(|cache| LiveCluster::new(cache, replies));
         let (policies, tally) = (&loaded.bundle.admission, Tally::new(allowance.now));
@@ -104,9 +104,17 @@ impl Decider {
         arena: &Arena,
         body: &[u8],
         limits: Limits,
+        replies: &Replies,
     ) -> Result<ReviewResponse, RetryReason> {
-        let answer = match loaded.bundle.authorization.review_within(arena, body, limits) {
+        // Objects among the policy files are never used: they would go on granting what has been relabelled.
+        let live = self.cache.as_ref().map(|cache| LiveObjects::new(cache, replies));
+        let objects = live.as_ref().map_or(&NoObjects as &dyn Objects, |live| live);
+        let answer = match loaded.bundle.authorization.review_with(arena, body, objects, limits) {
             Ok(answer) => answer,
+            Err(Unanswered::Interrupted(Interrupted::WouldWait)) => {
+                let question = live.and_then(|live| live.take_question());
+                return Err(question.map_or(RetryReason::Refused(Refusal::Internal), RetryReason::Needs));
+            }
             Err(Unanswered::Interrupted(interrupted)) => return Err(retry_reason(interrupted, None)),
             Err(cause) => return Err(malformed(cause)),
         };

@@ -15,6 +15,7 @@ pub enum Component {
     Params,
     Registration,
     AuthorizationConditions,
+    ObjectLookups,
 }
 
 impl Component {
@@ -26,6 +27,7 @@ impl Component {
             Self::Params => "params",
             Self::Registration => "registration",
             Self::AuthorizationConditions => "authorization-conditions",
+            Self::ObjectLookups => "object-lookups",
         }
     }
 }

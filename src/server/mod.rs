@@ -2,6 +2,7 @@
 //!
 //! The main thread accepts connections and runs the probes and the cluster's watches. Workers serve the reviews.
 
+mod authorization;
 mod body;
 mod decide;
 mod digest;
@@ -46,6 +47,7 @@ use tracing::level_filters::LevelFilter;
 use crate::cluster::{CacheOptions, ClusterCache, Connection, Status};
 use crate::document::diagnostic::Diagnostic;
 use crate::registration::webhooks::WebhookEndpoint;
+use authorization::AuthorizationChecks;
 use decide::Decider;
 use health::Component;
 pub use limits::Limits;
@@ -74,6 +76,8 @@ pub struct Options {
     pub metrics_listen: SocketAddr,
     pub certificate: Certificate,
     pub client_ca: Option<PathBuf>,
+    /// The API server's AuthorizationConfiguration, to compare with the policies.
+    pub authorization_config: Option<PathBuf>,
     pub cluster: Option<Connection>,
     pub cache: CacheOptions,
     /// The name of the webhook configurations to keep in step.
@@ -137,8 +141,9 @@ async fn serve(options: Options, log: &Log) -> Result<(), Vec<Diagnostic>> {
     reloader.announce_first();
 
     let (loaded, lifecycle) = (Arc::clone(&reloader.loaded), watch::Sender::new(Lifecycle::Serving));
+    let checks = AuthorizationChecks::start(&loaded, options.authorization_config, cache.as_ref(), &metrics);
     let watched = lifecycle.clone();
-    threads::spawn("celadon-reload", move || reloader.watch(|| *watched.borrow() != Lifecycle::Closing))
+    threads::spawn("celadon-reload", move || reloader.watch(checks, || *watched.borrow() != Lifecycle::Closing))
         .map_err(fatal)?;
     let decider =
         Decider { loaded: Arc::clone(&loaded), cache, metrics: Arc::clone(&metrics), error_log: Default::default() };

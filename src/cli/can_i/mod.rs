@@ -1,5 +1,6 @@
 //! `celadon can-i`: one authorization decision, offline.
 
+mod action;
 mod question;
 
 use std::io::{self, Write};
@@ -16,6 +17,7 @@ use crate::document::value::Arena;
 use crate::engine::authorization::{Decision, Effect, LookupOutcome, Shadowed};
 use crate::engine::cluster_state::ClusterState;
 use crate::kubernetes::rbac::{Attributes, User, Verdict};
+pub use action::Action;
 use question::Question;
 
 const EXAMPLES: &str = "\
@@ -42,7 +44,7 @@ pub struct CanI {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub enum Format {
     Text,
     Json,
 }

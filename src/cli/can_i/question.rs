@@ -6,21 +6,16 @@ use std::collections::BTreeMap;
 
 use clap::Args;
 
-use crate::apiserver::ResourceQuestion;
-use crate::cli::outcome::{Failure, report};
+use super::Action;
+use crate::cli::outcome::Failure;
 use crate::document::value::{Arena, Map, Value};
-use crate::kubernetes::rbac::{AccessTarget, Attributes, User, parse_field_selector, parse_label_selector};
+use crate::kubernetes::rbac::{Attributes, User, parse_field_selector, parse_label_selector};
 use crate::kubernetes::schema::Catalog;
 
 #[derive(Args)]
 pub struct Question {
-    /// Such as list or get; for a URL, the HTTP method
-    verb: String,
-    /// A resource, such as pods, deployments.apps or pods/web; or a URL, such as /healthz
-    #[arg(value_name = "TYPE[/NAME] | URL")]
-    target: String,
-    /// The name of one object
-    name: Option<String>,
+    #[command(flatten)]
+    action: Action,
     /// The user who asks
     #[arg(long = "as", value_name = "USER")]
     user: String,
@@ -33,15 +28,6 @@ pub struct Question {
     /// An extra attribute of that user; repeat a key for several values
     #[arg(long = "as-user-extra", visible_alias = "as-extra", value_name = "KEY=VALUE", value_parser = key_and_value)]
     extra: Vec<(String, String)>,
-    /// The namespace of the request
-    #[arg(short, long, default_value = "default")]
-    namespace: String,
-    /// Ask about all namespaces at once
-    #[arg(short = 'A', long, conflicts_with = "namespace")]
-    all_namespaces: bool,
-    /// Such as status or log
-    #[arg(long)]
-    subresource: Option<String>,
     /// The request's label selector
     #[arg(short = 'l', long)]
     selector: Option<String>,
@@ -52,9 +38,11 @@ pub struct Question {
 
 impl Question {
     pub fn attributes<'a>(&'a self, arena: &'a Arena, catalog: &'a Catalog) -> Result<Attributes<'a>, Failure> {
-        let verb = &*arena.alloc_str(&self.verb.to_ascii_lowercase());
-        let target = if self.target.starts_with('/') { self.path()? } else { self.resource(arena, catalog, verb)? };
-        Ok(Attributes { user: self.user(arena), verb, target })
+        let invalid = |flag: &str, error| Failure::message(format_args!("invalid {flag}: {error}"));
+        let labels = parse_label_selector(arena, given(&self.selector)).map_err(|it| invalid("--selector", it))?;
+        let fields =
+            parse_field_selector(arena, given(&self.field_selector)).map_err(|it| invalid("--field-selector", it))?;
+        self.action.attributes(arena, catalog, self.user(arena), [labels, fields])
     }
 
     fn user<'a>(&'a self, arena: &'a Arena) -> User<'a> {
@@ -68,39 +56,6 @@ impl Question {
             extra: Map::from_sorted(arena.alloc_slice_fill_iter(extra)),
             ..User::impersonated(arena, &self.user, self.groups.iter().map(String::as_str))
         }
-    }
-
-    fn path(&self) -> Result<AccessTarget<'_>, Failure> {
-        if [&self.name, &self.subresource, &self.selector, &self.field_selector].iter().any(|flag| flag.is_some()) {
-            return Err(Failure::message("a URL takes no name, subresource or selector"));
-        }
-        Ok(AccessTarget::Path(&self.target))
-    }
-
-    fn resource<'a>(
-        &'a self,
-        arena: &'a Arena,
-        catalog: &'a Catalog,
-        verb: &'a str,
-    ) -> Result<AccessTarget<'a>, Failure> {
-        let (type_name, name) = match (self.target.split_once('/'), &self.name) {
-            (Some(_), Some(_)) => return Err(Failure::message("give the name once: TYPE/NAME, or TYPE NAME")),
-            (split, name) => split.unwrap_or((&self.target, given(name))),
-        };
-        let invalid = |flag: &str, error| Failure::message(format_args!("invalid {flag}: {error}"));
-        let question = ResourceQuestion {
-            verb,
-            type_name,
-            name,
-            subresource: given(&self.subresource),
-            namespace: if self.all_namespaces { "" } else { &self.namespace },
-            label_selector: parse_label_selector(arena, given(&self.selector)).map_err(|e| invalid("--selector", e))?,
-            field_selector: parse_field_selector(arena, given(&self.field_selector))
-                .map_err(|e| invalid("--field-selector", e))?,
-        };
-        let (target, doubts) = question.resolve(catalog);
-        report(&doubts);
-        Ok(target)
     }
 }
 

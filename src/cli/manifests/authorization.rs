@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::OwnUser;
 use crate::cli::outcome::{Failure, Outcome, load_bundle, report};
+use crate::document::diagnostic::Severity;
 use crate::document::file::write_atomically;
 use crate::document::value::Arena;
-use crate::document::value::names::{is_dns_label, is_dns_subdomain};
-use crate::document::yaml;
-use crate::kubernetes::rbac::User;
-use crate::registration::authorization::{Connection, default_cache_ttl, generate};
+use crate::document::{input, yaml};
+use crate::engine::authorization::PolicySet;
+use crate::registration::authorization::{Configured, Connection, default_cache_ttl, generate};
 
 const CONFIGURATION: &str = "authorization.yaml";
 const KUBECONFIG: &str = "kubeconfig.yaml";
@@ -38,12 +39,8 @@ pub struct Authorization {
     /// The key of --client-cert, within --config-dir unless absolute
     #[arg(long, value_name = "FILE", default_value = "apiserver-client.key")]
     client_key: String,
-    /// celadon's own service account, whose requests are never routed to celadon
-    #[arg(long, value_name = "NAMESPACE:NAME", default_value = "celadon:celadon", value_parser = service_account)]
-    service_account: String,
-    /// celadon's own user name, if it reaches the cluster as no service account
-    #[arg(long, value_name = "NAME", conflicts_with = "service_account")]
-    user: Option<String>,
+    #[command(flatten)]
+    own_user: OwnUser,
     /// How long the API server waits for an answer; at most 30s
     #[arg(long, value_name = "DURATION", default_value = "3s", value_parser = timeout)]
     timeout: Duration,
@@ -54,6 +51,9 @@ pub struct Authorization {
     /// Write authorization.yaml, kubeconfig.yaml and, for byName, lookups.yaml into this folder, and print nothing
     #[arg(long, value_name = "DIR")]
     output_dir: Option<PathBuf>,
+    /// Generate nothing, and exit with 1 if this AuthorizationConfiguration keeps any policy from holding
+    #[arg(long, value_name = "FILE", conflicts_with = "output_dir")]
+    check: Option<PathBuf>,
 }
 
 impl Authorization {
@@ -61,6 +61,10 @@ impl Authorization {
         let policies = load_bundle(&self.policies)?.authorization;
         if policies.is_empty() {
             return Err(Failure::message("the files hold no SelectorPolicy and no anonymous allow-list"));
+        }
+        let cache_ttl = self.cache_ttl.unwrap_or_else(|| default_cache_ttl(&policies));
+        if let Some(file) = &self.check {
+            return check(file, &policies, cache_ttl);
         }
         // These paths are on the API server's host, so they are joined as on Linux.
         let path = |file: &str| match file.starts_with('/') {
@@ -73,9 +77,9 @@ impl Authorization {
             ca: &path(&self.ca_file),
             client_certificate: &path(&self.client_cert),
             client_key: &path(&self.client_key),
-            own_user: self.user.as_ref().unwrap_or(&self.service_account),
+            own_user: self.own_user.name(),
             timeout: self.timeout,
-            cache_ttl: self.cache_ttl.unwrap_or_else(|| default_cache_ttl(&policies)),
+            cache_ttl,
         };
         let arena = Arena::new();
         let registration = generate(&arena, &policies, &connection);
@@ -107,6 +111,17 @@ impl Authorization {
     }
 }
 
+fn check(file: &Path, policies: &PolicySet, cache_ttl: Duration) -> Result<Outcome, Failure> {
+    let name = file.display().to_string();
+    let findings = Configured::read(&name, input::documents(file))?.compare(policies, cache_ttl);
+    report(&findings);
+    let is_sound = findings.iter().all(|finding| finding.severity != Severity::Error);
+    if is_sound {
+        writeln!(io::stdout().lock(), "{name} sends celadon every request that the policies govern")?;
+    }
+    Ok(Outcome::passed_if(is_sound))
+}
+
 /// Writes a file in one step, so that an API server that watches it never reads a part.
 fn replace(folder: &Path, name: &str, text: &str) -> Result<(), Failure> {
     let path = folder.join(name);
@@ -126,13 +141,6 @@ fn url(text: &str) -> Result<String, &'static str> {
 
 fn absolute_path(text: &str) -> Result<String, &'static str> {
     if text.starts_with('/') { Ok(text.to_owned()) } else { Err("the API server needs an absolute path") }
-}
-
-/// The account's user name.
-fn service_account(text: &str) -> Result<String, &'static str> {
-    let parts =
-        text.split_once([':', '/']).filter(|(namespace, name)| is_dns_label(namespace) && is_dns_subdomain(name));
-    parts.map(|(namespace, name)| User::service_account_name(namespace, name)).ok_or("expected NAMESPACE:NAME")
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {

@@ -2,11 +2,13 @@
 
 mod authentication;
 mod authorization;
+mod own_user;
 mod webhooks;
 
 use clap::Subcommand;
 
 use super::outcome::{Failure, Outcome};
+pub use own_user::OwnUser;
 
 #[derive(Subcommand)]
 pub enum Manifests {

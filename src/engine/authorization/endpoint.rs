@@ -14,10 +14,10 @@ pub struct AnonymousPath {
 }
 
 /// What the API server makes of a resource's path.
-struct Route<'a> {
-    target: ResourceAttributes<'a>,
+pub struct Route<'a> {
+    pub target: ResourceAttributes<'a>,
     /// The old `/watch/` form, which fixes the verb.
-    is_watch: bool,
+    pub is_watch: bool,
     /// Other paths have the same attributes, as all those below a proxy do.
     is_ambiguous: bool,
 }
@@ -43,7 +43,8 @@ impl AnonymousPath {
 }
 
 impl<'a> Route<'a> {
-    fn parse(path: &'a str) -> Option<Self> {
+    /// None if it is no resource's path.
+    pub fn parse(path: &'a str) -> Option<Self> {
         let segments: smallvec::SmallVec<[_; 10]> = path.trim_matches('/').split('/').collect();
         let (group, version, rest) = match segments.as_slice() {
             ["api", version, rest @ ..] => ("", *version, rest),

@@ -7,6 +7,7 @@ mod decide;
 mod decode;
 mod endpoint;
 mod hint;
+mod needs;
 mod object;
 mod policy;
 mod question;
@@ -21,13 +22,15 @@ mod verb;
 
 pub use decide::{Decision, Effect};
 pub use decode::{SetBuilder, kinds};
-pub use endpoint::AnonymousPath;
+pub use endpoint::{AnonymousPath, Route};
+pub use needs::Needs;
 pub use object::{LookupOutcome, NoObjects, ObjectQuery, Objects};
 pub use policy::{AllowList, Enforcement, HEALTH_PATHS, Mode, SelectorPolicy, Subject, SubjectKind};
 pub use review::Unanswered;
 pub use rule::NamespacedRule;
 pub use set::PolicySet;
 pub use shadow::Shadowed;
+pub use values::compile_condition;
 pub use verb::{ACTIONS, OBJECT_VERBS, SELECTOR_VERBS};
 
 #[cfg(test)]

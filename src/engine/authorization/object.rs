@@ -24,7 +24,6 @@ const WHEN_ABSENT: [(&str, &[&str], &str); 9] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-#[expect(dead_code, reason = "only a lookup in a cluster reads all of it")]
 pub struct ObjectQuery<'q> {
     pub group: &'q str,
     /// Empty or `*` in a question about access, which leaves it open.

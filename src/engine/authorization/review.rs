@@ -2,7 +2,7 @@
 //!
 //! The other side is `staging/src/k8s.io/apiserver/plugin/pkg/authorizer/webhook/webhook.go` in Kubernetes v1.34.
 
-use super::{Decision, Effect, NoObjects, Objects, PolicySet};
+use super::{Decision, Effect, Objects, PolicySet};
 use crate::cel::{Interrupted, Limits};
 use crate::document::value::selector::Operator;
 use crate::document::value::{Arena, ArenaVec, Map, Value, json};
@@ -59,19 +59,9 @@ impl PolicySet {
         Ok(DecidedReview { api_version, request, decision: self.decide_within(arena, &request, objects, limits)? })
     }
 
-    /// With no objects to look up.
-    pub fn review_within<'a>(
-        &'a self,
-        arena: &'a Arena,
-        body: &'a [u8],
-        limits: Limits,
-    ) -> Result<DecidedReview<'a>, Unanswered> {
-        self.review_with(arena, body, &NoObjects, limits)
-    }
-
     #[cfg(any(test, feature = "unstable"))]
     pub fn review<'a>(&'a self, arena: &'a Arena, body: &'a [u8]) -> Result<DecidedReview<'a>, Unanswered> {
-        self.review_within(arena, body, Limits::NONE)
+        self.review_with(arena, body, &super::NoObjects, Limits::NONE)
     }
 }
 
@@ -131,8 +121,8 @@ fn given(text: &str) -> Option<&str> {
     text.get(..text.floor_char_boundary(LOGGED_BYTES)).filter(|text| !text.is_empty())
 }
 
-/// A selector much as kubectl takes it, for a reader of the log.
-fn spelled(requirements: &[Requirement<'_>]) -> String {
+/// A selector much as kubectl takes it.
+pub(super) fn spelled(requirements: &[Requirement<'_>]) -> String {
     let mut text = String::new();
     for &Requirement { key, operator, values } in requirements {
         text.push_str(if text.is_empty() { "" } else { "," });

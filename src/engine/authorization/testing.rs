@@ -7,7 +7,6 @@ use proptest::sample::{select, subsequence};
 use serde_json::{Value as Json, json};
 
 use super::{ObjectQuery, Objects, PolicySet};
-use crate::cel::{Program, Type};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input;
 use crate::document::value::selector::{self, Operator};
@@ -177,9 +176,4 @@ pub fn any_review() -> impl Strategy<Value = Vec<u8>> {
             review(json!({"user": user, "groups": groups, key: attributes}))
         },
     )
-}
-
-/// Compiles a matchCondition of an AuthorizationConfiguration.
-pub fn condition(source: &str) -> Program {
-    Program::compile(source, &super::values::environment(), &[Type::Bool]).unwrap()
 }

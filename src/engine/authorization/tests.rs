@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::testing::{any_policies, any_review, document, load, review};
-use super::{Effect, PolicySet, Unanswered};
+use super::{Effect, NoObjects, PolicySet, Unanswered};
 use crate::cel::{Interrupted, Limits};
 use crate::document::value::Arena;
 use crate::document::value::testing::seeded;
@@ -292,7 +292,7 @@ fn a_huge_selector_is_decided_without_comparing_all_pairs() {
 fn an_expression_that_passes_the_callers_limits_gets_no_answer() {
     let (set, arena) = (load(POLICIES), Arena::new());
     let (computed, listed) = (review(dev(json!({}))), review(dev(json!({"verb": "deletecollection"}))));
-    let answer = |body| set.review_within(&arena, body, Limits { arena_bytes: 0, ..Limits::NONE });
+    let answer = |body| set.review_with(&arena, body, &NoObjects, Limits { arena_bytes: 0, ..Limits::NONE });
     assert!(matches!(answer(&computed), Err(Unanswered::Interrupted(Interrupted::OutOfMemory))));
     assert_eq!(answer(&listed).unwrap().decision.effect, Effect::Deny);
 }

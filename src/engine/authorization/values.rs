@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use crate::cel::Sig::{List, Map, Str, Struct};
 use crate::cel::{
-    Environment, Evaluation, Failure, Inputs, Interrupted, Limits, POLICY_BUDGET, Program, StaticTypes, Type, Val,
+    CompileError, Environment, Evaluation, Failure, Inputs, Interrupted, Limits, POLICY_BUDGET, Program, StaticTypes,
+    Type, Val,
 };
 use crate::document::value::{Arena, Value};
 use crate::document::yaml::Field;
@@ -53,8 +54,13 @@ pub enum Values {
 }
 
 /// What an expression about an access request can read.
-pub fn environment() -> Environment<'static> {
+fn environment() -> Environment<'static> {
     Environment { request: Some(Type::named(SPEC)), provider: Some(&TYPES), ..Environment::default() }
+}
+
+/// Compiles a matchCondition of an AuthorizationConfiguration.
+pub fn compile_condition(source: &str) -> Result<Program, CompileError> {
+    Program::compile(source, &environment(), &[Type::Bool])
 }
 
 impl Values {

@@ -112,7 +112,33 @@ impl<'a> User<'a> {
     }
 }
 
+impl ResourceAttributes<'_> {
+    /// As kubectl spells it, such as `deployments.apps/scale`.
+    pub fn type_name(&self) -> String {
+        [self.resource.to_owned(), after(".", self.group), after("/", self.subresource)].concat()
+    }
+}
+
+/// Nothing, if the part is not given.
+fn after(lead: &str, part: &str) -> String {
+    if part.is_empty() { String::new() } else { [lead, part].concat() }
+}
+
 impl<'a> Attributes<'a> {
+    /// Such as `get of deployments.apps/scale in the namespace shop`.
+    pub fn describe(&self) -> String {
+        match self.target {
+            AccessTarget::Path(path) => format!("{} of {path}", self.verb),
+            AccessTarget::Resource(target) => {
+                let place = match target.namespace {
+                    "" => "across the cluster".to_owned(),
+                    namespace => format!("in the namespace {namespace}"),
+                };
+                format!("{} of {}{} {place}", self.verb, target.type_name(), after(" named ", target.name))
+            }
+        }
+    }
+
     /// The `spec` of a v1 SubjectAccessReview. As in the API server's matchConditions, empty strings are kept.
     pub fn to_spec(self, arena: &'a Arena) -> Value<'a> {
         let (verb, user) = (("verb", self.verb.into()), self.user);

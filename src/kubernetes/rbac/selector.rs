@@ -136,6 +136,12 @@ pub fn parse_field_selector<'a>(arena: &'a Arena, text: &'a str) -> Parsed<&'a [
     Ok(requirements.into_bump_slice())
 }
 
+/// The API server treats a list or watch of one name as a request for that name, which RBAC can allow.
+pub fn selected_name<'a>(verb: &str, field_selector: &[Requirement<'a>]) -> Option<&'a str> {
+    let selected = field_selector.iter().find(|term| term.key == "metadata.name" && term.operator == Operator::In);
+    selected.and_then(|term| term.values.first().copied()).filter(|_| matches!(verb, "list" | "watch"))
+}
+
 const ESCAPED_IN_FIELDS: [char; 3] = ['\\', ',', '='];
 
 pub fn escape_field_value(value: &str) -> String {

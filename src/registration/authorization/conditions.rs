@@ -1,7 +1,7 @@
 //! A [`Routing`] as CEL, for an AuthorizationConfiguration's matchConditions.
 
 use super::routing::{Probes, Route, Routing, Scope, Subjects};
-use crate::engine::authorization::SubjectKind;
+use crate::engine::authorization::{Enforcement, PolicySet, SubjectKind};
 use crate::kubernetes::rbac::User;
 
 const PATH: &str = "request.nonResourceAttributes.path";
@@ -13,9 +13,14 @@ pub fn all(routing: &Routing, own_user: &str) -> [String; 2] {
     [format!("request.user != {}", literal(own_user)), governed(routing)]
 }
 
-/// The expressions for the webhook that fails open. It skips what the other has asked about already.
-pub fn for_shadow(shadow: &Routing, enforced: Option<&Routing>, own_user: &str) -> Vec<String> {
-    all(shadow, own_user).into_iter().chain(enforced.map(|routing| format!("!({})", governed(routing)))).collect()
+/// The conditions of each webhook that the policies need. That for shadow policies skips what the other is asked about.
+pub fn by_webhook(policies: &PolicySet, routing: &Routing, own_user: &str) -> Vec<(Enforcement, Vec<String>)> {
+    let enforced = Some(routing).filter(|_| policies.has_enforced_policies());
+    let shadow = policies.has_shadow_policies().then(|| {
+        let own = all(&Routing::with(policies, Enforcement::Shadow), own_user);
+        (Enforcement::Shadow, own.into_iter().chain(enforced.map(|it| format!("!({})", governed(it)))).collect())
+    });
+    enforced.map(|routing| (Enforcement::Enforce, all(routing, own_user).into())).into_iter().chain(shadow).collect()
 }
 
 /// The conditions are joined by "and", so everything that is routed has to be in this one. It is ASCII.

@@ -1,10 +1,12 @@
 //! The files that put celadon in the API server's chain of authorizers.
 
 mod conditions;
+mod configured;
 mod lookups;
 mod routing;
 mod warnings;
 
+pub use configured::Configured;
 pub use routing::Routing;
 
 use std::time::Duration;
@@ -51,17 +53,12 @@ fn enforced_by_name(policies: &PolicySet) -> Option<&SelectorPolicy> {
 
 pub fn generate<'a>(arena: &'a Arena, policies: &PolicySet, connection: &Connection<'a>) -> Registration<'a> {
     let (routing, own_user) = (Routing::of(policies), connection.own_user);
-    let enforced = Some(&routing).filter(|_| policies.has_enforced_policies());
-    let fails_closed =
-        enforced.map(|routing| webhook(arena, Enforcement::Enforce, &conditions::all(routing, own_user), connection));
-    let fails_open = policies.has_shadow_policies().then(|| {
-        let conditions = conditions::for_shadow(&Routing::with(policies, Enforcement::Shadow), enforced, own_user);
-        webhook(arena, Enforcement::Shadow, &conditions, connection)
-    });
+    let webhooks = conditions::by_webhook(policies, &routing, own_user).into_iter();
+    let webhooks = webhooks.map(|(enforcement, conditions)| webhook(arena, enforcement, &conditions, connection));
     // First, because a Deny after an Allow does nothing. Without Node, the kubelets are locked out.
     let built_in =
         [("Node", "node"), ("RBAC", "rbac")].map(|(kind, name)| strings(arena, [("type", kind), ("name", name)]));
-    let authorizers = Value::list(arena, fails_closed.into_iter().chain(fails_open).chain(built_in));
+    let authorizers = Value::list(arena, webhooks.chain(built_in));
     let head = strings(arena, [("apiVersion", "apiserver.config.k8s.io/v1"), ("kind", "AuthorizationConfiguration")]);
     let mut warnings = warnings::all(policies, &routing, own_user);
     warnings.extend(warnings::long_cache(policies, connection.cache_ttl));

@@ -7,27 +7,27 @@ use super::{Routing, conditions, warnings};
 use crate::cel::{Evaluation, Inputs, Limits, POLICY_BUDGET, Program};
 use crate::document::value::Arena;
 use crate::document::value::testing::seeded;
-use crate::engine::authorization::testing::{Labelled, any_policies, any_review, condition, document, in_shadow, load};
-use crate::engine::authorization::{Effect, Enforcement, PolicySet};
+use crate::engine::authorization::testing::{Labelled, any_policies, any_review, document, in_shadow, load};
+use crate::engine::authorization::{Effect, PolicySet, compile_condition};
 use crate::kubernetes::rbac::{AccessTarget, Attributes, ResourceAttributes, User};
 
 const OWN_USER: &str = "system:serviceaccount:celadon:celadon";
 const POLICIES: &str = include_str!("../../../testdata/authorization/policies.yaml");
 
 /// The API server's side: the compiled conditions.
-struct Router(Vec<Program>);
+pub struct Router(Vec<Program>);
 
 impl Router {
-    fn new(routing: &Routing) -> Self {
+    pub fn new(routing: &Routing) -> Self {
         Self::of(&conditions::all(routing, OWN_USER))
     }
 
     fn of(conditions: &[String]) -> Self {
-        Self(conditions.iter().map(|source| condition(source)).collect())
+        Self(conditions.iter().map(|source| compile_condition(source).unwrap()).collect())
     }
 
     /// An error would refuse the request, whoever made it, so it fails the test.
-    fn routes(&self, request: Attributes<'_>) -> bool {
+    pub fn routes(&self, request: Attributes<'_>) -> bool {
         let arena = Arena::new();
         let inputs = Inputs { request: request.to_spec(&arena), ..Inputs::default() };
         self.0
@@ -46,7 +46,7 @@ impl Router {
 }
 
 /// Whether the answer differs from what skipping celadon would give.
-fn has_something_to_say(policies: &PolicySet, arena: &Arena, request: &Attributes<'_>) -> bool {
+pub fn has_something_to_say(policies: &PolicySet, arena: &Arena, request: &Attributes<'_>) -> bool {
     let decision = policies.decide_with(arena, request, &Labelled);
     decision.effect != Effect::NoOpinion || !decision.reason.is_empty()
 }
@@ -89,8 +89,8 @@ proptest! {
         let all = load(&(enforced.concat() + &in_shadow(&shadow.concat())));
         let (routing, arena) = (Routing::of(&all), Arena::new());
         prop_assert_eq!(conditions::governed(&routing), conditions::governed(&Routing::of(&load(&enforced.concat()))));
-        let shadow = conditions::for_shadow(&Routing::with(&all, Enforcement::Shadow), Some(&routing), OWN_USER);
-        let routers = [Router::new(&routing), Router::of(&shadow)];
+        let webhooks = conditions::by_webhook(&all, &routing, OWN_USER);
+        let routers: Vec<_> = webhooks.iter().map(|(_, conditions)| Router::of(conditions)).collect();
         for body in &reviews {
             let request = all.review(&arena, body).unwrap().request;
             let calls = routers.iter().filter(|router| router.routes(request)).count();

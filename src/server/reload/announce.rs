@@ -10,7 +10,6 @@ use crate::cel::Input;
 use crate::cluster::WatchSet;
 use crate::document::diagnostic::Diagnostic;
 use crate::engine::policy::Policy;
-use crate::registration::Routing;
 use crate::registration::webhooks::Plan;
 use crate::server::health::Component;
 use crate::server::inventory::{Changes, Inventory, Name};
@@ -21,8 +20,6 @@ use crate::server::params;
 use crate::server::tally::route_name;
 
 pub struct Announcer {
-    /// What the API server's authorization matchConditions are taken to be.
-    routing: Routing,
     /// Present with a cluster connection.
     watch_sets: Option<watch::Sender<WatchSet>>,
     /// Present with `--register`: the plan, and the namespaces that it spares.
@@ -31,8 +28,8 @@ pub struct Announcer {
 }
 
 impl Announcer {
-    pub fn new(first: &Loaded, metrics: Arc<Metrics>) -> Self {
-        Self { routing: Routing::of(&first.bundle.authorization), watch_sets: None, registration: None, metrics }
+    pub fn new(metrics: Arc<Metrics>) -> Self {
+        Self { watch_sets: None, registration: None, metrics }
     }
 
     pub fn watch_sets(&mut self) -> watch::Receiver<WatchSet> {
@@ -44,7 +41,7 @@ impl Announcer {
     }
 
     pub fn announce(&self, loaded: &Loaded, before: &Inventory) {
-        let (Bundle { admission, authorization, .. }, health) = (&loaded.bundle, &self.metrics.health);
+        let (Bundle { admission, .. }, health) = (&loaded.bundle, &self.metrics.health);
         log_set(loaded, before);
         self.set_metrics(loaded);
         health.working(Component::Policies);
@@ -64,14 +61,6 @@ impl Announcer {
             let plan = Plan::of(admission);
             plan.warnings(admission, spared).iter().for_each(log_warning);
             plans.send_replace(Arc::new(plan));
-        }
-        if self.routing.reaches(authorization) {
-            health.working(Component::AuthorizationConditions);
-        } else {
-            let problem = "the policies need new authorization matchConditions, and until the API server has them it \
-                skips celadon for some requests that they govern: run `celadon manifests authorization`, install its \
-                output, and then restart celadon to clear this";
-            health.failing(Component::AuthorizationConditions, problem);
         }
     }
 

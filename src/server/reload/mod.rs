@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use arc_swap::ArcSwap;
 
+use super::authorization::AuthorizationChecks;
 use super::health::Component;
 use super::inventory::Inventory;
 use super::loaded::Loaded;
@@ -36,7 +37,7 @@ impl Reloader {
     /// Loads the first set, which has to be good.
     pub fn new(paths: Vec<PathBuf>, metrics: Arc<Metrics>) -> Result<Self, Vec<Diagnostic>> {
         let (accepted, loaded) = (Files::at(&paths), Loaded::from_files(&paths)?);
-        let announcer = Announcer::new(&loaded, Arc::clone(&metrics));
+        let announcer = Announcer::new(Arc::clone(&metrics));
         Ok(Self { loaded: Arc::new(ArcSwap::new(loaded)), announcer, paths, accepted, metrics })
     }
 
@@ -45,10 +46,11 @@ impl Reloader {
     }
 
     /// Watches the files for as long as `is_wanted` says. It blocks, since compiling a large set takes a while.
-    pub fn watch(mut self, is_wanted: impl Fn() -> bool) {
+    pub fn watch(mut self, mut checks: AuthorizationChecks, is_wanted: impl Fn() -> bool) {
         let mut tried = self.accepted.clone();
         while is_wanted() {
             std::thread::sleep(POLL_INTERVAL);
+            checks.update(&self.loaded.load());
             let seen = Files::at(&self.paths);
             if seen == tried {
                 continue;
@@ -58,7 +60,7 @@ impl Reloader {
             // Otherwise some files may be old and some new.
             if Files::at(&self.paths) == seen {
                 tried = seen.clone();
-                self.swap(result, seen);
+                self.swap(result, seen, &mut checks);
             }
         }
     }
@@ -78,12 +80,13 @@ impl Reloader {
         Ok(loaded)
     }
 
-    fn swap(&mut self, result: Result<Arc<Loaded>, String>, files: Files) {
+    fn swap(&mut self, result: Result<Arc<Loaded>, String>, files: Files, checks: &mut AuthorizationChecks) {
         let outcome = match result {
             Ok(loaded) => {
                 self.accepted = files;
                 let before = self.loaded.swap(Arc::clone(&loaded));
                 self.announcer.announce(&loaded, &before.inventory);
+                checks.update(&loaded);
                 "success"
             }
             Err(problem) => {

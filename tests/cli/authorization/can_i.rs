@@ -1,15 +1,6 @@
-//! `celadon can-i`, and `celadon manifests authorization` and `authentication`.
+//! `celadon can-i`.
 
-use crate::control_plane::{Outcome, celadon, run, run_with_input};
-
-const POLICIES: &str = "testdata/authorization/policies.yaml";
-const WITH_RBAC: &str = "-p testdata/authorization/rbac.yaml";
-const DEV: &str = "--as dev --as-group team-a";
-
-/// Runs a command on the shared policies. No argument may hold a space.
-fn command(arguments: &str) -> Outcome {
-    run(celadon().args(arguments.split_whitespace()).args(["-p", POLICIES]))
-}
+use super::{DEV, WITH_RBAC, command};
 
 #[test]
 fn can_i_names_the_deciding_policy() {
@@ -97,46 +88,4 @@ fn bad_usage_is_refused_with_its_cause() {
         let outcome = command(arguments);
         assert!(outcome.code == Some(2) && outcome.stdout.is_empty() && outcome.stderr.contains(cause), "{outcome:?}");
     }
-}
-
-#[test]
-fn manifests_need_a_policy_of_their_kind() {
-    for what in ["authorization", "authentication"] {
-        let outcome = run_with_input(
-            celadon().args(["manifests", what, "-p", "-"]),
-            "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}",
-        );
-        assert!(outcome.code == Some(2) && outcome.stderr.contains("the files hold no"), "{outcome:?}");
-    }
-}
-
-#[test]
-fn the_authorization_manifests_are_printed_or_written_with_warnings() {
-    let printed = command("manifests authorization");
-    assert_eq!(printed.stdout, include_str!("../../testdata/authorization/registration.expected.yaml"));
-    for warning in ["\"own-node-only\" governs the control plane: kubelets", "\"spare-team-b\" governs celadon itself"]
-    {
-        assert!(printed.stderr.contains(warning), "{}", printed.stderr);
-    }
-    assert!(!printed.stderr.contains("team-pods"), "{}", printed.stderr);
-
-    let folder = tempfile::tempdir().unwrap();
-    let written =
-        run(celadon().args(["manifests", "authorization", "-p", POLICIES, "--output-dir"]).arg(folder.path()));
-    assert_eq!(written.success(), "");
-    let files = ["authorization.yaml", "kubeconfig.yaml"]
-        .map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap());
-    assert_eq!(files.join("---\n"), printed.stdout);
-}
-
-#[test]
-fn the_authentication_manifest_loads_as_an_allow_list() {
-    let printed = command("manifests authentication");
-    assert!(printed.stderr.contains("cannot express the prefix \"/readyz/*\""), "{printed:?}");
-    let can_i = |question: &str| {
-        let arguments = ["can-i", "-p", "-", "--as", "system:anonymous", "-n", "kube-public", "get", question];
-        run_with_input(celadon().args(arguments), &printed.stdout).stdout
-    };
-    assert!(["/livez", "configmaps/cluster-info"].iter().all(|question| can_i(question).starts_with("no opinion\n")));
-    assert!(["/readyz/etcd", "configmaps/other"].iter().all(|question| can_i(question).starts_with("no\n")));
 }

@@ -1,13 +1,11 @@
-//! celadon as the authorizer of a real API server, which is started from the generated files.
+//! Lists, watches and anonymous requests, and what an outage refuses.
 
 use std::fs;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use crate::control_plane::{Authority, ControlPlane, Process, Serve, Server, celadon, eventually, run};
-
-const POLICIES: &str = include_str!("../../testdata/authorization/policies.yaml");
+use super::{POLICIES, assert_has, create_pod, with_pods};
+use crate::control_plane::{Client, ControlPlane, Governed, Options, Process, celadon, eventually, run};
 
 const ALL_VERBS_ON_PODS: &str = "
 apiVersion: celadon.dev/v1alpha1
@@ -20,74 +18,25 @@ spec:
   labelSelector: [{key: team, values: [b]}]
 ";
 
-struct Governed {
-    cluster: ControlPlane,
-    server: Server,
-    _files: TempDir,
+fn start(policies: &str) -> Governed {
+    let it = with_pods(policies, Options::default());
+    let stranger = Client::tls(&it.server.url(""), &fs::read_to_string(it.file("ca.crt")).unwrap(), None);
+    assert!(stranger.send("POST", "/authorize", b"{}").is_err(), "served without a certificate");
+    it
 }
 
-impl Governed {
-    /// The two speak mutual TLS. The cluster has the pods `a1` and `b1`, of teams a and b, on nodes 1 and 2.
-    fn start(policies: &str) -> Self {
-        let files = tempfile::tempdir().unwrap();
-        let file = |name| files.path().join(name);
-        let clients = Authority::new("clients of celadon");
-        clients.client("kube-apiserver").write(files.path(), "apiserver-client");
-        fs::write(file("client-ca.crt"), clients.pem()).unwrap();
-        fs::write(file("policies.yaml"), policies).unwrap();
-        let server = Serve::policies(file("policies.yaml")).arg("--client-ca").arg(file("client-ca.crt")).start();
-        fs::copy(server.ca_file(), file("ca.crt")).unwrap();
-        assert!(server.client(None).send("POST", "/authorize", b"{}").is_err(), "served without a certificate");
-
-        let mut generate = celadon();
-        generate.current_dir(files.path()).args(["manifests", "authorization", "-p", "policies.yaml"]);
-        generate.args(["--url", &server.url("/authorize"), "--timeout=30s", "--cache-ttl=1ms", "--output-dir=."]);
-        run(generate.arg("--config-dir").arg(files.path())).success();
-        let flag = format!("--authorization-config={}", file("authorization.yaml").display());
-        let cluster = ControlPlane::options().flag(flag).start();
-        create_pod(&cluster, "a1", "a", "node1");
-        create_pod(&cluster, "b1", "b", "node2");
-        Self { cluster, server, _files: files }
-    }
-
-    /// Runs kubectl with arguments that hold no spaces.
-    fn kubectl(&self, token: &str, arguments: &str) -> crate::control_plane::Outcome {
-        self.cluster.kubectl_as(token, &arguments.split(' ').collect::<Vec<_>>())
-    }
-
-    fn make_cluster_admin(&self, group: &str) {
-        self.kubectl(
-            "admin",
-            &format!("create clusterrolebinding admin-{group} --clusterrole=cluster-admin --group={group}"),
-        )
-        .success();
-    }
-
-    fn logged(&self, decision: &str) -> Value {
-        eventually("the decision is logged", || {
-            let log = self.server.process.log();
-            let mut lines = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-            lines.find(|line| line["decision"] == decision).ok_or_else(|| log.clone())
-        })
-    }
-}
-
-fn create_pod(cluster: &ControlPlane, name: &str, team: &str, node: &str) {
-    let spec =
-        json!({"nodeName": node, "serviceAccountName": "agent", "containers": [{"name": "app", "image": "app"}]});
-    let metadata = json!({"name": name, "labels": {"team": team}});
-    cluster.admin().create(&json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})).success();
-}
-
-#[track_caller]
-fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "{part:?} is not in {text:?}");
+fn logged(it: &Governed, decision: &str) -> Value {
+    eventually("the decision is logged", || {
+        let log = it.server.process.log();
+        let mut lines = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        lines.find(|line| line["decision"] == decision).ok_or_else(|| log.clone())
+    })
 }
 
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn a_team_lists_and_watches_its_own_pods_and_no_others() {
-    let it = Governed::start(POLICIES);
+    let it = start(POLICIES);
     assert_eq!(it.kubectl("dev", "get pods -l team=a -o name").success(), "pod/a1\n");
     for arguments in ["get pods", "get pods -l team=b", "get pods -l team!=b", "get pods --watch"] {
         let hint = r#"SelectorPolicy "team-pods" allows this only with a selector: add -l team=a"#;
@@ -109,7 +58,7 @@ fn a_team_lists_and_watches_its_own_pods_and_no_others() {
     create_pod(&it.cluster, "a2", "a", "node1");
     assert_eq!(sees("pod/a2"), "pod/a1\npod/a2\n");
 
-    let line = it.logged("allow");
+    let line = logged(&it, "allow");
     let fields = ["user", "verb", "resource", "namespace", "label_selector", "policy"].map(|key| line[key].as_str());
     assert_eq!(fields, ["dev", "list", "pods", "default", "team=a", "team-pods"].map(Some), "{line}");
 }
@@ -117,7 +66,7 @@ fn a_team_lists_and_watches_its_own_pods_and_no_others() {
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn a_pod_bound_token_lists_only_the_pods_of_its_node() {
-    let it = Governed::start(POLICIES);
+    let it = start(POLICIES);
     it.kubectl("admin", "create serviceaccount agent").success();
     let token = it.kubectl("admin", "create token agent --bound-object-kind=Pod --bound-object-name=a1").success();
     let own_node = "get pods -A -o name --field-selector spec.nodeName=node1";
@@ -132,7 +81,7 @@ fn a_pod_bound_token_lists_only_the_pods_of_its_node() {
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn a_restrict_on_pods_holds_for_their_subresources() {
-    let it = Governed::start(ALL_VERBS_ON_PODS);
+    let it = start(ALL_VERBS_ON_PODS);
     it.make_cluster_admin("team-b");
     assert_eq!(eventually("RBAC allows it", || it.kubectl("ops", "get pods -l team=b -o name").result()), "pod/b1\n");
     for arguments in [
@@ -145,13 +94,13 @@ fn a_restrict_on_pods_holds_for_their_subresources() {
     }
     assert_eq!(it.cluster.user("ops").patch("/api/v1/namespaces/default/pods/a1/status", &json!({})).status, 403);
     it.kubectl("ops", "get configmaps").success();
-    assert_eq!(it.logged("deny")["policy"], "team-b-only");
+    assert_eq!(logged(&it, "deny")["policy"], "team-b-only");
 }
 
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn an_anonymous_cluster_admin_reaches_only_the_allow_list() {
-    let it = Governed::start(POLICIES);
+    let it = start(POLICIES);
     it.make_cluster_admin("system:unauthenticated");
     it.kubectl("admin", "create configmap cluster-info -n kube-public").success();
     let anonymous = it.cluster.anonymous();
@@ -174,7 +123,7 @@ fn an_anonymous_cluster_admin_reaches_only_the_allow_list() {
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn an_outage_refuses_only_the_governed() {
-    let mut it = Governed::start(&format!("{POLICIES}---{ALL_VERBS_ON_PODS}"));
+    let mut it = start(&format!("{POLICIES}---{ALL_VERBS_ON_PODS}"));
     for group in ["team-b", "team-c", "system:unauthenticated"] {
         it.make_cluster_admin(group);
     }
@@ -212,7 +161,7 @@ fn check_many_policies(count: usize) {
         json!({"apiVersion": "celadon.dev/v1alpha1", "kind": "SelectorPolicy", "metadata": metadata, "spec": spec})
             .to_string()
     };
-    let mut it = Governed::start(&(0..count).map(grant).collect::<String>());
+    let mut it = start(&(0..count).map(grant).collect::<String>());
     // The API server limits the cost of a condition, which must hold for a user with very many groups.
     let mut groups: Vec<_> = (0..2_000).map(|n| format!("unrelated-{n}")).collect();
     let admin = it.cluster.admin();
