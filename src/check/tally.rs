@@ -123,6 +123,7 @@ impl Tally {
 
 /// Takes findings or errors out, in the order of the input.
 pub fn in_order<T>(positioned: &mut Vec<(usize, T)>) -> Vec<T> {
-    positioned.sort_by_key(|(position, _)| *position);
+    // This moves the items in place, where a plain stable sort would copy them all.
+    positioned.sort_by_cached_key(|(position, _)| *position);
     std::mem::take(positioned).into_iter().map(|(_, item)| item).collect()
 }

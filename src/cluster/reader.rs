@@ -15,7 +15,7 @@ use super::{Connection, Error, retry};
 use crate::document::value::{Document, Value, json};
 
 /// Objects range from a hundred bytes to a megabyte, so a page's length follows from the sizes in the last.
-const PAGE_BYTES: usize = 1 << 20;
+const PAGE_BYTES: usize = 256 << 10;
 const FIRST_PAGE: usize = 10;
 const LONGEST_PAGE: usize = 500;
 /// A list that expires this often without a new object in between is given up.

@@ -29,12 +29,20 @@ impl Live {
         for findings in sets {
             findings.iter_mut().for_each(|finding| lift(finding, &owners));
             // What was said of the owner itself, or of its next Pod, comes first and stays.
-            findings.sort_by(|a, b| (&a.object, a.owner.is_some()).cmp(&(&b.object, b.owner.is_some())));
-            let mut seen = HashSet::new();
+            findings.sort_by_cached_key(|it| {
+                (
+                    [&it.object.namespace, &it.object.kind, &it.object.name, &it.object.uid]
+                        .map(String::as_str)
+                        .join("\0"),
+                    it.owner.is_some(),
+                )
+            });
+            let (mut current, mut seen) = (String::new(), HashSet::new());
             findings.retain(|it| {
-                let is_new =
-                    seen.insert((it.object.uid.clone(), it.result, it.policy.clone(), it.binding.clone(), it.cause));
-                is_new || it.owner.is_none()
+                if current != it.object.uid {
+                    (current, seen) = (it.object.uid.clone(), HashSet::new());
+                }
+                seen.insert((it.result, it.policy.clone(), it.binding.clone(), it.cause)) || it.owner.is_none()
             });
         }
     }
