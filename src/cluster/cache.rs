@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use arc_swap::ArcSwap;
 use kube::Client;
@@ -9,13 +10,17 @@ use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
 use super::Error;
+use super::collection::Collection;
 use super::lookup::LookupLimits;
-use super::param_watch::{MOST_PARAM_WATCHES, Planner, Reach};
+use super::param_watch::{MOST_PARAM_WATCHES, Planner, Reach, resource_of};
 use super::snapshot::{Snapshot, WatchedParams};
 use super::store::Store;
 use super::watch::Watch;
 use super::watch_set::{ParamScope, WatchSet};
 use crate::engine::cluster_state::ParamQuery;
+use crate::engine::policy::ParamChoice;
+
+const FORBIDDEN_POLL: Duration = Duration::from_secs(20);
 
 pub struct ClusterCache {
     pub(super) client: Client,
@@ -67,6 +72,7 @@ impl ClusterCache {
     /// the watches then update the snapshot one at a time.
     pub async fn follow(self: Arc<Self>, mut watch_sets: watch::Receiver<WatchSet>, tell: impl Fn(Status)) {
         let (mut running, mut reports, mut left_out) = (Vec::<Running>::new(), self.reports.subscribe(), 0);
+        tokio::spawn(Arc::clone(&self).reconsider_forbidden());
         loop {
             let watch_set = watch_sets.borrow_and_update().clone();
             let watches = self.watches(&watch_set, &mut left_out);
@@ -83,6 +89,24 @@ impl ClusterCache {
             tokio::select! {
                 Ok(()) = watch_sets.changed() => {}
                 _ = reports.changed() => {}
+            }
+        }
+    }
+
+    /// Goes back to a shared watch once it is allowed. RBAC changes, and an API server that is starting forbids all.
+    async fn reconsider_forbidden(self: Arc<Self>) {
+        // No object has this name, so the list is empty.
+        let absent = ParamChoice::Name("-".into());
+        let (client, choice) = (&self.client, Some(&absent));
+        loop {
+            tokio::time::sleep(FORBIDDEN_POLL).await;
+            let forbidden = self.reports.borrow().forbidden.clone();
+            for reach @ (api_version, kind, namespace) in &forbidden {
+                let resource = self.snapshot.load().catalog.kind(api_version, kind).map(|kind| resource_of(kind));
+                let (Some(resource), namespace) = (&resource, namespace.as_deref()) else { continue };
+                if (Collection { client, resource, namespace, choice }).list(None, |_| Ok(())).await.is_ok() {
+                    self.reports.send_modify(|reports| _ = reports.forbidden.remove(reach));
+                }
             }
         }
     }

@@ -69,7 +69,7 @@ impl ParamWatch {
     }
 
     /// Whether some binding would pick this object.
-    pub fn wants(&self, object: Value<'_>) -> bool {
+    pub fn selects(&self, object: Value<'_>) -> bool {
         self.wanted_in(object.text_at(&["metadata", "namespace"])).any(|wanted| {
             wanted.names.contains(object.text_at(&["metadata", "name"]))
                 || wanted.selectors.iter().any(|selector| selector.selects(object))

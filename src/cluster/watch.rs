@@ -89,7 +89,7 @@ impl Watch {
             let has_listed = cache.update(|snapshot| {
                 let params = snapshot.params_mut(watch)?;
                 let has_listed =
-                    update.apply(&mut params.store, changes, |object| watch.wants(object.document.value()));
+                    update.apply(&mut params.store, changes, |object| watch.selects(object.document.value()));
                 params.is_synced |= has_listed;
                 snapshot.fit_params_in(limit);
                 Some(has_listed)

@@ -111,9 +111,10 @@ fn past_the_cache_s_bound_only_the_tenant_that_filled_it_suffers() {
 }
 
 #[test]
-fn many_named_params_share_one_watch() {
+fn many_named_params_share_one_watch_while_that_is_allowed() {
     let names: Vec<_> = (0..100).map(|n| format!("p{n}")).collect();
-    let api = FakeApi::start(names.iter().map(|name| config_map(name, name, json!({"own": name}))).collect());
+    let params: Vec<_> = names.iter().map(|name| config_map(name, name, json!({"own": name}))).collect();
+    let api = FakeApi::start(params.clone());
     let policy = |name: &String| {
         with_params(
             Policy::validating(name, &format!("params.data.own == '{name}'")),
@@ -124,6 +125,12 @@ fn many_named_params_share_one_watch() {
     let server = api.serve(&volume).start();
     assert_eq!(refusal(&server, "/validate", "default"), None);
     assert_eq!(api.count("configmaps") - api.count("configmaps?&watch"), 1);
+
+    api.fail_once("/api/v1/configmaps?&limit", Fault::Forbidden);
+    api.set_objects(params);
+    wait_for_log(&server, "the params need 100 watches, and the limit is 64");
+    assert_eq!(refusal(&server, "/validate?timeout=30s", "default"), None);
+    eventually("it is shared again", || (api.count("/api/v1/configmaps?&limit") == 3).then_some(()).ok_or("not yet"));
 }
 
 #[test]

@@ -14,6 +14,7 @@ pub enum Fault {
     Throttled {
         retry_after: u32,
     },
+    Forbidden,
     Silence,
 }
 
@@ -121,6 +122,7 @@ fn answer(mut stream: &TcpStream, shared: &Shared) -> io::Result<()> {
                 "HTTP/1.1 429 Busy\r\nRetry-After: {retry_after}\r\nConnection: close\r\n\r\nToo many requests"
             );
         }
+        Some(Fault::Forbidden) => return stream.write_all(b"HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n"),
         Some(Fault::Silence) => {
             drop(changed.wait_while(state, |state| !state.is_stopped));
             return Ok(());
