@@ -1,7 +1,5 @@
 //! Plays the API server's part around admission and authorization, for the commands that need no cluster.
 
-#![allow(dead_code, unused_imports)]
-
 mod admit;
 mod blame;
 mod bundle;

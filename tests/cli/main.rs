@@ -1,6 +1,9 @@
 //! Tests of the binary that need no cluster: one module per area.
 #![cfg(test)]
 
+#[path = "../verdicts/mod.rs"]
+#[expect(dead_code, reason = "the tests with a cluster use the rest")]
+mod answers;
 #[path = "../control_plane/mod.rs"]
 mod control_plane;
 #[path = "../parity/mod.rs"]
@@ -17,3 +20,4 @@ mod lint;
 mod policy_tests;
 mod saved_files;
 mod serve;
+mod verdicts;

@@ -38,7 +38,9 @@ impl Name {
 /// For the object that is written.
 pub fn check(metadata: Place<'_>, name: Name) {
     check_form(metadata, name);
-    if !metadata.is_create() {
+    if metadata.is_create() {
+        metadata.check(&[("generation", super::rule::NON_NEGATIVE)]);
+    } else {
         check_update(metadata);
     }
 }

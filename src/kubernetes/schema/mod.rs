@@ -1,7 +1,5 @@
 //! What the API server knows about kinds: their schemas, and how it decodes and defaults them.
 
-#![allow(dead_code)]
-
 mod builtin;
 mod catalog;
 mod constraints;

@@ -14,6 +14,7 @@ mod scalars;
 mod sentinel;
 mod storage;
 mod universe;
+mod verdicts;
 
 use std::collections::BTreeMap;
 use std::path::Path;

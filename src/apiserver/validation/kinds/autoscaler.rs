@@ -11,12 +11,12 @@ use crate::document::value::Value;
 
 const ABOVE_ZERO: &[Rule] = &[Holds(|count| count.value.as_int() > Some(0), "must be greater than 0")];
 const SEGMENT: &[Rule] = &[Required, Form(path_segment)];
-const REFERENCE: &[Rule] = &[Fields(&[("kind", SEGMENT), ("name", SEGMENT)])];
+const REFERENCE: Table = &[("kind", SEGMENT), ("name", SEGMENT)];
 
 const SPEC: Table = &[
     ("minReplicas", &[AtLeast(1)]),
     ("maxReplicas", ABOVE_ZERO),
-    ("scaleTargetRef", REFERENCE),
+    ("scaleTargetRef", &[Fields(REFERENCE), With(scale_target)]),
     ("metrics", &[Each(&[With(metric)])]),
     ("targetCPUUtilizationPercentage", &[With(cpu_percentage)]),
     ("behavior", &[Fields(&[("scaleUp", &[Fields(SCALING)]), ("scaleDown", &[Fields(SCALING)])])]),
@@ -64,7 +64,7 @@ const RESOURCE_TARGET: &[Rule] = &[Fields(TARGET), With(resource_target)];
 
 /// Each is named after its `type`.
 const SOURCES: Table = &[
-    ("object", &[Fields(&[("describedObject", REFERENCE), ("metric", METRIC), ("target", OBJECT_TARGET)])]),
+    ("object", &[Fields(&[("describedObject", &[Fields(REFERENCE)]), ("metric", METRIC), ("target", OBJECT_TARGET)])]),
     ("external", &[Fields(&[("metric", METRIC), ("target", &[Fields(TARGET), With(external_target)])])]),
     ("pods", &[Fields(&[("metric", METRIC), ("target", PODS_TARGET)])]),
     ("resource", &[Fields(&[("name", &[RESOURCE_NAME]), ("target", RESOURCE_TARGET)])]),
@@ -86,6 +86,17 @@ pub fn spec(spec: Place<'_>) {
     spec.check(SPEC);
     if spec.int_of("maxReplicas") < spec.int_of("minReplicas") {
         spec.field("maxReplicas").invalid("must be greater than or equal to `minReplicas`");
+    }
+}
+
+/// Of the kinds that can be scaled, only a ReplicationController is in the core group.
+fn scale_target(target: Place<'_>) {
+    let version = target.field("apiVersion").holding(target.text_of("apiVersion"));
+    match version.text().matches('/').count() {
+        _ if !target.is_create() => {}
+        0 if target.text_of("kind") != "ReplicationController" => version.invalid("apiVersion must specify API group"),
+        0 | 1 => {}
+        _ => version.invalid(&format!("unexpected GroupVersion string: {}", version.text())),
     }
 }
 

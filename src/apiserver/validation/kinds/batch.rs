@@ -126,7 +126,7 @@ fn job_spec(spec: Place<'_>) {
         "OnFailure" if spec.has("podFailurePolicy") => {
             restart.invalid("only \"Never\" is supported when podFailurePolicy is specified");
         }
-        _ => {}
+        _ => restart.one_of(&["OnFailure", "Never"]),
     }
     if let Some(policy) = spec.get("podFailurePolicy") {
         spec.check(&[("podReplacementPolicy", &[OneOf(&["Failed"])])]);

@@ -4,9 +4,9 @@
 
 use super::super::Place;
 use super::super::forms::{
-    dns_1035_label, dns_subdomain, domain_prefixed_path, parse_ip, path_segment, port_name, unless,
+    dns_1035_label, dns_label, dns_subdomain, domain_prefixed_path, parse_ip, path_segment, port_name, unless,
 };
-use super::super::rule::Rule::{Always, Each, Enum, Fields, Form, MaxBytes, OneOf, Required, RequiredBecause, With};
+use super::super::rule::Rule::{Always, Each, Enum, Fields, Forbidden, Form, MaxBytes, OneOf, Required, RequiredBecause, With};
 use super::super::rule::{PORT, Table};
 
 const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
@@ -29,7 +29,7 @@ const REFERENCE: Table = &[
 
 pub const CLASS: Table = &[
     ("controller", &[Always(domain_prefixed_path), MaxBytes(250)]),
-    ("parameters", &[Fields(REFERENCE), Fields(&[("scope", &[OneOf(&["Cluster", "Namespace"])])])]),
+    ("parameters", &[Fields(REFERENCE), With(parameter_scope)]),
 ];
 
 pub fn ingress(ingress: Place<'_>) {
@@ -43,6 +43,14 @@ pub fn ingress(ingress: Place<'_>) {
     if ingress.is_create() && !annotation.value.is_null() && !class.is_null() && annotation.value != class {
         annotation.invalid("must match `ingressClassName` when both are specified");
     }
+}
+
+fn parameter_scope(parameters: Place<'_>) {
+    parameters.check(match parameters.text_of("scope") {
+        "Cluster" => &[("namespace", &[Forbidden("`parameters.scope` is set to 'Cluster'")])],
+        "Namespace" => &[("namespace", &[RequiredBecause("`parameters.scope` is set to 'Namespace'"), Form(dns_label)])],
+        _ => &[("scope", &[OneOf(&["Cluster", "Namespace"])])],
+    });
 }
 
 fn host(text: &str) -> Vec<String> {

@@ -108,7 +108,7 @@ const RUNTIME_CLASS: Table = &[
         "scheduling",
         &[Fields(&[
             ("nodeSelector", &[With(metadata::labels)]),
-            ("tolerations", &[Each(&[With(pod::scheduling::toleration)])]),
+            ("tolerations", &[With(|all| all.spelled_as(all.field("tolerations")).items().for_each(pod::scheduling::toleration))]),
         ])],
     ),
 ];
@@ -132,7 +132,7 @@ fn namespace_finalizer(finalizer: Place<'_>) {
 
 /// Follows `pkg/apis/scheduling/validation/validation.go` of Kubernetes v1.34.
 fn priority_class(class: Place<'_>) {
-    class.check(&[("preemptionPolicy", &[Required, Enum])]);
+    class.check(&[("preemptionPolicy", &[Required, pod::PREEMPTION_POLICY])]);
     let name = class.at(&["metadata", "name"]);
     match name.text() {
         "system-cluster-critical" | "system-node-critical" => {}

@@ -47,8 +47,9 @@ fn namespaced_rule(rule: Place<'_>) {
 
 pub fn binding(binding: Place<'_>) {
     let (role, is_namespaced) = (binding.field("roleRef"), binding.text_of("kind") == "RoleBinding");
-    role.check(&[("apiGroup", IN_RBAC), ("name", &[Required, Form(path_segment)])]);
+    role.check(&[("apiGroup", IN_RBAC)]);
     role.field("kind").one_of(if is_namespaced { &["Role", "ClusterRole"][..] } else { &["ClusterRole"] });
+    role.check(&[("name", &[Required, Form(path_segment)])]);
     for subject in binding.each("subjects") {
         subject.check(&[("name", &[Required]), ("kind", &[OneOf(&["ServiceAccount", "User", "Group"])])]);
         match subject.text_of("kind") {

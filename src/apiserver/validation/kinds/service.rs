@@ -78,10 +78,14 @@ fn cluster_ips(spec: Place<'_>) {
     if spec.is_create() && addresses.index(0).text() != spec.text_of("clusterIP") {
         addresses.invalid("first value must match `clusterIP`");
     }
+    let is_ipv4 = |address: &Value<'_>| Some(parse_ip(address.as_str()?)?.is_ipv4());
     match addresses.value.items() {
         [Value::String("None")] => {}
         [Value::String("None"), ..] => addresses.invalid("'None' must be the first and only value"),
         [_, _, _, ..] => addresses.invalid("may only hold up to 2 values"),
+        [first, second] if is_ipv4(first).is_some() && is_ipv4(first) == is_ipv4(second) => {
+            addresses.invalid("may specify no more than one IP for each IP family");
+        }
         _ => addresses.follow(&[Each(&[Form(ip)])]),
     }
     if spec.is_create() && spec.text_of("ipFamilyPolicy") == "SingleStack" {

@@ -54,7 +54,8 @@ pub fn claim(claim: Place<'_>) {
     // A claim may shrink back after a failed expansion, but never to what it has already.
     let request = claim.at(&["spec", "resources", "requests", "storage"]);
     let old = |path| request.holding(claim.walk.old.at(path)).quantity();
-    if request.quantity() < old(&["spec", "resources", "requests", "storage"])
+    if !request.is_empty()
+        && request.quantity() < old(&["spec", "resources", "requests", "storage"])
         && request.quantity() <= old(&["status", "capacity", "storage"])
     {
         request.forbidden("field can not be less than status.capacity");

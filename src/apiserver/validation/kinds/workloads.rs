@@ -101,11 +101,11 @@ pub fn stateful_set(spec: Place<'_>) {
         ("RollingUpdate" | "OnDelete", None) => {}
         _ => strategy.invalid("must be 'RollingUpdate' or 'OnDelete'"),
     }
-    selected_template(spec.holding(with_claim_volumes(spec)), "statefulset", "StatefulSet");
+    selected_template(spec.holding(as_controller_makes_it(spec)), "statefulset", "StatefulSet");
 }
 
-/// Each claim template becomes a volume of the Pods, in place of any with that name.
-fn with_claim_volumes(spec: Place<'_>) -> Value<'_> {
+/// The controller sets the host's names, and makes a volume of each claim template, in place of any with that name.
+fn as_controller_makes_it(spec: Place<'_>) -> Value<'_> {
     const VOLUMES: &[&str] = &["template", "spec", "volumes"];
     let arena = spec.walk.arena;
     let claims = spec.value.at(&["volumeClaimTemplates"]).items().iter();
@@ -115,7 +115,8 @@ fn with_claim_volumes(spec: Place<'_>) -> Value<'_> {
     });
     let own = spec.value.at(VOLUMES).items().iter().copied();
     let volumes = made.chain(own.filter(|volume| !names.contains(volume.text_at(&["name"]))));
-    spec.value.with(arena, VOLUMES, Value::list(arena, volumes))
+    let spec = spec.value.with(arena, VOLUMES, Value::list(arena, volumes));
+    ["hostname", "subdomain"].iter().fold(spec, |spec, field| spec.without(arena, &["template", "spec", field]))
 }
 
 fn service_name(name: Place<'_>) {

@@ -14,12 +14,13 @@ mod volume;
 
 use super::forms::{dns_label, dns_subdomain, ip, qualified_name, trimmed};
 use super::rule::Rule::{
-    Between, Each, Enum, Fields, Forbidden, Form, Holds, OneOf, Required, RequiredBecause, Unique, With,
+    Between, Each, Fields, Forbidden, Form, Holds, OneOf, Required, RequiredBecause, Unique, With,
 };
-use super::rule::Table;
+use super::rule::{Rule, Table};
 use super::{Place, metadata};
 
 pub const INT32: i64 = i32::MAX as i64;
+pub const PREEMPTION_POLICY: Rule = OneOf(&["PreemptLowerPriority", "Never"]);
 
 const SPEC: Table = &[
     ("volumes", &[Each(&[With(volume::check)]), Unique("name")]),
@@ -43,7 +44,7 @@ const SPEC: Table = &[
     ("hostAliases", &[Each(&[Fields(&[("ip", &[Form(ip)]), ("hostnames", &[Each(&[Form(dns_subdomain)])])])])]),
     ("priorityClassName", &[Form(dns_subdomain)]),
     ("runtimeClassName", &[Form(dns_subdomain)]),
-    ("preemptionPolicy", &[Enum]),
+    ("preemptionPolicy", &[PREEMPTION_POLICY]),
     ("overhead", &[With(resources::overhead)]),
 ];
 
@@ -65,7 +66,7 @@ const DNS: Table = &[
     ),
     ("options", &[Each(&[With(|option| option.holding(option.text_of("name")).follow(NAMED))])]),
 ];
-const NAMED: &[super::rule::Rule] = &[RequiredBecause("must not be empty")];
+const NAMED: &[Rule] = &[RequiredBecause("must not be empty")];
 
 /// What holds of a Pod, but not of a template.
 const IN_POD: Table = &[

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::super::Place;
+use super::super::{ErrorKind, Place};
 use super::super::forms::{dns_label, non_negative_quantity, qualified_name};
 use crate::document::value::Value;
 use crate::kubernetes::quantity::Quantity;
@@ -35,6 +35,7 @@ pub fn container_resource(name: Place<'_>) {
     }
     name.must_be(qualified_name);
     if !text.contains('/') && !text.starts_with(HUGE_PAGES) {
+        name.invalid("must be a standard resource type or fully qualified");
         name.invalid("must be a standard resource for containers");
     } else if !is_native(text) && text.starts_with("requests.") {
         name.invalid("doesn't follow extended resource name standard");
@@ -108,7 +109,7 @@ pub fn claims(container: Place<'_>, declared: &HashSet<&str>) {
         } else if !seen.insert((name, request)) || overlaps {
             claim_name.duplicate();
         } else if !declared.contains(name) {
-            claim_name.not_found();
+            claim_name.report(ErrorKind::NotFound, "must be one of the names in pod.spec.resourceClaims");
         }
     }
 }

@@ -15,7 +15,7 @@ pub const POD: Table = &[
     ("sysctls", &[Each(&[Fields(&[("name", &[Required, With(sysctl)])])]), Unique("name")]),
     ("fsGroupChangePolicy", &[Enum]),
     ("supplementalGroupsPolicy", &[Enum]),
-    ("seLinuxChangePolicy", &[OneOf(&["Recursive", "MountOption"])]),
+    ("seLinuxChangePolicy", &[OneOf(&["Recursive"])]),
 ];
 
 /// What a Pod's and a container's contexts have in common.

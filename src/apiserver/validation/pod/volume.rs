@@ -17,7 +17,7 @@ const MODE: &[Rule] = &[Holds(
 const FILE: &[Rule] = &[Required, Form(file_path)];
 const KEYS: &[Rule] = &[Each(&[Fields(&[("key", &[Required]), ("path", FILE), ("mode", MODE)])])];
 const DOWNWARD_FILES: &[Rule] = &[Each(&[With(|file| downward_file(file.spelled_as_parent().spelled_as_parent()))])];
-const PARTITION: Rule = Fields(&[("partition", &[Between(0, 255)])]);
+const PARTITION: Rule = Fields(&[("partition", &[Between(1, 255)])]);
 const NAMED_SECRET: Rule = Fields(&[("secretRef", &[Fields(&[("name", &[Required])])])]);
 const ABSOLUTE: Rule = Form(|path| unless(path.is_empty() || path.starts_with('/'), "must be an absolute path"));
 
