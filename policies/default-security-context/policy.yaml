@@ -1,5 +1,6 @@
 # Gives Pods safer settings where they state none: the default seccomp profile, and no privilege escalation.
 # Privileged containers and those with CAP_SYS_ADMIN are skipped, since the API server refuses that combination.
+# The old seccomp annotation counts as stating a profile, since the API server refuses a field that disagrees with it.
 # Once a Pod exists, only a container that `kubectl debug` is adding can still be changed.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
@@ -14,6 +15,8 @@ spec:
   - name: not-windows
     expression: object.spec.?os.?name.orValue('linux') != 'windows'
   variables:
+  - name: annotatedProfile
+    expression: object.metadata.?annotations[?'seccomp.security.alpha.kubernetes.io/pod'].orValue('runtime/default')
   - name: earlierDebuggers
     expression: oldObject.?spec.?ephemeralContainers.orValue([]).map(c, c.name)
   - name: added
@@ -33,7 +36,7 @@ spec:
   - patchType: ApplyConfiguration
     applyConfiguration:
       expression: |-
-        oldObject != null ? Object{} : Object{
+        oldObject != null || !(variables.annotatedProfile in ['runtime/default', 'docker/default']) ? Object{} : Object{
           spec: Object.spec{
             securityContext: Object.spec.securityContext{
               seccompProfile: Object.spec.securityContext.seccompProfile{

@@ -14,6 +14,10 @@ spec:
   # Containers and init containers share one set of names.
   - name: not-injected-yet
     expression: "!(object.spec.containers + object.spec.?initContainers.orValue([])).exists(c, c.name == 'proxy')"
+  # On Windows, either all of a Pod's containers are host processes, or none is.
+  - name: no-host-process
+    expression: |-
+      !object.spec.containers.exists(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false))
   reinvocationPolicy: Never
   mutations:
   - patchType: ApplyConfiguration

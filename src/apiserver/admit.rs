@@ -132,6 +132,9 @@ impl<'s, 'a> Chain<'s, 'a> {
             notes.causes
         };
         let original = judge(self.request.object, self.submitted.first_pass.clone());
+        if *causes == *original {
+            return Ok(false);
+        }
         let history = History::new(self.arena);
         let (arena, plugins) = (self.arena, self.submitted.plugins);
         let between = |object| plugins.map_or(object, |plugins| plugins.mutate(object, &mut Notes::default()));

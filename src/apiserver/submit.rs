@@ -1,4 +1,6 @@
 //! Turns a manifest into the request that admission would get for it.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/endpoints/handlers/create.go` in Kubernetes v1.34.
 
 use super::endpoint::RestMapping;
 use super::plugins::{MissingClasses, Notes, Plugins};

@@ -1,4 +1,6 @@
 //! Why an expression does not compile, in the API server's words.
+//!
+//! Follows `common/errors.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use std::fmt::{self, Write};
 use std::ops::Range;

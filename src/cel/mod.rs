@@ -3,6 +3,8 @@
 //! A [`Scope`] compiles an admission policy's expressions, and [`Program::compile`] any other, against an
 //! [`Environment`]. An [`Evaluation`] runs programs over one set of [`Inputs`]. Tools that read expressions
 //! without running them use [`parse`] and [`check`].
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/environment/base.go` in Kubernetes v1.34.
 
 mod check;
 mod eval;

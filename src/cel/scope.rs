@@ -1,4 +1,6 @@
 //! What each expression of an admission policy may use, and must give.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/compile.go` in Kubernetes v1.34.
 
 use super::check::environment::{Environment, Input, JSON_PATCH, NAMESPACE, OBJECT, REQUEST};
 use super::issue::CompileError;

@@ -17,6 +17,17 @@ spec:
       assert:
       - {path: $.spec.securityContext.seccompProfile.type, equals: RuntimeDefault}
       - {path: $..allowPrivilegeEscalation, equals: [false, false]}
+  - name: sets no profile that the old annotation contradicts
+    admission:
+      object:
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web, annotations: {seccomp.security.alpha.kubernetes.io/pod: unconfined}}
+        spec: {containers: [{name: app, image: app:1}]}
+    expect:
+      outcome: mutated
+      assert:
+      - {path: $.spec.securityContext, equals: {}}
   - name: respects what a Pod states
     admission:
       object:

@@ -45,3 +45,13 @@ spec:
     admission:
       object: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app:2.0}]}}
     expect: {outcome: not-matched}
+  - name: leaves a Pod of Windows host processes alone
+    admission:
+      object:
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: agent, labels: {sidecar.example.com/inject: "true"}}
+        spec:
+          hostNetwork: true
+          containers: [{name: agent, image: agent:1, securityContext: {windowsOptions: {hostProcess: true}}}]
+    expect: {outcome: not-matched}

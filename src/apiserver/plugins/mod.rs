@@ -7,10 +7,12 @@ mod default_class;
 mod limit_ranger;
 mod pod_security;
 mod priority;
+mod protection;
 mod runtime_class;
 mod service_account;
 mod tolerations;
 
+use super::storage::is_from_cluster;
 use super::validation::pod::annotations::MIRROR;
 use super::{Cause, Stage, StaticCluster, Write};
 use crate::document::value::{Arena, Value};
@@ -75,14 +77,18 @@ impl<'a> Plugins<'a> {
         match (self.resource, old.is_null()) {
             _ if !self.write.subresource.is_empty() => object,
             (PODS, true) => Fields::edited(arena, object, |pod| self.mutate_new_pod(pod, notes)),
-            (PODS, false) => Fields::edited(arena, object, |pod| {
+            // An old Pod from a file never met the plugins, so its update does not either.
+            (PODS, false) if is_from_cluster(old) => Fields::edited(arena, object, |pod| {
                 pod.edit(&["spec"], |spec| {
                     priority::keep(spec, old.at(&["spec"]));
                     tolerations::mutate(spec);
                 });
             }),
-            (CLAIMS, true) => default_class::STORAGE.mutate(arena, self.objects(), object),
+            (CLAIMS, true) => {
+                protection::mutate(arena, CLAIMS, default_class::STORAGE.mutate(arena, self.objects(), object))
+            }
             (("networking.k8s.io", "ingresses"), true) => default_class::INGRESS.mutate(arena, self.objects(), object),
+            (resource, true) => protection::mutate(arena, resource, object),
             _ => object,
         }
     }

@@ -1,4 +1,7 @@
 //! Preparing a new object for storage.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/registry/rest/create.go` and `pkg/registry/batch/job/strategy.go`, and the
+//! like for other kinds, in Kubernetes v1.34.
 
 use super::{NOW, Write, counts_generations, gates, pod, service};
 use crate::document::value::Value;
@@ -83,7 +86,7 @@ fn namespace(namespace: &mut Fields<'_>) {
     defaults::name_label(namespace);
 }
 
-fn job_selector(job: &mut Fields<'_>) {
+pub fn job_selector(job: &mut Fields<'_>) {
     const UID_LABEL: &str = "batch.kubernetes.io/controller-uid";
     if job.get("spec").at(&["manualSelector"]).as_bool() == Some(true) {
         return;

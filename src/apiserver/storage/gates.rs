@@ -1,4 +1,6 @@
 //! Fields that are dropped before storage, because their feature gate is off by default in 1.34.
+//!
+//! Follows `pkg/api/pod/util.go`, and the like for other kinds, in Kubernetes v1.34.
 
 use std::collections::HashSet;
 

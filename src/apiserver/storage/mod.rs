@@ -2,6 +2,8 @@
 //!
 //! A webhook never needs this, since the API server has done it. What the server would make up
 //! afresh, such as a uid, is a constant here, so that offline results repeat.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/registry/rest/create.go` in Kubernetes v1.34.
 
 mod create;
 mod gates;
@@ -108,10 +110,24 @@ impl Kind {
         Ok(self.decode(arena, prepared.with(arena, &["metadata", "resourceVersion"], "1".into()))?.object)
     }
 
+    /// With the parts of its spec that are derived when it is created, and never again.
+    pub(super) fn with_derived_fields<'a>(&self, arena: &'a Arena, object: Value<'a>) -> Value<'a> {
+        match self.kind.as_str() {
+            "Job" => Fields::edited(arena, object, create::job_selector),
+            "Pod" => Fields::edited(arena, object, pod::derive_spec),
+            _ => object,
+        }
+    }
+
     /// Whether the API server answers it without storing it.
     pub(super) fn is_only_a_message(&self) -> bool {
         self.kind == "Binding" || self.kind.ends_with("Review")
     }
+}
+
+/// A stored object that was made from a file has the uid that stands in for a real one.
+pub fn is_from_cluster(stored: Value<'_>) -> bool {
+    !matches!(stored.text_at(&["metadata", "uid"]), "" | UID)
 }
 
 fn drop_repeated_owners(metadata: &mut Fields<'_>) {

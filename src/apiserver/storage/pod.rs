@@ -1,4 +1,6 @@
 //! Preparing Pods for storage.
+//!
+//! Follows `pkg/registry/core/pod/strategy.go` in Kubernetes v1.34.
 
 use super::NOW;
 use crate::document::value::{Arena, Value};
@@ -9,7 +11,7 @@ const GATED: &str = r#"{"type": "PodScheduled", "status": "False", "reason": "Sc
     "message": "Scheduling is blocked due to non-empty scheduling gates"}"#;
 
 pub fn create(pod: &mut Fields<'_>) {
-    let (arena, metadata, spec) = (pod.arena, pod.get("metadata"), pod.get("spec"));
+    let (arena, spec) = (pod.arena, pod.get("spec"));
     // Of the status that was sent, only this survives.
     let given_class = pod.given.at(&["status"]).get("qosClass");
     pod.edit(&["status"], |status| {
@@ -22,6 +24,12 @@ pub fn create(pod: &mut Fields<'_>) {
             );
         }
     });
+    derive_spec(pod);
+}
+
+/// What the spec takes from the labels and the annotations.
+pub fn derive_spec(pod: &mut Fields<'_>) {
+    let metadata = pod.get("metadata");
     pod.edit(&["spec"], |spec| {
         let labels = metadata.at(&["labels"]);
         for affinity in ["podAffinity", "podAntiAffinity"] {

@@ -1,4 +1,7 @@
 //! The addresses and ports that a Service is given, as in a cluster with one IPv4 range.
+//!
+//! Follows `pkg/registry/core/service/storage/alloc.go` and `pkg/registry/core/service/strategy.go` in Kubernetes
+//! v1.34.
 
 use std::collections::{BTreeMap, BTreeSet};
 

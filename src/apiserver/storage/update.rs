@@ -1,4 +1,7 @@
 //! Preparing an update for storage: each resource and subresource may change only its own part.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/registry/rest/update.go` and `pkg/registry/apps/deployment/strategy.go`,
+//! and the like for other kinds, in Kubernetes v1.34.
 
 use super::{NOW, Write, counts_generations, create, gates, pod, service};
 use crate::document::value::Value;

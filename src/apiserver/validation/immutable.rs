@@ -3,6 +3,7 @@
 //! Follows the `Validate…Update` functions in `pkg/apis/*/validation/validation.go` of Kubernetes v1.34.
 
 use super::{ErrorKind, Place};
+use crate::apiserver::storage::is_from_cluster;
 use crate::document::value::Value;
 use crate::kubernetes::quantity::Quantity;
 use crate::kubernetes::schema::{Kind, Scalar, Schema, Shape};
@@ -177,13 +178,13 @@ fn is_not_gated(_: Value<'_>, old: Value<'_>) -> bool {
 
 /// A claim that comes from a file has not been bound, but the one in the cluster may be.
 fn is_known_unbound(_: Value<'_>, old: Value<'_>) -> bool {
-    super::is_from_cluster(old) && old.text_at(&["status", "phase"]) != "Bound"
+    is_from_cluster(old) && old.text_at(&["status", "phase"]) != "Bound"
 }
 
-pub fn check(kind: &Kind, root: Place<'_>) {
+pub fn check(rules: &[Immutable], root: Place<'_>) {
     let old = root.walk.old;
     let mut reported = Vec::new();
-    for rule in immutable_fields(kind).iter().filter(|rule| rule.only_if.is_none_or(|holds| holds(root.value, old))) {
+    for rule in rules.iter().filter(|rule| rule.only_if.is_none_or(|holds| holds(root.value, old))) {
         let path: Vec<_> = rule.path.split('.').collect();
         let (place, named) = (root.at(&path), rule.named.unwrap_or(rule.path));
         if !reported.contains(&named) && !is_unchanged(place.schema, place.value, old.at(&path), rule.except) {

@@ -13,12 +13,15 @@ mod place;
 pub(super) mod pod;
 mod rule;
 mod selector;
+#[cfg(test)]
+mod tests;
 
 pub use error::{ErrorKind, FieldError};
 pub use immutable::immutable_fields;
 use place::{Place, errors_in};
 
-use crate::document::value::Value;
+use super::storage::is_from_cluster;
+use crate::document::value::{Arena, Value};
 use crate::kubernetes::schema::Kind;
 
 /// The faults of an object that was decoded and prepared for storage. `old` is null for a create, and `subresource`
@@ -27,16 +30,18 @@ pub fn validate(kind: &Kind, object: Value<'_>, old: Value<'_>, subresource: &st
     if kind.is_custom() {
         return custom::validate(kind, object, old, subresource);
     }
-    if !subresource.is_empty() {
-        return errors_in(Some(kind.schema()), object, old, |root| root.follow(kinds::subresource_rules(subresource)));
-    }
-    if kind.plural.is_empty() || kind.is_only_a_message() {
+    if subresource.is_empty() && (kind.plural.is_empty() || kind.is_only_a_message()) {
         return Vec::new();
     }
-    let mut errors = built_in(kind, object, old);
+    let arena = Arena::new();
+    // An old object from a file has been given what a create derives, such as a Job's selector. An update that is
+    // written the same way does not mean to take that away.
+    let is_written_alike = subresource.is_empty() && !old.is_null() && !is_from_cluster(old);
+    let object = if is_written_alike { kind.with_derived_fields(&arena, object) } else { object };
+    let mut errors = built_in(kind, object, old, subresource);
     // When Kubernetes tightens a rule, it spares the objects that were stored before.
     if !errors.is_empty() && is_from_cluster(old) {
-        let tolerated: foldhash::HashSet<_> = built_in(kind, old, old).into_iter().collect();
+        let tolerated: foldhash::HashSet<_> = built_in(kind, old, old, subresource).into_iter().collect();
         errors.retain(|error| !tolerated.contains(error));
     }
     errors
@@ -47,9 +52,12 @@ pub fn validate_metadata(object: Value<'_>) -> Vec<FieldError> {
     errors_in(None, object, Value::Null, |root| metadata::common(root.field("metadata")))
 }
 
-fn built_in(kind: &Kind, object: Value<'_>, old: Value<'_>) -> Vec<FieldError> {
+fn built_in(kind: &Kind, object: Value<'_>, old: Value<'_>, subresource: &str) -> Vec<FieldError> {
     let rules = kinds::rules(kind);
     errors_in(Some(kind.schema()), object, old, |root| {
+        if !subresource.is_empty() {
+            return root.follow(kinds::subresource_rules(subresource));
+        }
         let own = root.field("metadata");
         metadata::check(own, rules.name);
         if rules.wants_qualified_finalizers {
@@ -57,12 +65,7 @@ fn built_in(kind: &Kind, object: Value<'_>, old: Value<'_>) -> Vec<FieldError> {
         }
         root.follow(rules.rules);
         if !root.is_create() {
-            immutable::check(kind, root);
+            immutable::check(immutable_fields(kind), root);
         }
     })
-}
-
-/// An old object that was written by hand has the uid that stands in for a real one.
-fn is_from_cluster(object: Value<'_>) -> bool {
-    !matches!(object.text_at(&["metadata", "uid"]), "" | super::storage::UID)
 }

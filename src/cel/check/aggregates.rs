@@ -1,4 +1,6 @@
 //! Types list, map and object literals.
+//!
+//! Follows `checker/checker.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use super::{Checker, environment, mismatch, undeclared};
 use crate::cel::issue::IssueKind;

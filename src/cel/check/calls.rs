@@ -1,4 +1,6 @@
 //! Finds the overloads that a call or an operator may mean.
+//!
+//! Follows `checker/checker.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use super::unify::Unifier;
 use super::{Checker, FunctionUse, Meaning, undeclared};

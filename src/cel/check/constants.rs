@@ -1,4 +1,6 @@
 //! The checks of literals that follow type checking: mixed items, and bad regexes, times and format strings.
+//!
+//! Follows `cel/validator.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use super::{Checked, issue_at, mismatch};
 use crate::cel::issue::{Issue, IssueKind};

@@ -1,4 +1,6 @@
 //! What is declared for an expression: its inputs, its policy's variables, and the types of objects.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/compile.go` in Kubernetes v1.34.
 
 use crate::cel::library::{AUTHORIZER, RESOURCE_CHECK};
 use crate::cel::types::Sig::{Bool, Bytes, Double, Dyn, Int, List, Map, Str, Struct, Timestamp, Uint};

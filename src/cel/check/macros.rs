@@ -1,5 +1,7 @@
 //! Types macros. The API server expands them into plain calls first, so those calls are what its messages
 //! name, and what is resolved here.
+//!
+//! Follows `parser/macro.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use super::{Checker, Meaning, mismatch};
 use crate::cel::issue::IssueKind;

@@ -1,4 +1,6 @@
 //! The type checker. It refuses what the API server refuses, and records what each name and call means.
+//!
+//! Follows `checker/checker.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 mod aggregates;
 mod calls;

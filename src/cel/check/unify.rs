@@ -2,6 +2,8 @@
 //!
 //! CEL's rules are looser than textbook unification. `dyn` fits everything, and an unknown that meets two
 //! types that fit each other becomes the more general one.
+//!
+//! Follows `checker/types.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use std::cell::Cell;
 use std::sync::Arc;

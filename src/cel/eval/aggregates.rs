@@ -1,4 +1,6 @@
 //! Builds lists, maps and objects. Each is charged even if a member fails.
+//!
+//! Follows `interpreter/interpretable.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use std::fmt::Display;
 

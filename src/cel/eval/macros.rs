@@ -2,6 +2,8 @@
 //!
 //! The API server expands each into a fold over a hidden accumulator, and charges for every read of it. The
 //! constants here are those charges. Its folds also run on after an error, so these do too.
+//!
+//! Follows `interpreter/interpretable.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,7 @@
 //! Runs programs over one set of inputs, within one budget.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/activation.go` and
+//! `staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/composition.go` in Kubernetes v1.34.
 
 mod aggregates;
 mod macros;

@@ -1,4 +1,6 @@
 //! The walk over a program's tree, with its operators and calls.
+//!
+//! Follows `interpreter/interpretable.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use std::cell::Cell;
 

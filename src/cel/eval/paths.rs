@@ -1,4 +1,6 @@
 //! Reads variables, fields and indexes.
+//!
+//! Follows `interpreter/attributes.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use super::Evaluation;
 use super::nodes::Frame;

@@ -1,4 +1,6 @@
 //! `authorizer`: builds an access question call by call, and asks it.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/authz.go` in Kubernetes v1.34.
 
 use super::{Args, Overload, built_in, cost, method};
 use crate::cel::meter::{EvalError, Interrupted, Meter, NO_OVERLOAD};

@@ -1,4 +1,6 @@
 //! `int()`, `string()` and the other conversions.
+//!
+//! Follows `common/stdlib/standard.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use super::operators::{OVERFLOW, UNSIGNED_OVERFLOW};
 use super::{Args, Overload, cost, function};

@@ -1,4 +1,6 @@
 //! The API server's prices for calls. Each is known before the call runs, so nothing unaffordable is done.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/cost.go` in Kubernetes v1.34.
 
 use super::Args;
 use crate::cel::meter::{EvalError, Meter};

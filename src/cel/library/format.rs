@@ -1,4 +1,6 @@
 //! `'%s'.format([…])`. Kubernetes has the early version of it, which prints doubles for an en-US reader.
+//!
+//! Follows `ext/formatting.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use std::fmt::{self, Display};
 

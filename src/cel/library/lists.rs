@@ -1,4 +1,6 @@
 //! Kubernetes' list functions, the sets library, and CEL's list extensions.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/lists.go` in Kubernetes v1.34.
 
 use std::cmp::Ordering;
 

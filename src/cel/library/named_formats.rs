@@ -1,4 +1,6 @@
 //! `format.dns1123Label()` and the other named formats, with the API server's complaints.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/format.go` in Kubernetes v1.34.
 
 use super::{Args, Overload, cost, function, method, url};
 use crate::cel::meter::{Meter, NO_OVERLOAD};

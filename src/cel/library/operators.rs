@@ -1,4 +1,6 @@
 //! Operators, and `size`.
+//!
+//! Follows `common/stdlib/standard.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use std::cmp::Ordering;
 

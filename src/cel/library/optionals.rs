@@ -1,4 +1,6 @@
 //! Optional values.
+//!
+//! Follows `cel/library.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use super::{Args, Overload, built_in, function, method};
 use crate::cel::meter::{EvalError, Meter};

@@ -1,4 +1,6 @@
 //! Resource quantities, such as `quantity('1Gi')`.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/quantity.go` in Kubernetes v1.34.
 
 use std::cmp::Ordering;
 

@@ -1,4 +1,6 @@
 //! Semantic versions.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/semverlib.go` in Kubernetes v1.34.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;

@@ -1,4 +1,6 @@
 //! String functions. Positions count code points.
+//!
+//! Follows `ext/strings.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use std::fmt::{self, Write};
 

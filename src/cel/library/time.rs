@@ -1,4 +1,6 @@
 //! The parts of timestamps and durations, in any time zone.
+//!
+//! Follows `common/types/timestamp.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use jiff::civil::DateTime;
 use jiff::tz::TimeZoneDatabase;

@@ -1,4 +1,6 @@
 //! Converts any value to JSON, by the API server's rules for each use.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/mutation/dynamic/objects.go` in Kubernetes v1.34.
 
 use base64::Engine;
 

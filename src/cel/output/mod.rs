@@ -1,4 +1,6 @@
 //! Turns results into documents: apply configurations, JSON Patch operations, and plain JSON.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch/json_patch.go` in Kubernetes v1.34.
 
 mod convert;
 mod error;

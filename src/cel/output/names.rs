@@ -1,4 +1,6 @@
 //! Holds the names of objects to their places: one under `spec` must be an `Object.spec`.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/mutation/dynamic/objects.go` in Kubernetes v1.34.
 
 use std::fmt::{self, Display};
 

@@ -2,6 +2,8 @@
 //!
 //! The API server's own planner decides what is free and what fails before a policy is stored, so this one
 //! draws the same lines.
+//!
+//! Follows `interpreter/planner.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 mod calls;
 pub mod documents;

@@ -1,4 +1,6 @@
 //! Equality and order. Numbers compare across their three types.
+//!
+//! Follows `common/types/compare.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use std::cmp::Ordering;
 

@@ -2,6 +2,8 @@
 //!
 //! The API server takes the Go value out of it and makes a CEL value of that again. Nested optionals collapse,
 //! and a library's value does not survive. `optMap` is such a conditional.
+//!
+//! Follows `interpreter/attributes.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use super::opaque::Opaque;
 use super::{Outcome, Plain, Val};

@@ -1,4 +1,6 @@
 //! What converting a built-in object to the API server's internal type, and back, does to it.
+//!
+//! Follows `pkg/apis/core/v1/conversion.go` and `pkg/apis/autoscaling/v1/conversion.go` in Kubernetes v1.34.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

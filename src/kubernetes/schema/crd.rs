@@ -1,4 +1,6 @@
 //! The kinds that a CustomResourceDefinition defines.
+//!
+//! Follows `staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/customresource_handler.go` in Kubernetes v1.34.
 
 use std::sync::Arc;
 

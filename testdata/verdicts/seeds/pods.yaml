@@ -186,6 +186,10 @@
     containers: [{name: app, image: app, securityContext: {runAsNonRoot: true, windowsOptions: {hostProcess: true}}}]
 - apiVersion: v1
   kind: Pod
+  metadata: {name: host-process}
+  spec: {hostNetwork: true, containers: [{name: app, image: app, securityContext: {windowsOptions: {hostProcess: true}}}]}
+- apiVersion: v1
+  kind: Pod
   metadata: {name: baseline, namespace: baseline}
   spec:
     securityContext: {sysctls: [{name: net.ipv4.tcp_syncookies, value: "1"}], seLinuxOptions: {type: container_t}}

@@ -1,7 +1,7 @@
 //! A custom resource as its CRD's rules see it: typed by the schema, with field names escaped for CEL.
 //!
-//! Follows `schemas.go` and `valuesunstructured.go` in `staging/src/k8s.io/apiserver/pkg/cel/common`, and
-//! `../escaping.go`, of Kubernetes v1.34.
+//! Follows `escaping.go`, `common/schemas.go` and `common/valuesunstructured.go` in
+//! `staging/src/k8s.io/apiserver/pkg/cel` of Kubernetes v1.34.
 
 use std::cell::RefCell;
 

@@ -6,7 +6,9 @@ use super::super::Place;
 use super::super::forms::{
     dns_1035_label, dns_label, dns_subdomain, domain_prefixed_path, parse_ip, path_segment, port_name, unless,
 };
-use super::super::rule::Rule::{Always, Each, Enum, Fields, Forbidden, Form, MaxBytes, OneOf, Required, RequiredBecause, With};
+use super::super::rule::Rule::{
+    Always, Each, Enum, Fields, Forbidden, Form, MaxBytes, OneOf, Required, RequiredBecause, With,
+};
 use super::super::rule::{PORT, Table};
 
 const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
@@ -48,7 +50,9 @@ pub fn ingress(ingress: Place<'_>) {
 fn parameter_scope(parameters: Place<'_>) {
     parameters.check(match parameters.text_of("scope") {
         "Cluster" => &[("namespace", &[Forbidden("`parameters.scope` is set to 'Cluster'")])],
-        "Namespace" => &[("namespace", &[RequiredBecause("`parameters.scope` is set to 'Namespace'"), Form(dns_label)])],
+        "Namespace" => {
+            &[("namespace", &[RequiredBecause("`parameters.scope` is set to 'Namespace'"), Form(dns_label)])]
+        }
         _ => &[("scope", &[OneOf(&["Cluster", "Namespace"])])],
     });
 }

@@ -108,7 +108,10 @@ const RUNTIME_CLASS: Table = &[
         "scheduling",
         &[Fields(&[
             ("nodeSelector", &[With(metadata::labels)]),
-            ("tolerations", &[With(|all| all.spelled_as(all.field("tolerations")).items().for_each(pod::scheduling::toleration))]),
+            (
+                "tolerations",
+                &[With(|all| all.spelled_as(all.field("tolerations")).items().for_each(pod::scheduling::toleration))],
+            ),
         ])],
     ),
 ];

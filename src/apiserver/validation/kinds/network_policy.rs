@@ -32,7 +32,9 @@ fn port(port: Place<'_>) {
     let Some(end) = port.get("endPort") else { return };
     match port.value.at(&["port"]) {
         Value::Null => end.invalid("may not be specified when `port` is not specified"),
-        Value::Int(start) if end.value.as_int() < Some(start) => end.holding(start).invalid("must be greater than or equal to `port`"),
+        Value::Int(start) if end.value.as_int() < Some(start) => {
+            end.holding(start).invalid("must be greater than or equal to `port`")
+        }
         Value::Int(_) => end.follow(&[PORT]),
         _ => end.invalid("may not be specified when `port` is non-numeric"),
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::super::{ErrorKind, Place};
 use super::super::forms::{dns_label, non_negative_quantity, qualified_name};
+use super::super::{ErrorKind, Place};
 use crate::document::value::Value;
 use crate::kubernetes::quantity::Quantity;
 

@@ -1,4 +1,7 @@
 //! IP addresses and CIDR ranges.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/ip.go` and
+//! `staging/src/k8s.io/apiserver/pkg/cel/library/cidr.go` in Kubernetes v1.34.
 
 mod parse;
 

@@ -1,4 +1,6 @@
 //! URLs. They are read as Go's `net/url` reads them, which is far from the WHATWG rules of the `url` crate.
+//!
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/urls.go` in Kubernetes v1.34.
 
 mod escape;
 mod parse;

@@ -1,4 +1,7 @@
 //! Pruning and defaulting of custom resources, which follow their schema alone.
+//!
+//! Follows `staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning/algorithm.go` and
+//! `staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting/algorithm.go` in Kubernetes v1.34.
 
 use super::path::{Path, Step};
 use super::{DecodeError, Decoded, rewrite, scalars, typed};

@@ -1,4 +1,6 @@
 //! Brings an object into the form that the API server would hold it in.
+//!
+//! Follows `staging/src/k8s.io/apimachinery/pkg/runtime/serializer/json/json.go` in Kubernetes v1.34.
 
 mod custom;
 mod path;

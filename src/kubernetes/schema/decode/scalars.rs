@@ -1,4 +1,7 @@
 //! Decodes one scalar of a built-in type, with Go's rules and Go's complaints.
+//!
+//! Follows `staging/src/k8s.io/apimachinery/pkg/runtime/converter.go` and
+//! `staging/src/k8s.io/apimachinery/pkg/util/intstr/intstr.go` in Kubernetes v1.34.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

@@ -1,4 +1,7 @@
 //! What decoding a built-in object into its Go type, defaulting it and encoding it again does to it.
+//!
+//! Follows `staging/src/k8s.io/apimachinery/pkg/runtime/serializer/json/json.go` and
+//! `staging/src/k8s.io/apimachinery/pkg/runtime/converter.go` in Kubernetes v1.34.
 
 use super::path::{Path, Step};
 use super::scalars::{self, ScalarError};

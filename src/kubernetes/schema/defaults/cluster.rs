@@ -1,4 +1,7 @@
 //! Defaults of the groups that configure a cluster: access, networking, storage, devices and extensions.
+//!
+//! Follows `pkg/apis/rbac/v1/defaults.go` and `pkg/apis/storage/v1/defaults.go`, and the like for other kinds, in
+//! Kubernetes v1.34.
 
 use super::DefaultRule::{self, Bool, Code, Int, Json, Text};
 use super::{Fields, clock};

@@ -1,4 +1,6 @@
 //! Defaults of the core group, Pods aside.
+//!
+//! Follows `pkg/apis/core/v1/defaults.go` in Kubernetes v1.34.
 
 use super::DefaultRule::{self, Code, Text};
 use super::Fields;

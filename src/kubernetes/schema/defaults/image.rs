@@ -1,4 +1,6 @@
 //! The default pull policy of an image, which depends on how its reference parses.
+//!
+//! Follows `pkg/util/parsers/parsers.go` in Kubernetes v1.34.
 
 /// `Always` for a well-formed reference that means `latest`.
 pub fn pull_policy(image: &str) -> &'static str {

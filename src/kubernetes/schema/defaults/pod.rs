@@ -1,4 +1,6 @@
 //! Defaults of Pods and pod templates.
+//!
+//! Follows `pkg/apis/core/v1/defaults.go` in Kubernetes v1.34.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,7 @@
 //! Defaults of the apps, batch and autoscaling groups.
+//!
+//! Follows `pkg/apis/apps/v1/defaults.go` and `pkg/apis/batch/v1/defaults.go`, and the like for other kinds, in
+//! Kubernetes v1.34.
 
 use super::DefaultRule::{self, Bool, Code, Int, Json, Text};
 use super::{Fields, apply, core};
