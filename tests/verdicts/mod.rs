@@ -27,7 +27,11 @@ impl Answer {
     pub fn online(api: &Api, object: &Value, is_update: bool) -> Self {
         let (method, path) =
             if is_update { ("PUT", api.object_path(object)) } else { ("POST", api.collection_path(object)) };
-        Self::of_reply(&api.request(method, &format!("{path}?dryRun=All&fieldValidation=Strict"), Some(object)))
+        match api.send(method, &format!("{path}?dryRun=All&fieldValidation=Strict"), object.to_string().as_bytes()) {
+            Ok(reply) => Self::of_reply(&reply),
+            // A few objects make its handler panic, which drops the connection.
+            Err(error) => Self { code: 500, message: format!("no answer: {error}"), ..Self::default() },
+        }
     }
 
     fn of_reply(reply: &Reply) -> Self {

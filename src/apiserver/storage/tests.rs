@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use super::*;
-use crate::apiserver::ClusterDefaults;
 use crate::document::value::testing::to_serde;
 use crate::kubernetes::schema::testing::{decoded, kind_of};
 

@@ -114,6 +114,32 @@ const CLAIM: &[Immutable] = &[
     forbidden("spec.volumeAttributesClassName", CLAIM_RULE).named("spec").only_if(is_known_unbound),
 ];
 
+const VOLUME: &[Immutable] = &[
+    // All the other fields are sources.
+    forbidden("spec", "spec.persistentvolumesource is immutable after creation")
+        .named("spec.persistentvolumesource")
+        .except(&[
+            "accessModes",
+            "capacity",
+            "claimRef",
+            "csi.controllerExpandSecretRef",
+            "mountOptions",
+            "nodeAffinity",
+            "persistentVolumeReclaimPolicy",
+            "storageClassName",
+            "volumeAttributesClassName",
+            "volumeMode",
+        ]),
+    fixed("spec.volumeMode").named("volumeMode"),
+];
+
+const NODE: &[Immutable] = &[
+    forbidden("spec.podCIDRs", "node updates may not change podCIDR except from \"\" to valid")
+        .only_if(|_, old| has(old, "podCIDRs")),
+    forbidden("spec.providerID", "node updates may not change providerID except from \"\" to valid")
+        .only_if(|_, old| has(old, "providerID")),
+];
+
 const SEALED_RULE: &str = "field is immutable when `immutable` is set";
 const fn sealed(path: &'static str) -> Immutable {
     forbidden(path, SEALED_RULE).only_if(|_, old| old.at(&["immutable"]) == Value::Bool(true))
@@ -153,7 +179,10 @@ pub fn immutable_fields(kind: &Kind) -> &'static [Immutable] {
         "Secret" => const { &[fixed("type"), sealed("immutable"), sealed("data")] },
         "Service" => SERVICE,
         "PersistentVolumeClaim" => CLAIM,
-        "PersistentVolume" => const { &[fixed("spec.volumeMode").named("volumeMode")] },
+        "PersistentVolume" => VOLUME,
+        "Node" => NODE,
+        "CSIDriver" => const { &[fixed("spec.attachRequired"), fixed("spec.volumeLifecycleModes")] },
+        "VolumeAttachment" => const { &[fixed("spec")] },
         "StorageClass" => STORAGE_CLASS,
         "PriorityClass" => PRIORITY_CLASS,
         "ClusterRoleBinding" | "RoleBinding" => const { &[fixed("roleRef").saying("cannot change roleRef")] },
