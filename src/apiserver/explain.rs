@@ -26,6 +26,10 @@ impl Observer for Explanation {
         true
     }
 
+    fn wants_shadow(&self) -> bool {
+        true
+    }
+
     fn observe(&self, policy: &Policy, event: Event<'_>) {
         let mut policies = self.policies.borrow_mut();
         let lines = policies
@@ -46,6 +50,7 @@ impl Observer for Explanation {
                     binding.map_or_else(|| "  policy".to_owned(), |binding| format!("  binding {}", binding.name));
                 title
                     .extend((!params.is_null()).then(|| format!(", params {}", params.text_at(&["metadata", "name"]))));
+                title.extend(binding.is_some_and(|binding| binding.is_shadow).then_some(", in shadow"));
                 title.extend(is_second_pass.then_some(", second pass"));
                 (*run, *is_second) = (vec![title], is_second_pass);
             }
@@ -61,6 +66,10 @@ impl Observer for Explanation {
                 let step = step.map(|step| format!("{} ", name(policy, step))).unwrap_or_default();
                 run.push(format!("    {step}failed: {}", one_line(message)));
             }
+            Event::Excepted(exception) => {
+                run.push(format!("    the exception {} holds: {}", exception.name, one_line(&exception.reason)))
+            }
+            Event::Unexcepted { exception, why } => run.push(format!("    the exception {} {why}", exception.name)),
             Event::Branch { .. } | Event::Violated { .. } => {}
             Event::Finished(Outcome::NotMatched | Outcome::NotReinvoked) if *is_second => {}
             Event::Finished(outcome) => {
@@ -82,6 +91,8 @@ impl fmt::Display for Explanation {
 fn summary(policy: &Policy, outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::NotMatched | Outcome::NotReinvoked => "not matched",
+        Outcome::Excepted => "excepted",
+        Outcome::Unfinished => "cut short",
         Outcome::Unchanged => "matched, and changed nothing",
         Outcome::Mutated => "mutated",
         Outcome::Allowed => "allowed",

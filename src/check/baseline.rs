@@ -66,7 +66,7 @@ pub struct BaselineSummary {
 
 impl Baseline {
     pub fn of(findings: &[Finding]) -> Self {
-        findings.iter().filter(|finding| finding.result != FindingResult::Mutated).map(Entry::of).collect()
+        findings.iter().filter(|finding| finding.result.is_violation()).map(Entry::of).collect()
     }
 
     pub fn read(path: &Path) -> Result<Self, Vec<Diagnostic>> {

@@ -13,6 +13,10 @@ use crate::kubernetes::schema::split_api_version;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FindingResult {
+    /// An exception lets it pass.
+    Excepted,
+    /// A shadow binding would act on it.
+    Shadow,
     Mutated,
     Audited,
     Warned,
@@ -25,10 +29,26 @@ pub enum FindingResult {
 
 impl FindingResult {
     /// In the order of a report's columns.
-    pub const ALL: [Self; 6] = [Self::Denied, Self::Invalid, Self::Error, Self::Warned, Self::Audited, Self::Mutated];
+    pub const ALL: [Self; 8] = [
+        Self::Denied,
+        Self::Invalid,
+        Self::Error,
+        Self::Warned,
+        Self::Audited,
+        Self::Mutated,
+        Self::Shadow,
+        Self::Excepted,
+    ];
+
+    /// Whether a cluster would hold it against the object.
+    pub fn is_violation(self) -> bool {
+        self > Self::Mutated
+    }
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Excepted => "excepted",
+            Self::Shadow => "shadow",
             Self::Mutated => "mutated",
             Self::Audited => "audited",
             Self::Warned => "warned",
@@ -111,6 +131,10 @@ pub struct Finding {
     /// Absent if the API server says it of its own accord.
     pub policy: Option<String>,
     pub binding: Option<String>,
+    /// The exception that skips or softens it.
+    pub exception: Option<String>,
+    /// What the result would be without shadow or an exception, if it is another.
+    pub would_be: Option<FindingResult>,
     pub message: String,
     pub object: ObjectReference,
     /// The kind that was judged, if a controller made it of `object`.
@@ -132,7 +156,23 @@ impl Finding {
     pub fn new(result: FindingResult, message: impl Into<String>) -> Self {
         let (policy, binding, object, via, field, location, change, note, cause, is_secret, owner) = Default::default();
         let message = message.into();
-        Self { result, policy, binding, message, object, via, field, location, change, note, cause, is_secret, owner }
+        Self {
+            result,
+            policy,
+            binding,
+            exception: None,
+            would_be: None,
+            message,
+            object,
+            via,
+            field,
+            location,
+            change,
+            note,
+            cause,
+            is_secret,
+            owner,
+        }
     }
 
     /// Whether it holds under the policies that were checked, and not only under those of `--against`.
@@ -157,7 +197,7 @@ impl Finding {
 /// Stands in a report for the policy of a finding that has none.
 pub const API_SERVER: &str = "kube-apiserver";
 
-/// Every key is there, as null if it is unknown; `change` only under `--against`.
+/// Every key is there, as null if it is unknown; `exception`, `wouldBe` and `change` only where they apply.
 impl Serialize for Finding {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (mut map, start) = (serializer.serialize_map(None)?, self.location.as_ref().map(Location::start));
@@ -172,6 +212,12 @@ impl Serialize for Finding {
         map.serialize_entry("line", &start.map(|(line, _)| line))?;
         map.serialize_entry("column", &start.map(|(_, column)| column))?;
         map.serialize_entry("note", &self.note)?;
+        if let Some(exception) = &self.exception {
+            map.serialize_entry("exception", exception)?;
+        }
+        if let Some(result) = &self.would_be {
+            map.serialize_entry("wouldBe", result)?;
+        }
         if let Some(change) = &self.change {
             map.serialize_entry("change", change)?;
         }

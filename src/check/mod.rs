@@ -5,6 +5,7 @@
 
 mod baseline;
 mod compare;
+mod exceptions;
 mod finding;
 mod judge;
 mod live;
@@ -93,11 +94,24 @@ pub fn run(mut options: Options) -> Checked<Report> {
     }
     let [mut tally, mut old] = judge_all(&options, &mut panel, &sets, live.as_mut())?;
     let [mut errors, mut warnings] = [&mut tally.errors, &mut tally.notices].map(in_order);
+    let offenders = std::mem::take(&mut tally.offenders);
     let mut findings = [&mut tally, &mut old].map(|tally| in_order(&mut tally.findings));
     if let Some(live) = &mut live {
         live.fold(&mut findings);
         live.assumptions.drain(..).for_each(|text| tally.assume(text));
         errors.append(&mut live.errors);
+    }
+    if let Some(path) = &options.settings.exceptions_file {
+        let written = match errors.is_empty() {
+            true => offenders
+                .write(path, options.settings.now.unwrap_or_else(jiff::Timestamp::now))
+                .map_err(|it| it.to_string()),
+            false => Err("the run is incomplete".to_owned()),
+        };
+        match written {
+            Ok(notices) => warnings.extend(notices),
+            Err(cause) => errors.push(Diagnostic::error(format!("{} was not written: {cause}", path.display()))),
+        }
     }
     let [mut findings, old] = findings;
     let mut against = None;

@@ -20,6 +20,8 @@ pub struct Counts {
     warned: usize,
     audited: usize,
     mutated: usize,
+    shadow: usize,
+    excepted: usize,
 }
 
 impl Counts {
@@ -31,6 +33,11 @@ impl Counts {
         self.denied + self.invalid + self.error + self.warned + self.audited
     }
 
+    /// With what shadow bindings and exceptions let pass.
+    pub fn findings(self) -> usize {
+        self.violations() + self.shadow + self.excepted
+    }
+
     fn slot(&mut self, result: FindingResult) -> &mut usize {
         match result {
             FindingResult::Denied => &mut self.denied,
@@ -39,6 +46,8 @@ impl Counts {
             FindingResult::Warned => &mut self.warned,
             FindingResult::Audited => &mut self.audited,
             FindingResult::Mutated => &mut self.mutated,
+            FindingResult::Shadow => &mut self.shadow,
+            FindingResult::Excepted => &mut self.excepted,
         }
     }
 }

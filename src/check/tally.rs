@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::exceptions::Offenders;
 use super::finding::Finding;
 use crate::document::diagnostic::Diagnostic;
 
@@ -63,6 +64,7 @@ pub struct Tally {
     /// Sentences, each with the names that it holds for.
     pub assumed: BTreeMap<String, BTreeSet<String>>,
     pub notices: Vec<(usize, Diagnostic)>,
+    pub offenders: Offenders,
 }
 
 impl Tally {
@@ -117,6 +119,7 @@ impl Tally {
         add_up(&mut self.standings, other.standings);
         add_up(&mut self.skipped, other.skipped);
         self.notices.extend(other.notices);
+        self.offenders.merge(other.offenders);
         other.assumed.into_iter().for_each(|(text, names)| self.assumed.entry(text).or_default().extend(names));
     }
 }

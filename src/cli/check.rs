@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::STACK_BYTES;
 use super::cluster_flags::{ClusterFlags, label};
 use super::outcome::{Failure, Outcome, report};
-use super::request_flags::{KubeVersion, TemplateFlags};
+use super::request_flags::{Clock, KubeVersion, TemplateFlags};
 use crate::check::{self, Exclusions, FindingResult, Format, Options, Settings};
 use crate::document::diagnostic::{Diagnostic, OneLine};
 
@@ -67,6 +67,11 @@ pub struct Check {
 
     #[command(flatten)]
     release: KubeVersion,
+    #[command(flatten)]
+    clock: Clock,
+    /// Write a PolicyException for all that is denied today, or would be by a shadow binding, to this new file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["against", "baseline"])]
+    write_exceptions: Option<PathBuf>,
 
     /// Report only how the findings differ from those of these policies
     #[arg(long, value_name = "PATH", help_heading = "Comparing")]
@@ -171,6 +176,8 @@ impl Check {
                 requester: self.user.map(|user| (user, self.groups)),
                 template_paths: self.templates.paths,
                 lists_mutations,
+                now: self.clock.now,
+                exceptions_file: self.write_exceptions,
             },
             manifests: self.manifests,
             policies: self.policies,

@@ -7,6 +7,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::outcome::{self, Failure, Outcome};
+use super::request_flags::Clock;
 use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::document::input;
 use crate::lint::{self, Format, Options, RULES, Release, Rule};
@@ -24,6 +25,9 @@ pub struct Lint {
     /// Report what this release of Kubernetes lacks, such as 1.34
     #[arg(long, value_name = "VERSION")]
     kube_version: Option<Release>,
+
+    #[command(flatten)]
+    clock: Clock,
 
     /// Fail on warnings too
     #[arg(long)]
@@ -49,7 +53,7 @@ impl Lint {
             io::stdout().write_all(lint::explain(rule).as_bytes())?;
             return Ok(Outcome::Success);
         }
-        let options = Options { release: self.kube_version, allowed: self.allow };
+        let options = Options { release: self.kube_version, allowed: self.allow, now: self.clock.now };
         let report = lint::run(input::stream_unchecked(&self.paths), &options)?;
         let mut stdout = io::BufWriter::new(anstream::stdout().lock());
         self.output.write(&report.findings, &mut stdout)?;

@@ -66,6 +66,13 @@ pub struct TemplateFlags {
 }
 
 #[derive(clap::Args)]
+pub struct Clock {
+    /// The time by which exceptions expire, such as 2027-03-01T00:00:00Z [default: the clock's]
+    #[arg(long, value_name = "TIME")]
+    pub now: Option<jiff::Timestamp>,
+}
+
+#[derive(clap::Args)]
 pub struct KubeVersion {
     /// The release of Kubernetes to answer as. Only 1.34 is known
     #[arg(long, value_name = "VERSION")]

@@ -13,10 +13,13 @@ use tracing::level_filters::LevelFilter;
 use super::cluster_flags::{ConnectionFlags, EndpointFlags, label};
 use super::outcome::{Failure, Outcome};
 use crate::cluster::CacheOptions;
+use crate::document::value::Arena;
 use crate::document::value::names::is_dns_subdomain;
+use crate::document::value::selector::{LabelSelector, Requirement};
 use crate::kubernetes::quantity::Quantity;
+use crate::kubernetes::rbac::{self, parse_label_selector};
 use crate::kubernetes::schema::defaults::clock;
-use crate::server::{self, Certificate, CertificateFiles, Limits, Options};
+use crate::server::{self, Certificate, CertificateFiles, Limits, Options, Topic};
 
 /// One worker answers more reviews than an API server can send, so a large node gains nothing from one for each core.
 const MOST_DEFAULT_WORKERS: usize = 4;
@@ -24,8 +27,17 @@ const MOST_DEFAULT_WORKERS: usize = 4;
 #[derive(Args)]
 struct Flags {
     /// A file or folder of policies, reloaded when it changes; repeatable
-    #[arg(short, long, value_name = "PATH", required = true)]
+    #[arg(short, long, value_name = "PATH", required_unless_present = "policy_selector")]
     policies: Vec<PathBuf>,
+    /// Also load the ConfigMaps in celadon's namespace that have these labels. Whoever may write one is a cluster admin
+    #[arg(long, value_name = "LABELS", requires = "cluster", value_parser = selector)]
+    policy_selector: Option<LabelSelector>,
+    /// Log these decisions of each policy, and put them in the API server's audit log; separated by commas
+    #[arg(long, value_name = "DECISIONS", value_enum, value_delimiter = ',')]
+    decision_log: Vec<Topic>,
+    /// Warn whoever applies a workload whose Pods would be denied
+    #[arg(long)]
+    warn_workloads: bool,
     /// Where to serve /mutate, /validate and /authorize, over TLS
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8443", value_parser = address)]
     listen: SocketAddr,
@@ -157,6 +169,9 @@ impl Serve {
         let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_DEFAULT_WORKERS));
         server::run(Options {
             policies: flags.policies,
+            policy_selector: flags.policy_selector.map(|selector| (flags.endpoint.namespace.clone(), selector)),
+            decision_log: flags.decision_log,
+            warns_of_workloads: flags.warn_workloads,
             listen: flags.listen,
             metrics_listen: flags.metrics_listen,
             certificate,
@@ -191,6 +206,24 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
         _ => text.to_owned(),
     };
     numeric.parse().map_err(|_| "expected an IP address and a port, such as 127.0.0.1:8443 or [::]:8443")
+}
+
+/// An empty selector, or one that only excludes, would take in ConfigMaps that nobody meant as policies.
+fn selector(text: &str) -> Result<LabelSelector, String> {
+    let arena = Arena::new();
+    let parsed = parse_label_selector(&arena, text).map_err(|error| error.to_string())?;
+    let owned = |&rbac::Requirement { key, operator, values }: &rbac::Requirement<'_>| Requirement {
+        key: key.into(),
+        operator,
+        values: values.iter().map(|&value| value.into()).collect(),
+    };
+    let requirements: Vec<_> = parsed.iter().map(owned).collect();
+    if text.contains(['<', '>']) || requirements.iter().all(|requirement| requirement.admits(None)) {
+        return Err(
+            "expected a selector that requires a label, without < or >, such as celadon.dev/policies=true".into()
+        );
+    }
+    Ok(LabelSelector { requirements })
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 
 use super::outcome::report;
-use super::request_flags::KubeVersion;
+use super::request_flags::{Clock, KubeVersion};
 use super::{Failure, Outcome};
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::{Diagnostic, OneLine};
@@ -38,6 +38,8 @@ pub struct Test {
     default_plugins: bool,
     #[command(flatten)]
     release: KubeVersion,
+    #[command(flatten)]
+    clock: Clock,
 
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
@@ -63,8 +65,12 @@ impl Test {
         self.release.warn_if_other();
         let Found { tests, policies, mut errors } = policy_test::discover(&self.paths)?;
         let filter = self.filter.clone().unwrap_or_default();
-        let mut runner =
-            Runner::new(Options { filter, update_snapshots: self.update, default_plugins: self.default_plugins });
+        let mut runner = Runner::new(Options {
+            filter,
+            update_snapshots: self.update,
+            default_plugins: self.default_plugins,
+            now: self.clock.now,
+        });
         let mut out = anstream::stdout().lock();
         let mut results = Vec::new();
         let loaded: Vec<_> = tests.iter().map(|test| runner.load(test)).collect();

@@ -2,6 +2,7 @@
 
 mod cache;
 mod collection;
+mod config_maps;
 mod connection;
 mod live;
 mod lookup;
@@ -20,6 +21,7 @@ mod watch_set;
 use kube::Client;
 
 pub use cache::{CacheOptions, ClusterCache, Status};
+pub use config_maps::{ConfigMaps, follow_config_maps};
 pub use connection::Connection;
 pub use live::{LiveCluster, LiveObjects};
 pub use lookup::{Question, Replies};

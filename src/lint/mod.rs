@@ -36,6 +36,7 @@ pub struct Options {
     /// The release that the policies are for. Without one, any since 1.32 will do.
     pub release: Option<Release>,
     pub allowed: Vec<&'static Rule>,
+    pub now: Option<jiff::Timestamp>,
 }
 
 /// Lints what [`stream_unchecked`](crate::document::input::stream_unchecked) gave. It fails only on files that cannot be read.
@@ -53,7 +54,8 @@ pub fn run(
     for object in &objects {
         refusals.extend(object.notes.iter().filter(|note| note.is_fatal()).map(|note| note.diagnostic(&object.source)));
     }
-    let subject = Subject::new(&bundle, &objects, objects.len() == input.len(), options.release);
+    let subject =
+        Subject { now: options.now, ..Subject::new(&bundle, &objects, objects.len() == input.len(), options.release) };
     let (allowances, misspelt) = Allowances::read(&objects, &options.allowed);
     let found = RULES.iter().flat_map(|rule| (rule.check)(&subject)).filter(|finding| !allowances.cover(finding));
     let mut findings: Vec<_> = refusals.into_iter().chain(misspelt).chain(found).map(rules::complete).collect();

@@ -18,6 +18,8 @@ pub struct Subject<'s> {
     /// False if a document could not be parsed, so that whatever seems to be missing may be in there.
     pub is_whole: bool,
     pub release: Option<Release>,
+    /// The time by which exceptions expire. If absent, the clock's.
+    pub now: Option<jiff::Timestamp>,
     /// One for each admission policy, in the same order.
     pub analyses: Vec<Analysis<'s>>,
 }
@@ -26,7 +28,7 @@ impl<'s> Subject<'s> {
     pub fn new(bundle: &'s Bundle, objects: &'s [&'s Object], is_whole: bool, release: Option<Release>) -> Self {
         let analyser = Analyser::new(bundle.cluster.catalog(), objects);
         let analyses = bundle.admission.policies().iter().map(|policy| analyser.analyse(policy)).collect();
-        Self { bundle, objects, is_whole, release, analyses }
+        Self { bundle, objects, is_whole, release, now: None, analyses }
     }
 
     pub fn catalog(&self) -> &'s Catalog {

@@ -2,21 +2,23 @@
 
 use std::cell::{Cell, RefCell};
 
+use jiff::Timestamp;
+
 use super::coverage::Reached;
 use super::expect::Expectation;
 use super::fixtures::Fixtures;
 use super::requester::{self, Requester};
 use super::simulation::Simulation;
 use super::snapshot::Snapshots;
-use super::{Coverage, Findings};
+use super::{Coverage, Findings, rollout};
 use crate::apiserver::controllers::{self, Step};
 use crate::apiserver::{self, Bundle, Explanation, Stage, Submission};
 use crate::document::diagnostic::{Diagnostic, Severity};
 use crate::document::input::Object;
 use crate::document::value::Arena;
 use crate::document::yaml::{self, Field};
-use crate::engine::admission::{Decision, Engine, Event, Observer, Outcome, Request};
-use crate::engine::policy::{Operation, Policy};
+use crate::engine::admission::{Decision, Engine, Event, Journal, Observer, Outcome, Request};
+use crate::engine::policy::{ExceptionAction, Operation, Policy};
 
 pub struct AdmissionRequest {
     /// For a DELETE, the object that goes.
@@ -79,7 +81,7 @@ impl AdmissionRequest {
         let no_schema = submitted.schema_warning.iter().map(|it| Diagnostic::warning(it).at(self.manifest.location()));
         findings.warnings.extend(no_schema.chain(submitted.remarks.iter().map(|it| it.warning(&self.manifest))));
         let watcher = Watcher::default();
-        let engine = watcher.engine(bundle);
+        let engine = watcher.engine(bundle, simulation.now);
         let mut steps = vec![Step::judge(engine, &arena, submitted).map_err(|it| it.error(&self.manifest))?];
         if simulation.workloads.unwrap_or(!simulation.pod_templates.is_empty()) {
             controllers::follow(
@@ -101,6 +103,12 @@ impl AdmissionRequest {
         let is_mutated = |step: &Step<'_>| step.verdict.decision.object != step.submitted.request.object;
         let outcome = watcher.outcome(decision, steps.iter().any(is_mutated));
         findings.faults.extend(watcher.check_outcome(expect, outcome, decision));
+        rollout::check(expect, &watcher.journal.take(), outcome, watcher.has_shadow_run.get(), &mut findings);
+        if simulation.now.is_none() && watcher.has_read_clock.get() {
+            let warning =
+                Diagnostic::warning("this case depends on the clock, since it meets an exception that expires");
+            findings.warnings.push(warning.at(expect.outcome.location.clone()).with_help("state the time with `now`"));
+        }
         let warnings: Vec<_> = steps.iter().flat_map(|step| step.verdict.decision.warnings.clone()).collect();
         findings.faults.extend(expect.check_warnings(&warnings));
         self.check_validity(&steps, bundle, expect, &mut findings);
@@ -113,7 +121,7 @@ impl AdmissionRequest {
             if is_mutated(last) && expect.is_idempotent {
                 let mut again = request;
                 again.object = decision.object;
-                check_idempotence(bundle, &arena, &again, expect, &mut findings);
+                check_idempotence(bundle, &arena, &again, simulation.now, expect, &mut findings);
             }
             expect.snapshot.iter().for_each(|snapshot| snapshots.check(snapshot, decision.object, &mut findings));
         } else {
@@ -155,11 +163,12 @@ fn check_idempotence<'a>(
     bundle: &'a Bundle,
     arena: &'a Arena,
     again: &Request<'a>,
+    now: Option<Timestamp>,
     expect: &Expectation,
     findings: &mut Findings,
 ) {
     let watcher = Watcher::default();
-    let second = watcher.engine(bundle).mutate(arena, again);
+    let second = watcher.engine(bundle, now).mutate(arena, again);
     let fault = match (second, watcher.errors.borrow().first()) {
         (Ok(second), None) if second.object == again.object && second.is_allowed() => return,
         (Ok(second), None) if second.is_allowed() => {
@@ -179,6 +188,13 @@ struct Watcher {
     explanation: Explanation,
     reached: Reached,
     has_matched: Cell<bool>,
+    journal: Journal,
+    has_shadow_run: Cell<bool>,
+    has_read_clock: Cell<bool>,
+    /// Whether the run in progress is in shadow.
+    is_shadow: Cell<bool>,
+    /// Whether an exception skips it, so that its errors do not count.
+    is_skipped: Cell<bool>,
     /// Of the run in progress. A false condition makes another's error moot.
     pending: RefCell<Vec<String>>,
     errors: RefCell<Vec<String>>,
@@ -187,8 +203,8 @@ struct Watcher {
 }
 
 impl Watcher {
-    fn engine<'a>(&'a self, bundle: &'a Bundle) -> Engine<'a> {
-        Engine { observer: self, ..Engine::new(&bundle.admission, &bundle.cluster) }
+    fn engine<'a>(&'a self, bundle: &'a Bundle, now: Option<Timestamp>) -> Engine<'a> {
+        Engine { observer: self, now, ..Engine::new(&bundle.admission, &bundle.cluster) }
     }
 
     /// An error wins over all else, even if a failure policy hides it from the user.
@@ -217,10 +233,28 @@ impl Observer for Watcher {
         true
     }
 
+    fn wants_shadow(&self) -> bool {
+        true
+    }
+
     fn observe(&self, policy: &Policy, event: Event<'_>) {
         self.explanation.observe(policy, event);
         self.reached.observe(policy, event);
+        self.journal.observe(policy, event);
+        if let Event::Excepted(exception) | Event::Unexcepted { exception, .. } = event {
+            self.has_read_clock.set(self.has_read_clock.get() || exception.expires.is_some());
+        }
         match event {
+            Event::Started { binding, .. } => {
+                self.is_shadow.set(binding.is_some_and(|binding| binding.is_shadow));
+                self.is_skipped.set(false);
+            }
+            Event::Excepted(exception) => self.is_skipped.set(exception.action == ExceptionAction::Skip),
+            Event::Finished(outcome) if self.is_shadow.get() && outcome != Outcome::NotMatched => {
+                self.has_shadow_run.set(true)
+            }
+            Event::Failed { .. } if self.is_skipped.get() => {}
+            _ if self.is_shadow.get() => {}
             Event::Mutated { index, before, after } if before != after => {
                 let change = format!("mutations[{index}] of the policy {} changes it", policy.name);
                 let mut changes = self.changes.borrow_mut();

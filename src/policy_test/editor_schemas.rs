@@ -22,11 +22,13 @@ spec:
   defaultPlugins: true
   workloads: true
   podTemplates: [Rollout=spec.template]
+  now: 2027-03-01T00:00:00Z
   cases:
   - name: a
     resources: [pod.yaml]
     admission: {object: pod.yaml, dryRun: true, user: dev, groups: [a], uid: u, extra: {k: [v]}}
-    expect: {outcome: error, warnings: [], auditAnnotations: {a/b: c}, idempotent: false, valid: false, assert: [{path: $.a, exists: true}]}
+    now: 2027-03-01T00:00:00Z
+    expect: {outcome: error, shadow: denied, excepted: [a], warnings: [], auditAnnotations: {a/b: c}, idempotent: false, valid: false, assert: [{path: $.a, exists: true}]}
   - {name: b, access: {user: dev, uid: u, verb: get, apiGroup: apps, resource: x, subResource: z}, expect: {outcome: deny}}
 ---
 apiVersion: celadon.dev/v1alpha1
@@ -38,6 +40,21 @@ spec:
   excludeSubjects: [{kind: User, name: b}]
   rules: [{apiGroups: [""], resources: [pods], verbs: [list], namespaces: [a]}]
   labelSelector: [{key: a, operator: NotIn, values: [b]}]
+---
+apiVersion: celadon.dev/v1alpha1
+kind: PolicyException
+metadata: {name: rest}
+spec:
+  policies: [a]
+  match:
+    namespaces: [a]
+    names: [a]
+    objectSelector: {matchLabels: {a: b}, matchExpressions: [{key: a, operator: In, values: [b]}]}
+    subjects: [{kind: ServiceAccount, name: a, namespace: a}, {kind: Group, name: a, apiGroup: rbac.authorization.k8s.io}]
+    matchConditions: [{name: a, expression: 'true'}]
+  action: Warn
+  expires: 2027-03-01T00:00:00Z
+  reason: a
 "#;
 
 #[test]
@@ -83,7 +100,8 @@ fn loads(file: &str, document: &Json) -> bool {
 
 /// Each key of our own formats, with the pointer of its map. Inline objects and users' own maps are left out.
 fn keys(value: &Json, pointer: &str) -> Vec<(String, String)> {
-    let is_foreign = ["/equals", "/extra", "/auditAnnotations"].iter().any(|key| pointer.ends_with(key));
+    let is_foreign =
+        ["/equals", "/extra", "/auditAnnotations", "/matchLabels"].iter().any(|key| pointer.ends_with(key));
     match value {
         Json::Array(items) if !is_foreign => {
             items.iter().enumerate().flat_map(|(index, item)| keys(item, &format!("{pointer}/{index}"))).collect()

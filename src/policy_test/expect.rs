@@ -15,6 +15,8 @@ pub struct Expectation {
     pub outcome: Text,
     /// The outcome if the shadow policies were enforced too.
     pub shadow: Option<Text>,
+    /// The names of the exceptions that hold.
+    pub excepted: Option<(Vec<String>, Location)>,
     message: Option<Text>,
     warnings: Option<(Vec<String>, Location)>,
     audit_annotations: Vec<(String, Text)>,
@@ -33,6 +35,8 @@ impl Expectation {
     pub fn for_admission(expect: &Field<'_>, files: &Fixtures<'_>) -> Option<Self> {
         let fields = expect.fields(&[
             "outcome",
+            "shadow",
+            "excepted",
             "message",
             "warnings",
             "auditAnnotations",
@@ -46,6 +50,10 @@ impl Expectation {
         Some(Self {
             warnings: warnings.is_present().then(|| (warnings.strings(), warnings.location())),
             audit_annotations: annotations.into_iter().filter_map(annotation).collect(),
+            excepted: fields
+                .get("excepted")
+                .is_present()
+                .then(|| (fields.get("excepted").strings(), fields.get("excepted").location())),
             is_idempotent: fields.get("idempotent").bool().unwrap_or(true),
             valid: fields.get("valid").bool().map(|valid| (valid, fields.get("valid").location())),
             snapshot: Snapshot::read(&fields.get("snapshot"), files),
@@ -63,6 +71,7 @@ impl Expectation {
         Some(Self {
             outcome: outcome.text()?,
             shadow,
+            excepted: None,
             message,
             warnings,
             audit_annotations,

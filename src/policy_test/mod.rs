@@ -9,6 +9,7 @@ mod expect;
 mod fixtures;
 pub mod junit;
 mod requester;
+mod rollout;
 mod simulation;
 mod snapshot;
 mod suite;
@@ -36,6 +37,8 @@ pub struct Options {
     pub update_snapshots: bool,
     /// For cases that do not say.
     pub default_plugins: bool,
+    /// Likewise.
+    pub now: Option<jiff::Timestamp>,
 }
 
 pub struct SuiteResult {
@@ -136,7 +139,11 @@ impl Runner {
         let mut findings = match &case.request {
             Request::Access(request) => request.run(bundle, &case.expect, &mut self.coverage)?,
             Request::Admission(request) => {
-                let given = Simulation { default_plugins: Some(self.options.default_plugins), ..Simulation::default() };
+                let given = Simulation {
+                    default_plugins: Some(self.options.default_plugins),
+                    now: self.options.now,
+                    ..Simulation::default()
+                };
                 request.run(
                     bundle,
                     &case.simulation.within(&given),

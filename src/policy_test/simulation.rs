@@ -1,5 +1,7 @@
 //! How much of a cluster takes part in a case, beside the policies.
 
+use jiff::Timestamp;
+
 use crate::apiserver::controllers::TemplatePath;
 use crate::document::yaml::{Field, Fields};
 
@@ -9,15 +11,21 @@ pub struct Simulation {
     pub default_plugins: Option<bool>,
     pub workloads: Option<bool>,
     pub pod_templates: Vec<TemplatePath>,
+    /// The time by which exceptions expire.
+    pub now: Option<Timestamp>,
 }
 
 impl Simulation {
     pub fn read(fields: &Fields<'_>) -> Self {
+        let now = fields.get("now");
         let template = |item: &Field<'_>| item.str()?.parse().map_err(|usage| item.error(usage)).ok();
         Self {
             default_plugins: fields.get("defaultPlugins").bool(),
             workloads: fields.get("workloads").bool(),
             pod_templates: fields.get("podTemplates").items().iter().filter_map(template).collect(),
+            now: now.str().and_then(|text| {
+                text.parse().map_err(|_| now.error("expected a time such as 2027-03-01T00:00:00Z")).ok()
+            }),
         }
     }
 
@@ -26,6 +34,7 @@ impl Simulation {
             default_plugins: self.default_plugins.or(outer.default_plugins),
             workloads: self.workloads.or(outer.workloads),
             pod_templates: [&self.pod_templates[..], &outer.pod_templates].concat(),
+            now: self.now.or(outer.now),
         }
     }
 }

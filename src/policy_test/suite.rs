@@ -53,8 +53,15 @@ impl Suite {
         let metadata = root.get("metadata").fields(&["name", "namespace", "labels", "annotations"]);
         let name = metadata.get("name").required().str().unwrap_or_default().to_owned();
 
-        let spec =
-            root.get("spec").fields(&["policies", "resources", "defaultPlugins", "workloads", "podTemplates", "cases"]);
+        let spec = root.get("spec").fields(&[
+            "policies",
+            "resources",
+            "defaultPlugins",
+            "workloads",
+            "podTemplates",
+            "now",
+            "cases",
+        ]);
         let policies = spec.get("policies").required();
         let objects = files.objects(&[policies.items(), spec.get("resources").items()].concat());
         let simulation = Simulation::read(&spec);
@@ -79,6 +86,7 @@ impl Case {
             "defaultPlugins",
             "workloads",
             "podTemplates",
+            "now",
             "admission",
             "access",
             "expect",

@@ -5,17 +5,16 @@ use std::time::Instant;
 
 use arc_swap::ArcSwap;
 
+use super::admit::Account;
 use super::loaded::Loaded;
 use super::logging::Throttle;
 use super::metrics::{Metrics, Verdict};
+use super::record::DecisionLog;
 use super::refusal::Refusal;
-use super::tally::Tally;
 use crate::cluster::{ClusterCache, LiveCluster, LiveObjects, Question, Replies};
 use crate::document::value::Arena;
-use crate::engine::admission::{Engine, Interrupted, Limits, Review};
+use crate::engine::admission::{Interrupted, Limits};
 use crate::engine::authorization::{Effect, NoObjects, Objects, Unanswered};
-use crate::engine::cluster_state::ClusterState;
-use crate::engine::policy::Phase;
 use crate::registration::webhooks::Route;
 
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +26,15 @@ pub enum Task {
 pub struct ReviewResponse {
     pub body: Vec<u8>,
     pub verdict: Verdict,
+    /// Absent if all has been counted, and nothing is to be logged.
+    pub account: Option<Box<Account>>,
+}
+
+impl ReviewResponse {
+    /// What it would take to finish the work that the answer does not depend on.
+    pub fn take_unfinished(&mut self) -> Option<RetryReason> {
+        self.account.as_mut()?.unfinished.take()
+    }
 }
 
 /// Why an attempt gave no answer.
@@ -50,6 +58,8 @@ pub struct Decider {
     pub cache: Option<Arc<ClusterCache>>,
     pub metrics: Arc<Metrics>,
     pub error_log: Throttle,
+    pub log: DecisionLog,
+    pub warns_of_workloads: bool,
 }
 
 impl Decider {
@@ -64,38 +74,10 @@ impl Decider {
     ) -> Result<ReviewResponse, RetryReason> {
         let loaded = self.loaded.load();
         let limits = Limits { deadline: Some(allowance.deadline), arena_bytes: allowance.memory };
-        let Task::Admit(route) = task else { return self.authorize(&loaded, arena, body, limits, replies) };
-        let review = Review::parse(arena, body, &loaded.bundle.admission).map_err(malformed)?;
-        let live = self.cache.as_ref().map(|cache| LiveCluster::new(cache, replies));
-        let (policies, tally) = (&loaded.bundle.admission, Tally::new(allowance.now));
-        let engine = Engine {
-            policies,
-            cluster: live.as_ref().map_or(&loaded.bundle.cluster as &dyn ClusterState, |live| live),
-            observer: &tally,
-            limits,
-            selection: route.selection,
-        };
-        let decided = match route.phase {
-            Phase::Mutating => engine.mutate(arena, &review.request),
-            Phase::Validating => engine.validate(arena, &review.request),
-        };
-        let decision = decided.map_err(|interrupted| retry_reason(interrupted, live.as_ref()))?;
-        let body = review.respond_within(&decision, limits).map_err(|interrupted| retry_reason(interrupted, None))?;
-        loaded.series.record(&tally, policies, &self.metrics);
-        if let Some((index, cause)) = tally.first_error()
-            && let Some(policy) = policies.policies().get(index)
-            && self.error_log.allows()
-        {
-            let (policy, target) = (policy.name.as_str(), review.request.target);
-            let request = format!("{:.256}", target.to_string());
-            tracing::warn!(policy, request, cause, "a policy failed to evaluate");
+        match task {
+            Task::Admit(route) => self.admit(&loaded, route, arena, body, allowance, replies),
+            Task::Authorize => self.authorize(&loaded, arena, body, limits, replies),
         }
-        let verdict = match decision.is_allowed() {
-            false => Verdict::Denied,
-            true if decision.object.same(review.request.object) => Verdict::Allowed,
-            true => Verdict::Mutated,
-        };
-        Ok(ReviewResponse { body, verdict })
     }
 
     fn authorize(
@@ -118,20 +100,33 @@ impl Decider {
             Err(Unanswered::Interrupted(interrupted)) => return Err(retry_reason(interrupted, None)),
             Err(cause) => return Err(malformed(cause)),
         };
-        let verdict = match answer.decision.effect {
-            Effect::Allow => Verdict::Allowed,
-            Effect::Deny => Verdict::Denied,
-            Effect::NoOpinion => Verdict::NoOpinion,
-        };
+        let verdict = Verdict::from(answer.decision.effect);
         if let Some(policy) = answer.decision.policy {
             self.metrics.policy_decisions.with_label_values(&["authorize", policy, verdict.name()]).inc();
         }
         answer.log();
-        Ok(ReviewResponse { body: answer.to_json(), verdict })
+        if !answer.decision.shadow.is_empty() {
+            for shadowed in answer.decision.shadow {
+                let result = shadowed.effect.map_or("unfinished", |effect| Verdict::from(effect).name());
+                self.metrics.shadow_decisions.with_label_values(&["authorize", shadowed.policy, result]).inc();
+            }
+            self.log.write(&self.log.authorization_lines(answer.decision.shadow, &answer.request));
+        }
+        Ok(ReviewResponse { body: answer.to_json(), verdict, account: None })
     }
 }
 
-fn retry_reason(interrupted: Interrupted, live: Option<&LiveCluster<'_>>) -> RetryReason {
+impl From<Effect> for Verdict {
+    fn from(effect: Effect) -> Self {
+        match effect {
+            Effect::Allow => Self::Allowed,
+            Effect::Deny => Self::Denied,
+            Effect::NoOpinion => Self::NoOpinion,
+        }
+    }
+}
+
+pub fn retry_reason(interrupted: Interrupted, live: Option<&LiveCluster<'_>>) -> RetryReason {
     match interrupted {
         Interrupted::Deadline => RetryReason::OutOfTime,
         Interrupted::OutOfMemory => RetryReason::OutOfMemory,
@@ -142,6 +137,6 @@ fn retry_reason(interrupted: Interrupted, live: Option<&LiveCluster<'_>>) -> Ret
     }
 }
 
-fn malformed(cause: impl ToString) -> RetryReason {
+pub fn malformed(cause: impl ToString) -> RetryReason {
     RetryReason::Refused(Refusal::Malformed(cause.to_string()))
 }

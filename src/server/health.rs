@@ -10,6 +10,7 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Component {
     Policies,
+    PolicyConfigMaps,
     Certificate,
     Cluster,
     Params,
@@ -22,6 +23,7 @@ impl Component {
     fn name(self) -> &'static str {
         match self {
             Self::Policies => "policies",
+            Self::PolicyConfigMaps => "policy-config-maps",
             Self::Certificate => "certificate",
             Self::Cluster => "cluster",
             Self::Params => "params",

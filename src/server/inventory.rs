@@ -66,7 +66,7 @@ impl Inventory {
                 entry.bindings.insert(object.name().to_owned());
                 entry.hashes.insert(hash());
             }
-            (Role::Admission | Role::Authorization, _) => {
+            (Role::Admission | Role::Exception | Role::Authorization, _) => {
                 let entry = self.policies.entry(name(object.kind(), "", object.name())).or_default();
                 entry.is_present = true;
                 entry.hashes.insert(hash());

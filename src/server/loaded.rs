@@ -1,6 +1,5 @@
 //! The policy set that is serving, with what is worked out from it once.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -10,7 +9,7 @@ use super::params::{ParamUse, param_uses};
 use super::tally::{PolicySeries, route_name};
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::Diagnostic;
-use crate::document::input;
+use crate::document::input::Object;
 use crate::engine::policy::Phase;
 
 pub struct Loaded {
@@ -22,12 +21,13 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn from_files(paths: &[PathBuf]) -> Result<Arc<Self>, Vec<Diagnostic>> {
+    /// A set with errors must not serve, unless each of its parts loads by itself.
+    pub fn with_errors(objects: impl Iterator<Item = Result<Object, Diagnostic>>) -> (Arc<Self>, Vec<Diagnostic>) {
         let mut inventory = Inventory::default();
-        let objects = input::stream(paths).inspect(|object| object.iter().for_each(|object| inventory.add(object)));
-        let bundle = Bundle::from_objects(objects)?;
+        let objects = objects.inspect(|object| object.iter().for_each(|object| inventory.add(object)));
+        let (bundle, errors) = Bundle::with_errors(objects);
         let (param_uses, series) = (param_uses(&bundle, &inventory), PolicySeries::new(&bundle.admission));
-        Ok(Arc::new(Self { bundle, inventory, param_uses, series, at: Timestamp::now() }))
+        (Arc::new(Self { bundle, inventory, param_uses, series, at: Timestamp::now() }), errors)
     }
 
     /// How many policies each route has.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use tracing::level_filters::LevelFilter;
-use tracing_appender::non_blocking::{ErrorCounter, NonBlockingBuilder, WorkerGuard};
+use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
@@ -20,6 +20,7 @@ const ITEMS_SHOWN: usize = 5;
 /// The thread that writes the log.
 pub struct Log {
     pub dropped: ErrorCounter,
+    pub queue: NonBlocking,
     writer: WorkerGuard,
 }
 
@@ -33,8 +34,8 @@ impl Log {
         let format = format.with_current_span(false).with_span_list(false).log_internal_errors(false);
         let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
         // A program that embeds celadon may have a subscriber already, which then gets the events.
-        let _ = tracing_subscriber::registry().with(format.with_writer(lines)).with(ours).try_init();
-        Self { dropped, writer }
+        let _ = tracing_subscriber::registry().with(format.with_writer(lines.clone())).with(ours).try_init();
+        Self { dropped, queue: lines, writer }
     }
 
     /// Writes what is waiting. A stuck writer complains on standard output, which may be stuck too, so this gives up.

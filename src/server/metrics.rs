@@ -1,4 +1,4 @@
-//! Prometheus metrics. Every label comes from a fixed list or is a loaded policy's name, never from a request.
+//! Prometheus metrics. Every label comes from a fixed list or is the name of something loaded, never from a request.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -25,6 +25,10 @@ pub struct Metrics {
     request_seconds: HistogramVec,
     pub request_errors: IntCounterVec,
     pub policy_decisions: IntCounterVec,
+    pub shadow_decisions: IntCounterVec,
+    pub exception_uses: IntCounterVec,
+    pub exception_expiry: IntGaugeVec,
+    pub config_maps: IntGaugeVec,
     pub policy_seconds: HistogramVec,
     pub policies: IntGaugeVec,
     pub unbound_policies: IntGaugeVec,
@@ -97,6 +101,26 @@ impl Metrics {
                 "Runs of a policy, by how they ended.",
                 &["route", "policy", "result"],
             )?,
+            shadow_decisions: counters(
+                "shadow_decisions_total",
+                "What shadow policies would have decided.",
+                &["route", "policy", "result"],
+            )?,
+            exception_uses: counters(
+                "exception_uses_total",
+                "Runs of a policy that an exception skipped or softened.",
+                &["exception", "policy"],
+            )?,
+            exception_expiry: gauges(
+                "exception_expiry_timestamp_seconds",
+                "When an exception expires.",
+                &["exception"],
+            )?,
+            config_maps: gauges(
+                "policy_config_maps",
+                "1 for each ConfigMap of policies, with its state.",
+                &["config_map", "state"],
+            )?,
             policy_seconds: histograms(
                 "policy_duration_seconds",
                 "Time in one run of an admission policy. Sampled under load.",
@@ -144,8 +168,14 @@ impl Metrics {
 
     /// Drops the series of policies that are gone, so that years of reloads do not add up.
     pub fn keep_only_policies(&self, names: &HashSet<&str>) {
-        keep_only_policies(&self.policy_decisions, names);
-        keep_only_policies(&self.policy_seconds, names);
+        keep_only(&self.policy_decisions, "policy", names);
+        keep_only(&self.shadow_decisions, "policy", names);
+        keep_only(&self.exception_uses, "policy", names);
+        keep_only(&self.policy_seconds, "policy", names);
+    }
+
+    pub fn keep_only_exceptions(&self, names: &HashSet<&str>) {
+        keep_only(&self.exception_uses, "exception", names);
     }
 
     pub fn encode(&self) -> prometheus::Result<String> {
@@ -171,11 +201,11 @@ fn registered<C: Collector + Clone + 'static>(
     Ok(collector)
 }
 
-fn keep_only_policies<T: MetricVecBuilder>(all: &MetricVec<T>, names: &HashSet<&str>) {
+fn keep_only<T: MetricVecBuilder>(all: &MetricVec<T>, label: &str, names: &HashSet<&str>) {
     for series in all.collect().iter().flat_map(|family| family.get_metric()) {
         let labels: std::collections::HashMap<_, _> =
             series.get_label().iter().map(|it| (it.name(), it.value())).collect();
-        if labels.get("policy").is_some_and(|policy| !names.contains(policy)) {
+        if labels.get(label).is_some_and(|name| !names.contains(name)) {
             // This fails only if the series is gone already.
             let _ = all.remove(&labels);
         }

@@ -2,6 +2,7 @@
 //!
 //! The main thread accepts connections and runs the probes and the cluster's watches. Workers serve the reviews.
 
+mod admit;
 mod authorization;
 mod body;
 mod decide;
@@ -16,6 +17,7 @@ mod metrics;
 mod params;
 mod pool;
 mod probes;
+mod record;
 mod refusal;
 mod register;
 mod reload;
@@ -46,6 +48,7 @@ use tracing::level_filters::LevelFilter;
 
 use crate::cluster::{CacheOptions, ClusterCache, Connection, Status};
 use crate::document::diagnostic::Diagnostic;
+use crate::document::value::selector::LabelSelector;
 use crate::registration::webhooks::WebhookEndpoint;
 use authorization::AuthorizationChecks;
 use decide::Decider;
@@ -56,6 +59,8 @@ use listener::{Lifecycle, Port};
 use logging::Log;
 use metrics::Metrics;
 use probes::Probes;
+use record::DecisionLog;
+pub use record::Topic;
 use register::Registrar;
 use reload::Reloader;
 use signals::Signals;
@@ -72,6 +77,10 @@ const PARAMS_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Options {
     pub policies: Vec<PathBuf>,
+    /// Chooses ConfigMaps of further policies, in this namespace.
+    pub policy_selector: Option<(String, LabelSelector)>,
+    pub decision_log: Vec<Topic>,
+    pub warns_of_workloads: bool,
     pub listen: SocketAddr,
     pub metrics_listen: SocketAddr,
     pub certificate: Certificate,
@@ -111,7 +120,8 @@ pub fn run(options: Options) -> Result<(), Vec<Diagnostic>> {
 async fn serve(options: Options, log: &Log) -> Result<(), Vec<Diagnostic>> {
     let mut signals = Signals::listen().map_err(fatal)?;
     let (metrics, limits) = (Arc::new(Metrics::new().map_err(fatal)?), options.limits);
-    let mut reloader = Reloader::new(options.policies, Arc::clone(&metrics))?;
+    let mut reloader = Reloader::new(options.policies, options.policy_selector.is_some(), Arc::clone(&metrics))?;
+    reloader.announcer.warns_of_workloads = options.warns_of_workloads;
     let (listener, probe_listener) = (bind(options.listen).await?, bind(options.metrics_listen).await?);
     let client = match options.cluster {
         Some(connection) => Some(connection.client().await.map_err(fatal)?),
@@ -131,6 +141,9 @@ async fn serve(options: Options, log: &Log) -> Result<(), Vec<Diagnostic>> {
     let cache = client
         .clone()
         .map(|client| follow(ClusterCache::new(client, options.cache), &mut reloader, Arc::clone(&metrics)));
+    if let Some(((namespace, selector), client)) = options.policy_selector.zip(client.clone()) {
+        reloader.follow(client, namespace, selector);
+    }
     if let Some((name, client)) = options.register.zip(client) {
         metrics.health.wait_for(Component::Registration);
         let (endpoint, tls, metrics) = (options.endpoint, Arc::clone(&tls), Arc::clone(&metrics));
@@ -145,8 +158,14 @@ async fn serve(options: Options, log: &Log) -> Result<(), Vec<Diagnostic>> {
     let watched = lifecycle.clone();
     threads::spawn("celadon-reload", move || reloader.watch(checks, || *watched.borrow() != Lifecycle::Closing))
         .map_err(fatal)?;
-    let decider =
-        Decider { loaded: Arc::clone(&loaded), cache, metrics: Arc::clone(&metrics), error_log: Default::default() };
+    let decider = Decider {
+        loaded: Arc::clone(&loaded),
+        cache,
+        metrics: Arc::clone(&metrics),
+        error_log: Default::default(),
+        log: DecisionLog { topics: options.decision_log, queue: log.queue.clone() },
+        warns_of_workloads: options.warns_of_workloads,
+    };
     let webhooks = Webhooks::new(decider, &Handle::current(), &limits);
     let workers: Vec<_> = (0..options.workers).map(|_| Worker::start()).collect::<Result<_, _>>().map_err(fatal)?;
     let port = |router, tls, connections, idle_enough| Port {

@@ -8,12 +8,13 @@ use prometheus::{Histogram, IntCounter};
 use smallvec::SmallVec;
 
 use super::metrics::Metrics;
-use crate::engine::admission::{Event, MISCONFIGURED, Observer, Outcome};
+use crate::engine::admission::{Entry, Event, Journal, MISCONFIGURED, Observer, Outcome};
 use crate::engine::policy::{Phase, Policy, PolicySet};
 
 /// Reading the clock around every policy would slow a busy server, so each thread times a review at most this often.
 const TIMING_INTERVAL: Duration = Duration::from_millis(10);
-const RESULTS: [&str; 8] = ["not_matched", "unchanged", "mutated", "allowed", "audited", "warned", "denied", "error"];
+const RESULTS: [&str; 9] =
+    ["not_matched", "unchanged", "mutated", "allowed", "audited", "warned", "denied", "error", "excepted"];
 
 /// The `route` label of a phase.
 pub fn route_name(phase: Phase) -> &'static str {
@@ -44,7 +45,10 @@ impl PolicySeries {
             };
             let (series, route, name) =
                 (series.get_or_init(Box::default), route_name(policy.phase), policy.name.as_str());
-            if let Some(result) = run.result() {
+            if run.is_shadow {
+                let result = run.result().map_or("unfinished", |result| RESULTS[result]);
+                metrics.shadow_decisions.with_label_values(&[route, name, result]).inc();
+            } else if let Some(result) = run.result() {
                 let counter = || metrics.policy_decisions.with_label_values(&[route, name, RESULTS[result]]);
                 series.results[result].get_or_init(counter).inc();
             }
@@ -58,6 +62,7 @@ impl PolicySeries {
 
 struct Run {
     policy: usize,
+    is_shadow: bool,
     outcome: Outcome,
     elapsed: Option<Duration>,
 }
@@ -66,7 +71,7 @@ impl Run {
     /// A position in [`RESULTS`].
     fn result(&self) -> Option<usize> {
         match self.outcome {
-            Outcome::NotReinvoked => None,
+            Outcome::NotReinvoked | Outcome::Unfinished => None,
             Outcome::NotMatched => Some(0),
             Outcome::Unchanged => Some(1),
             Outcome::Mutated => Some(2),
@@ -75,6 +80,7 @@ impl Run {
             Outcome::Warned => Some(5),
             Outcome::Denied => Some(6),
             Outcome::Error => Some(7),
+            Outcome::Excepted => Some(8),
         }
     }
 }
@@ -87,6 +93,9 @@ pub struct Tally {
     is_timed: bool,
     started: Cell<Option<Instant>>,
     is_second_pass: Cell<bool>,
+    is_shadow: Cell<bool>,
+    /// Present if anything is to be recorded.
+    journal: Option<Box<Journal>>,
 }
 
 thread_local! {
@@ -94,7 +103,7 @@ thread_local! {
 }
 
 impl Tally {
-    pub fn new(now: Instant) -> Self {
+    pub fn new(now: Instant, keeps_journal: bool) -> Self {
         let is_timed = LAST_TIMED.get().is_none_or(|last| now.duration_since(last) >= TIMING_INTERVAL);
         if is_timed {
             LAST_TIMED.set(Some(now));
@@ -105,28 +114,52 @@ impl Tally {
             is_timed,
             started: Cell::new(None),
             is_second_pass: Cell::new(false),
+            is_shadow: Cell::new(false),
+            journal: keeps_journal.then(Box::default),
         }
+    }
+
+    pub fn take_entries(&self) -> Vec<Entry> {
+        self.journal.as_ref().map(|journal| journal.take()).unwrap_or_default()
     }
 
     /// The index of a policy that failed to evaluate, and the cause if it is fit for a log: most may quote the object.
     pub fn first_error(&self) -> Option<(usize, Option<&str>)> {
-        let failed =
-            || self.runs.borrow().iter().find(|run| run.outcome == Outcome::Error).map(|run| (run.policy, None));
+        let failed = || {
+            self.runs
+                .borrow()
+                .iter()
+                .find(|run| run.outcome == Outcome::Error && !run.is_shadow)
+                .map(|run| (run.policy, None))
+        };
         self.misconfigured.get().map(|(policy, cause)| (*policy, Some(cause.as_str()))).or_else(failed)
     }
 }
 
 impl Observer for Tally {
+    fn wants_shadow(&self) -> bool {
+        true
+    }
+
     fn observe(&self, policy: &Policy, event: Event<'_>) {
+        if let Some(journal) = &self.journal {
+            journal.observe(policy, event);
+        }
         match event {
-            Event::Started { is_second_pass, .. } => {
+            Event::Started { binding, is_second_pass, .. } => {
+                self.is_shadow.set(binding.is_some_and(|binding| binding.is_shadow));
                 self.is_second_pass.set(is_second_pass);
                 self.started.set(self.is_timed.then(Instant::now));
             }
             // The second pass looks at every policy again, which is news only if something comes of it.
             Event::Finished(outcome) if !self.is_second_pass.get() || outcome >= Outcome::Mutated => {
                 let elapsed = self.started.get().map(|started| started.elapsed());
-                self.runs.borrow_mut().push(Run { policy: policy.index, outcome, elapsed });
+                self.runs.borrow_mut().push(Run {
+                    policy: policy.index,
+                    is_shadow: self.is_shadow.get(),
+                    outcome,
+                    elapsed,
+                });
             }
             Event::Failed { step: None, message } if message.starts_with(MISCONFIGURED) => {
                 self.misconfigured.get_or_init(|| (policy.index, format!("{message:.512}")));

@@ -36,6 +36,8 @@ const INLINE_MEMORY: usize = 4 << 20;
 const SHORT_TIME: Duration = Duration::from_millis(100);
 const SHORT_MEMORY: usize = 16 << 20;
 const SHORT_BODY_BYTES: usize = 4 << 20;
+/// The longest that an answer is held back for shadow bindings, or for a workload's warning.
+const OPTIONAL_TIME: Duration = Duration::from_millis(500);
 /// A thread keeps an arena up to this size for its next review.
 const KEPT_ARENA_BYTES: usize = 1 << 20;
 
@@ -135,14 +137,20 @@ impl Webhooks {
         let body = bodies.read(request.into_body(), started, deadline).await?;
         let first =
             if body.is_small() { self.inline(task, &body, &Replies::default()) } else { Err(RetryReason::OutOfMemory) };
-        let answer = match first {
-            Ok(answer) => answer,
-            Err(retry_reason) => {
-                // Boxed, so that the common case does not carry this future's size.
-                let retried = Box::pin(timeout_at(deadline.into(), self.retry(task, body, retry_reason, deadline)));
-                retried.await.map_err(|_| Refusal::Timeout)??
-            }
+        let (retry_reason, mut answer) = match first {
+            Ok(mut answer) => (answer.take_unfinished(), Ok(answer)),
+            Err(retry_reason) => (Some(retry_reason), Err(Refusal::Timeout)),
         };
+        if let Some(retry_reason) = retry_reason {
+            // Boxed, so that the common case does not carry this future's size.
+            let retried =
+                Box::pin(timeout_at(deadline.into(), self.retry(task, body, retry_reason, deadline, &mut answer)));
+            if let Ok(Err(refusal)) = retried.await {
+                answer = answer.map_err(|_| refusal);
+            }
+        }
+        let answer = answer?;
+        answer.account.iter().for_each(|account| self.decider.settle(account));
         Ok((bodies.hold_answer(answer.body)?, answer.verdict))
     }
 
@@ -157,18 +165,26 @@ impl Webhooks {
         attempt
     }
 
-    /// Deals with each reason to retry in turn, until there is an answer or a refusal.
+    /// Deals with each reason to retry in turn, until there is a whole answer or a refusal.
+    ///
+    /// `answer` keeps the latest. Once there is one, only optional work remains, which gets little time and no expensive turn.
     async fn retry(
         self: &Arc<Self>,
         task: Task,
         mut body: Buffered,
         mut retry_reason: RetryReason,
-        deadline: Instant,
-    ) -> Result<ReviewResponse, Refusal> {
+        mut deadline: Instant,
+        answer: &mut Result<ReviewResponse, Refusal>,
+    ) -> Result<(), Refusal> {
         let (intake, mut replies, mut tier) = (self.intake(task), Replies::default(), Tier::Inline);
         let tenant = tenant_of(&body.bytes).unwrap_or_default();
         intake.bodies.hold(&mut body, &tenant)?;
+        let mut is_optional = false;
         loop {
+            if answer.is_ok() && !std::mem::replace(&mut is_optional, true) {
+                let now = Instant::now();
+                deadline = now + OPTIONAL_TIME.min(deadline.saturating_duration_since(now) / 2);
+            }
             tier = match (retry_reason, tier) {
                 (RetryReason::Refused(refusal), _) => return Err(refusal),
                 (RetryReason::OutOfTime, Tier::Expensive) => return Err(Refusal::Timeout),
@@ -179,6 +195,9 @@ impl Webhooks {
                 (_, Tier::Inline) if body.bytes.len() <= SHORT_BODY_BYTES => Tier::Short,
                 _ => Tier::Expensive,
             };
+            if is_optional && (tier == Tier::Expensive || Instant::now() >= deadline) {
+                return Ok(());
+            }
             let attempt;
             if tier == Tier::Inline {
                 attempt = self.inline(task, &body, &replies);
@@ -186,10 +205,16 @@ impl Webhooks {
                 let (this, pool) =
                     (Arc::clone(self), if tier == Tier::Short { &intake.short } else { &self.expensive });
                 let job = move || (this.in_pool(tier, task, &body, &replies, deadline), body, replies);
-                (attempt, body, replies) = pool.run(&tenant, job).await?;
+                (attempt, body, replies) =
+                    timeout_at(deadline.into(), pool.run(&tenant, job)).await.map_err(|_| Refusal::Timeout)??;
             }
             match attempt {
-                Ok(answer) => return Ok(answer),
+                Ok(mut newer) => {
+                    let unfinished = newer.take_unfinished();
+                    *answer = Ok(newer);
+                    let Some(next) = unfinished else { return Ok(()) };
+                    retry_reason = next;
+                }
                 Err(next) => retry_reason = next,
             }
         }

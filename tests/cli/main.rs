@@ -18,6 +18,7 @@ mod eval;
 mod later_releases;
 mod lint;
 mod policy_tests;
+mod rollout;
 mod saved_files;
 mod serve;
 mod verdicts;

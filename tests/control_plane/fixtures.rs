@@ -22,6 +22,7 @@ pub struct Policy {
     name: String,
     spec: Value,
     binding: Value,
+    is_shadow: bool,
 }
 
 impl Policy {
@@ -41,7 +42,7 @@ impl Policy {
     }
 
     fn new(kind: &'static str, name: &str, spec: Value) -> Self {
-        let policy = Self { kind, name: name.to_owned(), spec, binding: json!({"policyName": name}) };
+        let policy = Self { kind, name: name.to_owned(), spec, binding: json!({"policyName": name}), is_shadow: false };
         policy.with("failurePolicy", json!("Fail")).on("", "v1", "configmaps")
     }
 
@@ -64,15 +65,32 @@ impl Policy {
         self
     }
 
+    pub fn in_shadow(self) -> Self {
+        Self { is_shadow: true, ..self }
+    }
+
     /// The policy and its binding, as YAML documents.
     pub fn text(&self) -> String {
         let document = |kind: &str, spec: &Value| {
             let (version, metadata) = ("admissionregistration.k8s.io/v1", json!({"name": self.name}));
             json!({"apiVersion": version, "kind": kind, "metadata": metadata, "spec": spec})
         };
-        let binding = document(&format!("{}Binding", self.kind), &self.binding);
+        let mut binding = document(&format!("{}Binding", self.kind), &self.binding);
+        if self.is_shadow {
+            binding["metadata"]["annotations"] = json!({"celadon.dev/enforcement": "Shadow"});
+        }
         format!("---\n{}\n---\n{binding}\n", document(self.kind, &self.spec))
     }
+}
+
+/// A PolicyException named `waiver`, as a YAML document. `spec` needs only its `match`.
+pub fn exception(policy: &str, mut spec: Value) -> String {
+    (spec["policies"], spec["reason"]) = (json!([policy]), json!("a fix is due"));
+    let metadata = json!({"name": "waiver"});
+    format!(
+        "---\n{}\n",
+        json!({"apiVersion": "celadon.dev/v1alpha1", "kind": "PolicyException", "metadata": metadata, "spec": spec})
+    )
 }
 
 pub fn config_map(namespace: &str, name: &str, data: Value) -> Value {

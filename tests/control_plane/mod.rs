@@ -24,7 +24,7 @@ pub use certificates::{Authority, Identity};
 pub use client::{Client, Reply};
 pub use cluster::{ControlPlane, Options, USERS};
 pub use command::{Outcome, celadon, program, run, run_with_input};
-pub use fixtures::{Policy, Volume, config_map, config_map_review, patched, workload, workload_json};
+pub use fixtures::{Policy, Volume, config_map, config_map_review, exception, patched, workload, workload_json};
 pub use governed::{Governed, UNCACHED};
 pub use process::{Process, free_port};
 pub use serve::{Serve, Server};

@@ -44,6 +44,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The policy {{ $labels.policy }} has no binding, so it is not enforced."
+      - alert: CeladonExceptionExpiring
+        expr: 0 < min by (exception) (celadon_exception_expiry_timestamp_seconds) - time() < 7 * 86400
+        labels: {severity: warning}
+        annotations:
+          summary: "The exception {{ $labels.exception }} expires within a week. What relies on it will then be refused."
+      - alert: CeladonPoliciesNotEnforced
+        expr: max by (config_map) (celadon_policy_config_maps{state="not_enforced"}) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "A replica enforces none of the policies in the ConfigMap {{ $labels.config_map }}. Its Events have the cause."
       - alert: CeladonLogLinesDropped
         expr: increase(celadon_log_lines_dropped_total[10m]) > 0
         labels: {severity: warning}

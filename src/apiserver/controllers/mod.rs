@@ -6,9 +6,11 @@
 mod apps;
 mod batch;
 mod chain;
+mod forecast;
 mod template_path;
 
 pub use chain::{Step, follow};
+pub use forecast::forecast;
 pub use template_path::TemplatePath;
 
 use super::Submission;

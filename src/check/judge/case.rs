@@ -61,7 +61,7 @@ impl<'a> Case<'a> {
                 let is_about_claim = [old.via.as_deref(), via].contains(&Some("PersistentVolumeClaim"));
                 is_alike
                     && match new.result {
-                        FindingResult::Mutated => false,
+                        _ if new.would_be.unwrap_or(new.result) == FindingResult::Mutated => false,
                         FindingResult::Invalid => old.field == new.field,
                         _ => !is_about_claim && (old.cause == new.cause || old.message == new.message),
                     }

@@ -32,6 +32,10 @@ pub struct Settings {
     pub requester: Option<(String, Vec<String>)>,
     pub template_paths: Vec<TemplatePath>,
     pub lists_mutations: bool,
+    /// The time by which exceptions expire. If absent, the clock's.
+    pub now: Option<jiff::Timestamp>,
+    /// The file to write exceptions to.
+    pub exceptions_file: Option<std::path::PathBuf>,
 }
 
 pub struct Judge<'s> {
@@ -116,7 +120,11 @@ impl<'s> Judge<'s> {
             case.name_after(&submitted.request);
         }
         let recorder = self.recorder(link, case);
-        let engine = Engine { observer: &recorder, ..Engine::new(&self.bundle.admission, &self.bundle.cluster) };
+        let engine = Engine {
+            observer: &recorder,
+            now: self.settings.now,
+            ..Engine::new(&self.bundle.admission, &self.bundle.cluster)
+        };
         let is_mutable = matches!(case.subject, Subject::Stored(Stored { is_made: false, .. })) && !link.is_made;
         // The stored object is judged as it is. This only shows what would be done to its like.
         let preview = is_mutable.then(|| engine.mutate(arena, &submitted.request)).transpose();
@@ -127,6 +135,9 @@ impl<'s> Judge<'s> {
             Ok(verdict) => verdict,
             Err(stop) => return case.add(via, vec![Finding::new(FindingResult::Error, stop.to_string())]),
         };
+        if self.settings.exceptions_file.is_some() {
+            tally.offenders.add(&submitted.request, link.object, link.is_made, &findings);
+        }
         findings.extend(objections::findings(
             &self.bundle.admission,
             &verdict,

@@ -11,8 +11,8 @@ use super::secrets;
 use crate::check::finding::{Finding, FindingResult};
 use crate::check::tally::{Gap, Standing};
 use crate::document::value::Value;
-use crate::engine::admission::{Check, Event, Mismatch, Observer, Outcome, Step};
-use crate::engine::policy::{Action, FailurePolicy, Policy};
+use crate::engine::admission::{Check, Event, Mismatch, Observer, Outcome, Step, Unexcepted};
+use crate::engine::policy::{Action, ExceptionAction, FailurePolicy, Policy};
 use crate::kubernetes::patch;
 
 /// Longer values are cut in the account of a mutation.
@@ -49,6 +49,10 @@ struct Run {
     params: u64,
     /// Whether a condition that needs nothing was false, so that the others do not matter.
     is_ruled_out: bool,
+    is_shadow: bool,
+    exception: Option<(String, ExceptionAction)>,
+    /// Of an exception that would have held.
+    lapse: Option<String>,
     findings: Vec<Finding>,
 }
 
@@ -58,6 +62,14 @@ pub fn hash(value: impl Hash) -> u64 {
 
 impl Observer for Recorder<'_> {
     fn wants_fields(&self) -> bool {
+        true
+    }
+
+    fn wants_shadow(&self) -> bool {
+        true
+    }
+
+    fn wants_excepted(&self) -> bool {
         true
     }
 
@@ -77,9 +89,16 @@ impl Observer for Recorder<'_> {
                 *run = Run {
                     binding: binding.map(|binding| binding.name.to_string()),
                     result: actions.map(result_of).max(),
+                    is_shadow: binding.is_some_and(|binding| binding.is_shadow),
                     params: hash(["namespace", "name"].map(|key| params.text_at(&["metadata", key]))),
                     ..Run::default()
                 };
+            }
+            Event::Excepted(exception) => run.exception = Some((exception.name.to_string(), exception.action)),
+            Event::Unexcepted { exception, why } => {
+                // A condition's error may quote the object.
+                let why = if matches!(why, Unexcepted::Lapsed) { "has expired" } else { "has a condition that fails" };
+                run.lapse = Some(format!("the exception {} {why}", exception.name));
             }
             Event::Checked { check: Check::Condition(index), holds: false } => {
                 run.is_ruled_out |= self.gap(needs.conditions.get(index).copied().unwrap_or_default()).is_none();
@@ -105,7 +124,8 @@ impl Observer for Recorder<'_> {
                 }
             }
             Event::Mutated { index, before, after }
-                if self.lists_mutations && self.counts(needs, Some(index), false) =>
+                if (self.lists_mutations || run.is_shadow || run.exception.is_some())
+                    && self.counts(needs, Some(index), false) =>
             {
                 run.findings.extend(mutation(before, after, !secrets::inputs(policy, self.is_secret).is_empty()));
             }
@@ -154,12 +174,16 @@ impl Recorder<'_> {
         let standings = [
             gap.map(Standing::Unjudged),
             has_failed.then_some(Standing::Failed),
-            (outcome == Outcome::Mutated && gap != Some(Gap::Requester)).then_some(Standing::Mutated),
+            (outcome == Outcome::Mutated && !run.is_shadow && gap != Some(Gap::Requester)).then_some(Standing::Mutated),
             Some(Standing::Matched),
         ];
         state.standings.extend(standings.into_iter().flatten().map(|standing| (policy.index, standing)));
-        for finding in run.findings {
-            let finding = Finding { policy: Some(policy.name.to_string()), binding: run.binding.clone(), ..finding };
+        for finding in &run.findings {
+            let finding = Finding {
+                policy: Some(policy.name.to_string()),
+                binding: run.binding.clone(),
+                ..run.softened(finding)
+            };
             // The second pass of mutation can say the same again.
             let is_same = |it: &Finding| {
                 (it.cause, &it.binding, &it.message) == (finding.cause, &finding.binding, &finding.message)
@@ -167,6 +191,26 @@ impl Recorder<'_> {
             if !state.findings.iter().any(is_same) {
                 state.findings.push(finding);
             }
+        }
+    }
+}
+
+impl Run {
+    /// A finding as shadow and exceptions leave it.
+    fn softened(&self, finding: &Finding) -> Finding {
+        let result = match (self.exception.as_ref().map(|(_, action)| action), finding.result) {
+            (Some(ExceptionAction::Skip), _) => FindingResult::Excepted,
+            _ if self.is_shadow => FindingResult::Shadow,
+            (Some(ExceptionAction::Audit), FindingResult::Denied | FindingResult::Warned) => FindingResult::Audited,
+            (Some(ExceptionAction::Warn), FindingResult::Denied) => FindingResult::Warned,
+            (_, result) => result,
+        };
+        Finding {
+            result,
+            would_be: Some(finding.result).filter(|&unsoftened| unsoftened != result),
+            exception: self.exception.as_ref().map(|(name, _)| name.clone()),
+            note: self.lapse.clone().filter(|_| self.exception.is_none()).or_else(|| finding.note.clone()),
+            ..finding.clone()
         }
     }
 }

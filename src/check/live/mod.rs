@@ -119,8 +119,11 @@ fn judge_stored(worker: &mut Worker<'_>, listing: &Listing<'_>, object: Value<'_
 }
 
 /// A stored policy, read as the file that `kubectl get -o yaml` would give, so that errors can point into it.
+///
+/// The API server enforces a binding whatever its annotations and labels say, so those are left out.
 fn as_file(policy: Value<'_>) -> Vec<Result<Object, Diagnostic>> {
     let arena = Arena::new();
+    let policy = ["annotations", "labels"].into_iter().fold(policy, |it, key| it.without(&arena, &["metadata", key]));
     let text = yaml::to_string(policy.without(&arena, &["status"]).without(&arena, &["metadata", "managedFields"]));
     let name = format!("<cluster: {} {}>", policy.text_at(&["kind"]), policy.text_at(&["metadata", "name"]));
     let pieces = input::pieces_from(&name, Cursor::new(text));

@@ -13,7 +13,7 @@ use crate::report::junit::{self, case, status};
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let (summary, mut suites) = (&report.summary, BTreeMap::<&str, Vec<_>>::new());
-    for finding in report.findings.iter().filter(|it| it.stands() && it.result != FindingResult::Mutated) {
+    for finding in report.findings.iter().filter(|it| it.stands() && it.result.is_violation()) {
         let kind = if finding.result == FindingResult::Error { NonSuccessKind::Error } else { NonSuccessKind::Failure };
         let mut status = status(kind, &[quotable(finding)], &[]);
         status.set_type(finding.result.name());

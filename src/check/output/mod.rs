@@ -74,6 +74,8 @@ fn diagnostic(finding: &Finding) -> Diagnostic {
             .map(|name| format!("binding {name}")),
     );
     let was = (!finding.stands()).then(|| format!("was {}", finding.result.name()));
+    let by = by.chain(finding.exception.iter().map(|name| format!("exception {name}")));
+    let by = by.chain(finding.would_be.map(|result| format!("would be {}", result.name())));
     let facts =
         finding.field.iter().map(|field| format!("at {field}")).chain(by).chain(was).chain(finding.note.clone());
     let note = facts.collect::<Vec<_>>().join("; ");
@@ -133,7 +135,7 @@ fn tables(report: &Report) -> Vec<Vec<Vec<String>>> {
     let tables = tables.map(|(title, totals, rows)| {
         let headings =
             [title].into_iter().chain(totals.iter().copied()).chain(columns.iter().map(|result| result.name()));
-        let rows = rows.iter().filter(|row| title == "policy" || row.counts.violations() > 0).map(|row| {
+        let rows = rows.iter().filter(|row| title == "policy" || row.counts.findings() > 0).map(|row| {
             let own = [row.counts.objects, row.passed.unwrap_or(0)].into_iter().take(totals.len());
             let counts = own.chain(columns.iter().map(|&result| row.counts.of(result)));
             let cells = counts.map(|count| if count == 0 { "-".to_owned() } else { count.to_string() });

@@ -29,7 +29,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
 
 pub fn reports(findings: &[Finding], set: &str) -> Vec<Json> {
     let mut by_object = BTreeMap::<_, Vec<_>>::new();
-    for finding in findings.iter().filter(|it| it.stands() && it.result != FindingResult::Mutated) {
+    for finding in findings.iter().filter(|it| it.stands() && it.result.is_violation()) {
         by_object.entry(&finding.object).or_default().push(finding);
     }
     by_object.into_iter().map(|(object, findings)| report(object, &findings, set)).collect()
@@ -85,16 +85,17 @@ fn outcome(finding: &Finding) -> &'static str {
 
 /// An object's own name may be too long for a report's, or hold a colon as a role's can.
 fn name(object: &ObjectReference, set: &str) -> String {
-    let readable = format!("{set}-{}-{}", object.kind, object.name).to_ascii_lowercase();
-    let plain = readable.chars().map(|character| if character.is_ascii_alphanumeric() { character } else { '-' });
-    format!(
-        "{}-{}",
-        plain.take(NAME_BYTES).collect::<String>(),
-        digest(&format!("{set} {} {}", object.group_kind(), object.name))
-    )
+    let readable = plain_name(&format!("{set}-{}-{}", object.kind, object.name));
+    format!("{readable}-{}", digest(&format!("{set} {} {}", object.group_kind(), object.name)))
 }
 
-fn digest(text: &str) -> String {
+/// The start of a text, in the characters that a name may have.
+pub fn plain_name(text: &str) -> String {
+    let plain = |character: char| if character.is_ascii_alphanumeric() { character.to_ascii_lowercase() } else { '-' };
+    text.chars().map(plain).take(NAME_BYTES).collect()
+}
+
+pub fn digest(text: &str) -> String {
     let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
     digest.as_ref().iter().take(8).map(|byte| format!("{byte:02x}")).collect()
 }

@@ -10,7 +10,7 @@ use print::{Format, Printer};
 use unsaid::Unsaid;
 
 use super::outcome::{Failure, Outcome, load_bundle, report};
-use super::request_flags::{KubeVersion, RequestFlags, Sender, TemplateFlags, each_manifest};
+use super::request_flags::{Clock, KubeVersion, RequestFlags, Sender, TemplateFlags, each_manifest};
 use crate::apiserver::controllers::{self, Controller, Step};
 use crate::apiserver::{Bundle, Cause, MissingClasses, Stage, StaticCluster};
 use crate::document::diagnostic::{Diagnostic, Severity};
@@ -49,6 +49,8 @@ pub struct Apply {
 
     #[command(flatten)]
     release: KubeVersion,
+    #[command(flatten)]
+    clock: Clock,
 
     #[command(flatten)]
     request: RequestFlags,
@@ -113,7 +115,8 @@ impl<W: Write> Run<'_, W> {
     fn admit(&mut self, arena: &Arena, bundle: &Bundle, object: &Object) -> Result<(bool, Option<Document>), Failure> {
         let (how, submitted) = self.sender.submit(arena, &bundle.cluster, object)?;
         let (request, unsaid) = (submitted.request, Unsaid::new(self.flags.explain));
-        let engine = Engine { observer: &unsaid, ..Engine::new(&bundle.admission, &bundle.cluster) };
+        let engine =
+            Engine { observer: &unsaid, now: self.flags.clock.now, ..Engine::new(&bundle.admission, &bundle.cluster) };
         let mut steps = vec![Step::judge(engine, arena, submitted).map_err(|it| it.error(object))?];
         let mut heard = vec![unsaid.take()];
         if self.flags.follows_workloads() {

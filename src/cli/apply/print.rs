@@ -13,7 +13,7 @@ use crate::document::diagnostic::OneLine;
 use crate::document::input::Object;
 use crate::document::value::Value;
 use crate::document::yaml;
-use crate::engine::admission::{Decision, Request};
+use crate::engine::admission::{Decision, Entry, Request};
 use crate::kubernetes::patch;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -42,9 +42,30 @@ struct Report<'a> {
     audit_annotations: &'a BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     invalid: Vec<Invalid<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shadow: Vec<Aside<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    excepted: Vec<Aside<'a>>,
     /// With `--workloads`, a report for each object that a controller made.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     made: Vec<Self>,
+}
+
+/// What a policy would have decided in shadow, or decided under an exception.
+#[derive(Serialize)]
+struct Aside<'a> {
+    policy: &'a str,
+    binding: &'a str,
+    decision: &'a str,
+    exception: Option<&'a str>,
+    paths: &'a [String],
+    messages: &'a [String],
+}
+
+impl<'a> Aside<'a> {
+    fn of(Entry { ruling, policy, binding, exception, paths, messages, .. }: &'a Entry) -> Self {
+        Self { policy, binding, decision: ruling.name(), exception: exception.as_deref(), paths, messages }
+    }
 }
 
 #[derive(Serialize)]
@@ -186,6 +207,8 @@ fn report<'a>(own: &'a Admitted<'a>, made: &'a [Admitted<'a>]) -> io::Result<Rep
         warnings: &decision.warnings,
         audit_annotations: &decision.audit_annotations,
         invalid: own.invalid.iter().map(invalid).collect(),
+        shadow: own.heard.entries.iter().filter(|entry| entry.is_shadow).map(Aside::of).collect(),
+        excepted: own.heard.entries.iter().filter(|entry| !entry.is_shadow).map(Aside::of).collect(),
         made: made.iter().map(|result| report(result, &[])).collect::<Result<_, _>>()?,
     })
 }

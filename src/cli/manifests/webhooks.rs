@@ -29,6 +29,9 @@ pub struct Webhooks {
     /// Have cert-manager fill in the caBundle from this Certificate
     #[arg(long, value_name = "NAMESPACE/NAME", conflicts_with = "tls_ca")]
     inject_ca_from: Option<String>,
+    /// Add the webhook that `serve --warn-workloads` needs
+    #[arg(long)]
+    warn_workloads: bool,
     #[command(flatten)]
     endpoint: EndpointFlags,
 }
@@ -43,7 +46,10 @@ impl Webhooks {
             server::only_certificates(&pem).map_err(|error| failed(&error))
         });
         let authorities = authorities.transpose()?;
-        let plan = Plan::of(&policies);
+        let mut plan = Plan::of(&policies);
+        if self.warn_workloads {
+            plan.warn_of_workloads();
+        }
         let mut warnings = plan.warnings(&policies, &endpoint.spared_namespaces);
         let mut metadata = json!({"name": self.name});
         if let Some(certificate) = self.inject_ca_from {

@@ -59,6 +59,8 @@ pub struct Context<'a> {
     pub arena: &'a Arena,
     pub request: Request<'a>,
     pub wants_detail: bool,
+    /// Whether the shadow bindings run, and not the others.
+    pub is_shadow: bool,
     steps: Cell<u32>,
     namespace: Cell<Option<Value<'a>>>,
     kind: Cell<Option<&'a Kind>>,
@@ -74,6 +76,7 @@ impl<'a> Context<'a> {
             arena,
             request,
             wants_detail,
+            is_shadow: false,
             steps: Cell::new(0),
             namespace: Cell::new(None),
             kind: Cell::new(None),

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Interrupted;
 use crate::document::value::Value;
 use crate::engine::policy::Reason;
 
@@ -19,11 +20,13 @@ pub struct Decision<'a> {
     pub warnings: Vec<String>,
     /// Under the keys that the API server would give them, such as `policy/key`.
     pub audit_annotations: BTreeMap<String, String>,
+    /// Why a shadow binding was cut short. The decision stands, and another attempt would only complete the record.
+    pub unfinished: Option<Interrupted>,
 }
 
 impl<'a> Decision<'a> {
     pub fn allowing(object: Value<'a>) -> Self {
-        Self { object, denial: None, warnings: Vec::new(), audit_annotations: BTreeMap::new() }
+        Self { object, denial: None, warnings: Vec::new(), audit_annotations: BTreeMap::new(), unfinished: None }
     }
 
     pub fn is_allowed(&self) -> bool {

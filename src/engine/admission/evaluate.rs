@@ -6,7 +6,7 @@
 use super::context::{Context, PolicyError};
 use super::select::Invocation;
 use super::view::View;
-use super::{Check, Event, Interrupted, Step};
+use super::{Check, Event, Interrupted, Outcome, Step};
 use crate::cel::{self, Access, Authorizer, Evaluation, Failure, Inputs, Origin};
 use crate::document::value::Value;
 use crate::engine::cluster_state::LookupError;
@@ -35,6 +35,20 @@ impl<'a> Run<'a> {
     #[inline(always)]
     pub fn start(context: &'a Context<'a>, invocation: &'a Invocation<'a>) -> Result<Self, PolicyError> {
         Ok(Self { context, invocation, view: context.view(invocation.resource)? })
+    }
+
+    /// How a run ends that an exception skips. It counts as excepted only if the policy's own conditions do not rule it out.
+    #[cold]
+    pub fn skipped(
+        context: &'a Context<'a>,
+        invocation: &'a Invocation<'a>,
+        object: Value<'a>,
+    ) -> Result<Outcome, Interrupted> {
+        match Self::start(context, invocation).and_then(|run| run.conditions_hold(object)) {
+            Ok(false) => Ok(Outcome::NotMatched),
+            Err(PolicyError::Interrupted(interrupted)) => Err(interrupted),
+            _ => Ok(Outcome::Excepted),
+        }
     }
 
     /// All the conditions are evaluated. One that is false outweighs any that fail, but not a spent budget.

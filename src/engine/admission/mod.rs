@@ -3,21 +3,30 @@
 mod context;
 mod decision;
 mod evaluate;
+mod except;
 mod growth;
+mod journal;
 mod mutate;
 mod observer;
 mod patcher;
 mod request;
 mod response;
+
 mod select;
+mod shadow;
 mod standalone;
 mod validate;
 mod view;
 
+use std::time::Instant;
+
+use jiff::Timestamp;
+
 pub use decision::{Decision, Denial};
-pub use observer::{Check, Event, Mismatch, Observer, Outcome, Step};
+pub use journal::{Entry, Journal, Ruling};
+pub use observer::{Check, Event, Mismatch, Observer, Outcome, Step, Unexcepted};
 pub use request::{GroupVersionKind, Request, Review};
-pub use select::{MISCONFIGURED, Passes, Selection, Versions};
+pub use select::{Bindings, MISCONFIGURED, Passes, Selection, Versions};
 pub use validate::Segment;
 
 pub use crate::cel::{Interrupted, Limits};
@@ -34,12 +43,21 @@ pub struct Engine<'a> {
     pub observer: &'a dyn Observer,
     pub limits: Limits,
     pub selection: Selection,
+    /// The time by which exceptions expire. If absent, the clock's.
+    pub now: Option<Timestamp>,
 }
 
 impl<'a> Engine<'a> {
     /// An engine that runs every policy, unobserved, with no limits beyond CEL's own.
     pub fn new(policies: &'a PolicySet, cluster: &'a dyn ClusterState) -> Self {
-        Self { policies, cluster, observer: &(), limits: Limits::NONE, selection: Selection::default() }
+        Self { policies, cluster, observer: &(), limits: Limits::NONE, selection: Selection::default(), now: None }
+    }
+
+    /// For work that must not make the answer late.
+    pub fn with_half_the_time(self) -> Self {
+        let now = Instant::now();
+        let deadline = self.limits.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 2);
+        Self { limits: Limits { deadline, ..self.limits }, ..self }
     }
 
     /// Runs the mutating policies, both passes.

@@ -6,7 +6,7 @@ use super::context::{Context, PolicyError};
 use super::evaluate::Run;
 use super::patcher::{MutationError, Patcher};
 use super::select::{Invocation, Passes, Selected, select};
-use super::{Decision, Denial, Event, Interrupted, Outcome, Step};
+use super::{Bindings, Decision, Denial, Engine, Event, Interrupted, Outcome, Step, shadow};
 use crate::document::value::Value;
 use crate::engine::policy::{Binding, FailurePolicy, Phase, Policy, Reason};
 
@@ -14,26 +14,52 @@ pub fn mutate<'a>(
     context: &'a Context<'a>,
     between_passes: &dyn Fn(Value<'a>) -> Value<'a>,
 ) -> Result<Decision<'a>, Interrupted> {
-    let original = context.request.object;
-    let mut mutator = Mutator {
-        context,
-        object: original,
-        has_changed: false,
-        patcher: Patcher::new(context),
-        reinvocable: Vec::new(),
-        failures: Vec::new(),
-    };
+    let (original, Engine { selection, .. }) = (context.request.object, context.engine);
+    if selection.bindings == Bindings::Shadow {
+        return only_shadow(context);
+    }
+    let mut mutator = Mutator::new(context, original);
+    mutator.history = context.engine.runs_shadow(Phase::Mutating).then(Vec::new);
     let mut result = mutator.pass(false);
+    let history = mutator.history.take();
     // If nothing changed, the second pass would only repeat the first.
-    if result.is_ok() && mutator.has_changed && context.engine.selection.passes != Passes::IfNeeded {
+    if result.is_ok() && mutator.has_changed && selection.passes != Passes::IfNeeded {
         mutator.object = between_passes(mutator.object);
         result = mutator.pass(true);
     }
-    match result {
-        Ok(()) => Ok(Decision::allowing(mutator.object)),
-        Err(Halt::Denied(denial)) => Ok(Decision { denial: Some(denial), ..Decision::allowing(original) }),
-        Err(Halt::Interrupted(interrupted)) => Err(interrupted),
+    let mut decision = match result {
+        Ok(()) => Decision::allowing(mutator.object),
+        Err(Halt::Denied(denial)) => Decision { denial: Some(denial), ..Decision::allowing(original) },
+        Err(Halt::Interrupted(interrupted)) => return Err(interrupted),
+    };
+    decision.unfinished = history.and_then(|history| run_shadow(context, &history));
+    Ok(decision)
+}
+
+/// The object after each run of the first pass, under the policy's index and the binding's name.
+type History<'a> = Vec<((usize, &'a str), Value<'a>)>;
+
+/// Each shadow mutation gets the object that it would get if it alone were enforced.
+#[cold]
+fn run_shadow<'a>(context: &'a Context<'a>, history: &History<'a>) -> Option<Interrupted> {
+    shadow::run_all(context, Phase::Mutating, |context, invocation| {
+        let place = (invocation.policy.index, invocation.binding.name.as_str());
+        let object = history.iter().rfind(|(earlier, _)| *earlier < place).map_or(context.request.object, |it| it.1);
+        Mutator::new(context, object).rehearse(invocation)
+    })
+}
+
+/// Another webhook runs the enforced mutations. Here they only prepare the objects for those in shadow.
+#[cold]
+fn only_shadow<'a>(context: &'a Context<'a>) -> Result<Decision<'a>, Interrupted> {
+    let Context { arena, engine, request, .. } = *context;
+    let unheard = arena.alloc(Context::new(Engine { observer: &(), ..engine }, arena, request));
+    let mut mutator = Mutator { history: Some(Vec::new()), ..Mutator::new(unheard, request.object) };
+    if let Err(Halt::Interrupted(interrupted)) = mutator.pass(false) {
+        return Err(interrupted);
     }
+    let unfinished = mutator.history.and_then(|history| run_shadow(context, &history));
+    Ok(Decision { unfinished, ..Decision::allowing(request.object) })
 }
 
 enum Halt {
@@ -62,25 +88,44 @@ struct Mutator<'a> {
     /// The `IfNeeded` runs of the first pass.
     reinvocable: Vec<RunKey<'a>>,
     failures: Vec<(Reason, String)>,
+    /// Kept only for shadow bindings.
+    history: Option<History<'a>>,
 }
 
 impl<'a> Mutator<'a> {
+    fn new(context: &'a Context<'a>, object: Value<'a>) -> Self {
+        let (reinvocable, failures, history) = Default::default();
+        Self { context, object, has_changed: false, patcher: Patcher::new(context), reinvocable, failures, history }
+    }
+
+    /// A run whose result is thrown away.
+    fn rehearse(mut self, invocation: &'a Invocation<'a>) -> Result<Outcome, Interrupted> {
+        match self.run_unless_excepted(invocation, self.context.request.object, false) {
+            Ok(outcome) => Ok(outcome),
+            Err(Halt::Denied(_)) => Ok(Outcome::Error),
+            Err(Halt::Interrupted(interrupted)) => Err(interrupted),
+        }
+    }
+
     fn pass(&mut self, is_second: bool) -> Result<(), Halt> {
         let (context, before) = (self.context, self.object);
         let selected = select(context, Phase::Mutating, before, is_second)?;
         for selected in selected {
-            if let Selected::Misconfigured { policy, binding, message } = *selected {
+            if let Selected::Misconfigured { policy, binding, message, .. } = *selected {
                 self.fail(policy, binding, Reason::Forbidden, message);
             }
         }
         for selected in selected {
             if let Selected::Run(ref invocation @ Invocation { policy, binding, params, .. }) = *selected {
                 context.tell(policy, Event::Started { binding: Some(binding), params, is_second_pass: is_second });
-                let outcome = self.run(invocation, is_second);
+                let outcome = self.run_unless_excepted(invocation, before, is_second);
                 if !matches!(outcome, Err(Halt::Interrupted(_))) {
                     context.tell(policy, Event::Finished(*outcome.as_ref().unwrap_or(&Outcome::Error)));
                 }
                 outcome?;
+                if let Some(history) = &mut self.history {
+                    history.push(((policy.index, &binding.name), self.object));
+                }
             }
         }
         let mut failures = self.failures.drain(..);
@@ -101,6 +146,28 @@ impl<'a> Mutator<'a> {
         }
         self.reinvocable.sort_unstable();
         Ok(())
+    }
+
+    #[inline]
+    fn run_unless_excepted(
+        &mut self,
+        invocation: &'a Invocation<'a>,
+        selected: Value<'a>,
+        is_second_pass: bool,
+    ) -> Result<Outcome, Halt> {
+        let (context, policy) = (self.context, invocation.policy);
+        let Some(exception) = context.exception(policy, selected)? else { return self.run(invocation, is_second_pass) };
+        if is_second_pass {
+            return Ok(Outcome::NotReinvoked);
+        }
+        context.tell(policy, Event::Excepted(exception));
+        if !context.engine.observer.wants_excepted() {
+            return Ok(Run::skipped(context, invocation, self.object)?);
+        }
+        match Self::new(context, self.object).run(invocation, false) {
+            stop @ (Ok(Outcome::NotMatched) | Err(Halt::Interrupted(_))) => stop,
+            _ => Ok(Outcome::Excepted),
+        }
     }
 
     fn run(&mut self, invocation: &'a Invocation<'a>, is_second_pass: bool) -> Result<Outcome, Halt> {

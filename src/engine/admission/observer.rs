@@ -6,7 +6,7 @@ use super::validate::Segment;
 use crate::document::value::Value;
 use crate::document::value::selector::LabelSelector;
 use crate::document::yaml::Text;
-use crate::engine::policy::{Binding, Policy, RequestAttributes};
+use crate::engine::policy::{Binding, Exception, Policy, RequestAttributes};
 
 pub trait Observer {
     fn observe(&self, policy: &Policy, event: Event<'_>);
@@ -18,6 +18,16 @@ pub trait Observer {
 
     /// Whether to hear which field is at fault in a violation. That takes further evaluations to find.
     fn wants_fields(&self) -> bool {
+        false
+    }
+
+    /// Whether to hear of shadow bindings. They change nothing, so they run only to be heard.
+    fn wants_shadow(&self) -> bool {
+        false
+    }
+
+    /// Whether to hear what a policy would have done, had an exception not skipped it.
+    fn wants_excepted(&self) -> bool {
         false
     }
 }
@@ -41,6 +51,13 @@ pub enum Event<'a> {
         binding: Option<&'a Binding>,
         params: Value<'a>,
         is_second_pass: bool,
+    },
+    /// An exception holds for this run.
+    Excepted(&'a Exception),
+    /// An exception is for this request, and yet does not hold.
+    Unexcepted {
+        exception: &'a Exception,
+        why: Unexcepted<'a>,
     },
     /// A match condition or a validation gave a result.
     Checked {
@@ -72,6 +89,21 @@ pub enum Event<'a> {
     Finished(Outcome),
 }
 
+#[derive(Clone, Copy)]
+pub enum Unexcepted<'a> {
+    Lapsed,
+    Failed(&'a str),
+}
+
+impl fmt::Display for Unexcepted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lapsed => f.write_str("has expired"),
+            Self::Failed(message) => write!(f, "excepts nothing, since its condition failed: {message}"),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Check {
     Condition(usize),
@@ -94,6 +126,8 @@ pub enum Outcome {
     NotMatched,
     /// On the second pass the conditions held, but the mutations were not due to run again.
     NotReinvoked,
+    /// An exception skipped it.
+    Excepted,
     Unchanged,
     Mutated,
     Allowed,
@@ -102,6 +136,8 @@ pub enum Outcome {
     Denied,
     /// Whether that refuses the request is up to the failure policy.
     Error,
+    /// A shadow run was cut short.
+    Unfinished,
 }
 
 #[derive(Clone, Copy)]

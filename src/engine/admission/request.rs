@@ -108,6 +108,10 @@ impl<'a> Request<'a> {
         }
     }
 
+    pub fn is_dry_run(&self) -> bool {
+        self.fields.at(&["dryRun"]).as_bool() == Some(true)
+    }
+
     pub fn user_info(&self) -> Value<'a> {
         self.fields.at(&["userInfo"])
     }

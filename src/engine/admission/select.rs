@@ -9,7 +9,8 @@ use crate::document::value::selector::LabelSelector;
 use crate::document::value::{ArenaVec, Value};
 use crate::engine::cluster_state::{ParamQuery, ParamTraits};
 use crate::engine::policy::{
-    Binding, GroupVersionResource, MatchResources, Operation, ParamKind, Phase, Policy, ResourceRule,
+    Binding, Exception, ExceptionAction, GroupVersionResource, MatchResources, Operation, ParamKind, Phase, Policy,
+    ResourceRule,
 };
 
 /// Begins the message of a policy or binding that cannot run. Unlike others, such a message quotes no object.
@@ -20,6 +21,18 @@ pub const MISCONFIGURED: &str = "failed to configure";
 pub struct Selection {
     pub passes: Passes,
     pub versions: Versions,
+    pub bindings: Bindings,
+}
+
+/// Shadow bindings get webhooks of their own, which fail open and leave those of the others as they were.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Bindings {
+    #[default]
+    All,
+    Enforced,
+    Shadow,
+    /// For the webhook that only warns of workloads.
+    Neither,
 }
 
 /// The API server cannot say whether a call is a reinvocation, so each pass of mutation may get a webhook of its own.
@@ -63,6 +76,8 @@ pub enum Selected<'a> {
         policy: &'a Policy,
         binding: Option<&'a Binding>,
         message: &'a str,
+        /// One that softens the denial.
+        exception: Option<&'a Exception>,
     },
 }
 
@@ -90,6 +105,13 @@ pub fn select<'a>(
     Ok(selector.selected.into_bump_slice())
 }
 
+/// The runs of one policy.
+pub fn select_one<'a>(context: &'a Context<'a>, policy: &'a Policy) -> Result<&'a [Selected<'a>], Interrupted> {
+    let mut selector = Selector { context, object: context.request.object, selected: ArenaVec::new_in(context.arena) };
+    selector.consider(policy)?;
+    Ok(selector.selected.into_bump_slice())
+}
+
 /// Why a policy or a binding does not run.
 enum Skip<'a> {
     NoMatch(Mismatch<'a>),
@@ -114,11 +136,16 @@ struct Selector<'a> {
 
 impl<'a> Selector<'a> {
     fn consider(&mut self, policy: &'a Policy) -> Result<(), Interrupted> {
+        let is_shadow = self.context.is_shadow;
+        // One without any binding goes on, to be told of once.
+        if policy.bindings.iter().all(|it| it.is_shadow != is_shadow) && (is_shadow || !policy.bindings.is_empty()) {
+            return Ok(());
+        }
         let (resource, traits) = match self.match_policy(policy) {
             Ok(matched) => matched,
             Err(skip) => return self.skip(policy, None, skip),
         };
-        for binding in &policy.bindings {
+        for binding in policy.bindings.iter().filter(|binding| binding.is_shadow == is_shadow) {
             let params = self.match_resources(&binding.resources).and_then(|_| self.params(policy, binding, traits));
             match params {
                 Ok(params) => {
@@ -137,12 +164,33 @@ impl<'a> Selector<'a> {
             Skip::Error(fault) => {
                 let subject = if binding.is_some() { "binding" } else { "policy" };
                 let message = format!("{MISCONFIGURED} {subject}: {}", fault.into_message()?);
-                let message = self.context.arena.alloc_str(&message);
-                self.context.tell(policy, Event::Started { binding, params: Value::Null, is_second_pass: false });
-                self.context.tell(policy, Event::Failed { step: None, message });
-                self.context.tell(policy, Event::Finished(Outcome::Error));
-                self.selected.push(Selected::Misconfigured { policy, binding, message });
+                self.misconfigured(policy, binding, self.context.arena.alloc_str(&message))?;
             }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn misconfigured(
+        &mut self,
+        policy: &'a Policy,
+        binding: Option<&'a Binding>,
+        message: &'a str,
+    ) -> Result<(), Interrupted> {
+        let (context, exception) = (self.context, self.context.exception(policy, self.object)?);
+        // Shadow and exceptions are recorded under a binding.
+        if binding.is_none() && (context.is_shadow || exception.is_some()) {
+            let mut own = policy.bindings.iter().filter(|binding| binding.is_shadow == context.is_shadow);
+            return own.try_for_each(|binding| self.misconfigured(policy, Some(binding), message));
+        }
+        context.tell(policy, Event::Started { binding, params: Value::Null, is_second_pass: false });
+        exception.into_iter().for_each(|exception| context.tell(policy, Event::Excepted(exception)));
+        if exception.is_some_and(|exception| exception.action == ExceptionAction::Skip) {
+            context.tell(policy, Event::Finished(Outcome::Excepted));
+        } else {
+            context.tell(policy, Event::Failed { step: None, message });
+            context.tell(policy, Event::Finished(Outcome::Error));
+            self.selected.push(Selected::Misconfigured { policy, binding, message, exception });
         }
         Ok(())
     }

@@ -112,7 +112,7 @@ impl<'a> Context<'a> {
     /// CEL's `request`. Its `resource` is the one given, since match conditions see another than the rest do.
     pub fn request_in(&self, view: View<'a>, resource: GroupVersionResource<'a>) -> Value<'a> {
         let arena = self.arena;
-        let mut request = self.plain_request.get().unwrap_or_else(|| self.build_request());
+        let mut request = self.request_as_sent();
         if resource != self.request.resource {
             let GroupVersionResource { group, version, plural } = resource;
             let entries = [("group", group.into()), ("resource", plural.into()), ("version", version.into())];
@@ -122,6 +122,11 @@ impl<'a> Context<'a> {
             Some(listed) => request.with(arena, &["kind", "version"], listed.name.as_str().into()),
             None => request,
         }
+    }
+
+    #[inline]
+    pub fn request_as_sent(&self) -> Value<'a> {
+        self.plain_request.get().unwrap_or_else(|| self.build_request())
     }
 
     fn build_request(&self) -> Value<'a> {

@@ -21,7 +21,7 @@ mod values;
 mod verb;
 
 pub use decide::{Decision, Effect};
-pub use decode::{SetBuilder, kinds};
+pub use decode::{SetBuilder, kinds, read_subjects};
 pub use endpoint::{AnonymousPath, Route};
 pub use needs::Needs;
 pub use object::{LookupOutcome, NoObjects, ObjectQuery, Objects};

@@ -43,7 +43,7 @@ pub fn load(objects: impl IntoIterator<Item = Result<Object, Diagnostic>>) -> Lo
             }
         };
         let mut errors = match Role::of(&object) {
-            Role::Admission => admission.add(&object),
+            Role::Admission | Role::Exception => admission.add(&object),
             Role::Authorization => authorization.add(&object),
             Role::Unknown => unknown_kind(&object),
             Role::Foreign(_) | Role::OtherAdmissionControl | Role::Data => {
@@ -57,11 +57,20 @@ pub fn load(objects: impl IntoIterator<Item = Result<Object, Diagnostic>>) -> Lo
         }
     }
     let (admission, authorization) = (admission.finish(), authorization.finish());
+    rejections.extend(admission.softened_mutations().map(|(exception, name)| {
+        let error = Diagnostic::error(format!("{name} is a mutating policy, for which an exception can only Skip"));
+        let errors = vec![error.with_rule("invalid-policy").at(name.location.clone())];
+        Rejection { policy: Some((policy::EXCEPTION_KIND.to_owned(), exception.name.to_string())), errors }
+    }));
     Loaded { notices: notices::notices(&admission, &others), admission, authorization, others, rejections }
 }
 
 fn unknown_kind(object: &Object) -> Vec<Diagnostic> {
-    let known: Vec<_> = authorization::kinds().chain(role::OWN_DATA_KINDS).map(|kind| (kind, ())).collect();
+    let known: Vec<_> = authorization::kinds()
+        .chain([policy::EXCEPTION_KIND])
+        .chain(role::OWN_DATA_KINDS)
+        .map(|kind| (kind, ()))
+        .collect();
     let decoder = Decoder::new(&object.source);
     for (_, kind) in decoder.root(&object.node).entries().iter().filter(|(key, _)| *key == "kind") {
         kind.choice(&known);

@@ -20,7 +20,15 @@ pub fn notices(policies: &PolicySet, others: &[Object]) -> Vec<Diagnostic> {
             .with_rule("dangling-binding")
             .at(binding.policy_name.location.clone())
     });
-    not_run.chain(unbound).chain(dangling).collect()
+    let named =
+        policies.exceptions().flat_map(|exception| exception.policies.iter().map(move |name| (exception, name)));
+    let idle = named.filter(|(_, name)| !policies.has_policy(name)).map(|(exception, name)| {
+        let (exception, policy) = (exception.name.as_str(), name.as_str());
+        Diagnostic::warning(format!("PolicyException {exception:?} names the policy {policy:?}, which was not given"))
+            .with_rule("dangling-exception")
+            .at(name.location.clone())
+    });
+    not_run.chain(unbound).chain(dangling).chain(idle).collect()
 }
 
 fn not_run(policies: &PolicySet, object: &Object) -> Option<Diagnostic> {

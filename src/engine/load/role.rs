@@ -13,6 +13,8 @@ pub const OWN_DATA_KINDS: [&str; 2] = ["PolicyTest", SAVED_KIND];
 pub enum Role {
     /// An admission policy or its binding.
     Admission,
+    /// A PolicyException of ours.
+    Exception,
     Authorization,
     /// A kind that our own group does not have.
     Unknown,
@@ -34,6 +36,7 @@ impl Role {
             (policy::GROUP, _) if kind.ends_with("WebhookConfiguration") => Self::OtherAdmissionControl,
             (policy::GROUP, _) => Self::Admission,
             _ if authorization::kinds().any(|known| known.eq_ignore_ascii_case(kind)) => Self::Authorization,
+            (_, policy::EXCEPTION_KIND) if group.starts_with("celadon") || !group.contains('.') => Self::Exception,
             (OWN_GROUP, _) if !OWN_DATA_KINDS.contains(&kind) => Self::Unknown,
             ("kyverno.io" | "policies.kyverno.io" | "json.kyverno.io" | "envoy.kyverno.io", _)
                 if kind.ends_with("Policy") || kind == "PolicyException" =>
@@ -51,8 +54,8 @@ impl Role {
         }
     }
 
-    /// Whether the object is meant to be a policy or a binding that celadon runs.
+    /// Whether the object is meant to be a policy, a binding or an exception that celadon runs.
     pub fn is_policy(self) -> bool {
-        matches!(self, Self::Admission | Self::Authorization | Self::Unknown)
+        matches!(self, Self::Admission | Self::Exception | Self::Authorization | Self::Unknown)
     }
 }

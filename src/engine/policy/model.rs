@@ -1,5 +1,6 @@
 //! Admission policies and their bindings, validated and compiled.
 
+use super::exception::Exceptions;
 use super::matching::MatchResources;
 use crate::cel::{self, Program};
 use crate::document::diagnostic::Location;
@@ -55,6 +56,7 @@ pub struct Policy {
     pub audit_annotations: Vec<Named>,
     /// In order of name.
     pub bindings: Vec<Binding>,
+    pub exceptions: Exceptions,
 }
 
 impl Policy {
@@ -177,9 +179,12 @@ pub struct Binding {
     pub param_ref: Option<ParamRef>,
     /// As written; empty for a mutating binding.
     pub actions: Vec<Action>,
+    /// It is evaluated and recorded, and changes nothing.
+    pub is_shadow: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The strongest comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {
     Deny,
     Warn,

@@ -1,27 +1,33 @@
 //! A whole set of policies, joined to their bindings and indexed by resource.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::decode::{Decoded, decode};
+use super::exception::{EXCEPTION_KIND, Exception, ExceptionAction};
 use super::model::{Binding, Phase, Policy};
 use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::input::Object;
+use crate::document::yaml::Text;
 
 /// Gathers a set one object at a time, so that no document need be kept.
 #[derive(Default)]
 pub struct SetBuilder {
     policies: Vec<Policy>,
     bindings: Vec<Binding>,
+    exceptions: Vec<Exception>,
     first_seen: HashMap<(&'static str, String), Location>,
 }
 
 impl SetBuilder {
-    /// Adds as much of a policy or a binding as makes sense, and returns its errors.
+    /// Adds as much of a policy, a binding or an exception as makes sense, and returns its errors.
     pub fn add(&mut self, object: &Object) -> Vec<Diagnostic> {
         let (decoded, mut errors) = decode(object);
         let (kind, name) = match &decoded {
             Some(Decoded::Policy(policy)) => (policy.phase.policy_kind(), &policy.name),
             Some(Decoded::Binding(binding)) => (binding.phase.binding_kind(), &binding.name),
+            Some(Decoded::Exception(exception)) => (EXCEPTION_KIND, &exception.name),
             None => return errors,
         };
         // Objects with only a `generateName` get distinct names from the API server.
@@ -36,6 +42,7 @@ impl SetBuilder {
         match decoded {
             Some(Decoded::Policy(policy)) => self.policies.push(policy),
             Some(Decoded::Binding(binding)) => self.bindings.push(binding),
+            Some(Decoded::Exception(exception)) => self.exceptions.push(exception),
             None => {}
         }
         errors
@@ -43,7 +50,9 @@ impl SetBuilder {
 
     /// The set may be run only if nothing that was added had errors.
     pub fn finish(self) -> PolicySet {
-        PolicySet::new(self.policies, self.bindings)
+        let mut set = PolicySet::new(self.policies, self.bindings);
+        set.except(self.exceptions);
+        set
     }
 }
 
@@ -54,6 +63,9 @@ pub struct PolicySet {
     mutating: Index,
     validating: Index,
     needs_managed_fields: bool,
+    exceptions: Vec<Arc<Exception>>,
+    /// By phase.
+    has_shadow: [bool; 2],
 }
 
 impl PolicySet {
@@ -76,7 +88,53 @@ impl PolicySet {
         let (mutating, validating) = (Index::of(&policies, Phase::Mutating), Index::of(&policies, Phase::Validating));
         let needs_managed_fields =
             policies.iter().flat_map(Policy::expressions).any(|(_, program)| program.may_touch_managed_fields());
-        Self { policies, dangling, mutating, validating, needs_managed_fields }
+        let has_shadow = [Phase::Mutating, Phase::Validating].map(|phase| {
+            policies.iter().flat_map(|policy| &policy.bindings).any(|it| it.phase == phase && it.is_shadow)
+        });
+        Self { policies, dangling, mutating, validating, needs_managed_fields, exceptions: Vec::new(), has_shadow }
+    }
+
+    fn except(&mut self, mut exceptions: Vec<Exception>) {
+        exceptions.sort_by(|a, b| a.name.cmp(&b.name));
+        for exception in exceptions.into_iter().map(Arc::new) {
+            for name in &exception.policies {
+                let mutating =
+                    self.position(Phase::Mutating, name).filter(|_| exception.action == ExceptionAction::Skip);
+                for position in mutating.into_iter().chain(self.position(Phase::Validating, name)) {
+                    self.policies[position].exceptions.add(&exception);
+                }
+            }
+            self.needs_managed_fields |=
+                exception.conditions.iter().any(|it| it.expression.program.may_touch_managed_fields());
+            self.exceptions.push(exception);
+        }
+    }
+
+    fn position(&self, phase: Phase, name: &str) -> Option<usize> {
+        self.policies.binary_search_by(|policy| (policy.phase, policy.name.as_str()).cmp(&(phase, name))).ok()
+    }
+
+    /// Whether a policy of either phase has this name.
+    pub fn has_policy(&self, name: &str) -> bool {
+        self.position(Phase::Mutating, name).or(self.position(Phase::Validating, name)).is_some()
+    }
+
+    /// In order of name.
+    pub fn exceptions(&self) -> impl Iterator<Item = &Exception> {
+        self.exceptions.iter().map(|exception| &**exception)
+    }
+
+    /// The names in `Warn` and `Audit` exceptions that only a mutating policy has. Those cannot apply to it.
+    pub fn softened_mutations(&self) -> impl Iterator<Item = (&Exception, &Text)> {
+        let softening = self.exceptions().filter(|exception| exception.action != ExceptionAction::Skip);
+        let named = softening.flat_map(|exception| exception.policies.iter().map(move |name| (exception, name)));
+        named.filter(|(_, name)| self.has_policy(name) && self.position(Phase::Validating, name).is_none())
+    }
+
+    /// Whether any binding of the phase is in shadow.
+    #[inline]
+    pub fn has_shadow(&self, phase: Phase) -> bool {
+        self.has_shadow[phase as usize]
     }
 
     /// The mutating policies and then the validating ones, each in order of name.

@@ -7,6 +7,7 @@ mod cel_compile;
 mod control_plane_lockout;
 mod cost_risk;
 mod dangling_binding;
+mod exceptions;
 mod foreign_policy;
 mod immutable_on_update;
 mod invalid_policy;
@@ -35,7 +36,7 @@ use super::Rule;
 use crate::document::diagnostic::Diagnostic;
 
 /// In the order of the reference.
-pub static RULES: [&Rule; 30] = [
+pub static RULES: [&Rule; 33] = [
     &invalid_policy::RULE,
     &cel_compile::RULE,
     &unknown_field::RULE,
@@ -48,6 +49,9 @@ pub static RULES: [&Rule; 30] = [
     &cost_risk::RULE,
     &unbound_policy::RULE,
     &dangling_binding::RULE,
+    &exceptions::DANGLING,
+    &exceptions::LAPSED,
+    &exceptions::FORGEABLE,
     &foreign_policy::RULE,
     &param_mismatch::RULE,
     &matches_nothing::RULE,

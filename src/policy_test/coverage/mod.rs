@@ -69,7 +69,7 @@ impl Reached {
                 };
                 Point::Branch { expression, branch }
             }
-            Event::Finished(Outcome::NotMatched | Outcome::NotReinvoked | Outcome::Error) => return,
+            Event::Finished(Outcome::NotMatched | Outcome::NotReinvoked | Outcome::Excepted | Outcome::Error) => return,
             Event::Finished(_) => Point::Applied,
             _ => return,
         };

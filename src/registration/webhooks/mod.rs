@@ -18,8 +18,9 @@ mod warnings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::engine::admission::{Passes, Selection, Versions};
-use crate::engine::policy::{Phase, PolicySet};
+use crate::apiserver::controllers::CONTROLLERS;
+use crate::engine::admission::{Bindings, Passes, Selection, Versions};
+use crate::engine::policy::{Operation, Phase, PolicySet};
 use condition::quoted;
 use failure::{Divider, Widening};
 use filter::Filter;
@@ -33,6 +34,7 @@ const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 /// Parts of the routes' paths.
 pub const FIRST_PASS: &str = "/first-pass";
 pub const IF_NEEDED: &str = "/if-needed";
+const ENFORCED: &str = "/enforced";
 
 /// An admission route: which policies a call to it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,12 +44,21 @@ pub struct Route {
 }
 
 impl Route {
+    const WORKLOADS: Self = Self {
+        phase: Phase::Validating,
+        selection: Selection { passes: Passes::Both, versions: Versions::All, bindings: Bindings::Neither },
+    };
+
     pub fn all() -> impl Iterator<Item = Self> {
         let mutating = [Passes::Both, Passes::First, Passes::IfNeeded].map(|passes| (Phase::Mutating, passes));
-        mutating.into_iter().chain([(Phase::Validating, Passes::Both)]).flat_map(|(phase, passes)| {
-            [Versions::All, Versions::Requested, Versions::Converted]
-                .map(|versions| Self { phase, selection: Selection { passes, versions } })
-        })
+        let stages = mutating.into_iter().chain([(Phase::Validating, Passes::Both)]);
+        let routes = stages.flat_map(|(phase, passes)| {
+            [Versions::All, Versions::Requested, Versions::Converted].into_iter().flat_map(move |versions| {
+                [Bindings::All, Bindings::Enforced, Bindings::Shadow]
+                    .map(|bindings| Self { phase, selection: Selection { passes, versions, bindings } })
+            })
+        });
+        routes.chain([Self::WORKLOADS])
     }
 
     pub fn path(self) -> String {
@@ -62,7 +73,13 @@ impl Route {
             Versions::Requested => "/requested",
             Versions::Converted => "/converted",
         };
-        [phase, passes, versions].concat()
+        let bindings = match self.selection.bindings {
+            Bindings::All => "",
+            Bindings::Enforced => ENFORCED,
+            Bindings::Shadow => "/shadow",
+            Bindings::Neither => "/workloads",
+        };
+        [phase, passes, versions, bindings].concat()
     }
 }
 
@@ -113,23 +130,44 @@ impl Plan {
     pub fn of(set: &PolicySet) -> Self {
         let in_phase = |phase| set.policies().iter().filter(move |policy| policy.phase == phase);
         let (mut plan, reinvoked) =
-            (Self::default(), needs_of(in_phase(Phase::Mutating).filter(|it| it.is_reinvocable)));
+            (Self::default(), needs_of(in_phase(Phase::Mutating).filter(|it| it.is_reinvocable), false));
         // Where a later webhook runs the second pass, the first webhook must not.
         let again: BTreeSet<_> = reinvoked.iter().map(|need| need.pattern.clone()).collect();
         let first = |needs: &[Need]| match needs.iter().any(|need| again.contains(&need.pattern)) {
             true => Passes::First,
             false => Passes::Both,
         };
-        plan.add_stage(Phase::Mutating, needs_of(in_phase(Phase::Mutating)), first);
-        plan.add_stage(Phase::Mutating, reinvoked, |_| Passes::IfNeeded);
-        plan.add_stage(Phase::Validating, needs_of(in_phase(Phase::Validating)), |_| Passes::Both);
+        let enforced = |phase| if set.has_shadow(phase) { Bindings::Enforced } else { Bindings::All };
+        let (mutating, validating) = (Phase::Mutating, Phase::Validating);
+        // Shadow mutations come first, to get the object before the others have changed it.
+        plan.add_stage(mutating, Bindings::Shadow, needs_of(in_phase(mutating), true), |_| Passes::Both);
+        plan.add_stage(mutating, enforced(mutating), needs_of(in_phase(mutating), false), first);
+        plan.add_stage(mutating, Bindings::All, reinvoked, |_| Passes::IfNeeded);
+        plan.add_stage(validating, enforced(validating), needs_of(in_phase(validating), false), |_| Passes::Both);
+        plan.add_stage(validating, Bindings::Shadow, needs_of(in_phase(validating), true), |_| Passes::Both);
         plan
     }
 
+    /// Adds a webhook for the built-in workloads, which fails open.
+    pub fn warn_of_workloads(&mut self) {
+        let patterns = CONTROLLERS.iter().flat_map(|controller| {
+            [Operation::Create, Operation::Update].map(|operation| Pattern {
+                subresource: String::new(),
+                version: "v1".into(),
+                operation: Some(operation),
+                ..Pattern::whole(controller.group, controller.plural)
+            })
+        });
+        let filter = Filter { patterns: patterns.collect(), ..Filter::default() };
+        self.webhooks.push(Webhook { route: Route::WORKLOADS, converts_to: None, filter });
+    }
+
     /// Adds webhooks that together run each policy once, in the version that it wants.
-    fn add_stage(&mut self, phase: Phase, needs: Vec<Need>, passes: impl Fn(&[Need]) -> Passes) {
-        let route =
-            |versions, needs: &[Need]| Route { phase, selection: Selection { passes: passes(needs), versions } };
+    fn add_stage(&mut self, phase: Phase, bindings: Bindings, needs: Vec<Need>, passes: impl Fn(&[Need]) -> Passes) {
+        let route = |versions, needs: &[Need]| Route {
+            phase,
+            selection: Selection { passes: passes(needs), versions, bindings },
+        };
         let mut conversions = BTreeMap::<Conversion, Vec<Need>>::new();
         for mut group in groups(needs) {
             if !group.has_version_conflict {

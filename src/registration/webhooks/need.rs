@@ -52,8 +52,10 @@ pub fn always_spared() -> [Pattern; 3] {
     [leases(), Pattern::whole("authentication.k8s.io", "*"), Pattern::whole("authorization.k8s.io", "*")]
 }
 
-pub fn needs_of<'a>(policies: impl Iterator<Item = &'a Policy>) -> Vec<Need> {
+/// Those of the shadow bindings, or of the others.
+pub fn needs_of<'a>(policies: impl Iterator<Item = &'a Policy>, is_shadow: bool) -> Vec<Need> {
     let bound = policies.flat_map(|policy| policy.bindings.iter().map(move |binding| (policy, binding)));
+    let bound = bound.filter(|(_, binding)| binding.is_shadow == is_shadow);
     merged(bound.flat_map(|(policy, binding)| needs_of_binding(policy, binding)))
 }
 
@@ -85,6 +87,7 @@ pub fn unexcluded_needs(policy: &Policy, binding: &Binding) -> Vec<Need> {
             pattern,
             // Without Deny, a policy that fails only warns or audits.
             fails_closed: policy.failure_policy == FailurePolicy::Fail
+                && !binding.is_shadow
                 && (policy.phase == Phase::Mutating || binding.actions.contains(&Action::Deny)),
             namespace_selector: both(&own.namespace_selector.requirements, &bound.namespace_selector.requirements),
             clauses: names.chain(labels.clone()).collect(),

@@ -8,10 +8,13 @@ use serde_json::{Value, json};
 
 use super::condition::{Clause, all};
 use super::pattern::Pattern;
-use super::{Conversion, FIRST_PASS, NAME_LABEL, Plan, Webhook};
+use super::{Conversion, ENFORCED, FIRST_PASS, NAME_LABEL, Plan, Webhook};
 use crate::document::value::selector::{Operator, Requirement};
-use crate::engine::admission::{Passes, Versions};
+use crate::engine::admission::{Bindings, Passes, Versions};
 use crate::engine::policy::{Operation, Phase};
+
+/// The longest that a celadon which hangs holds up a request for shadow bindings, or for warnings of workloads.
+const OPTIONAL_TIMEOUT_SECONDS: u8 = 2;
 
 /// Where and how the API server calls celadon.
 #[derive(Clone, Debug)]
@@ -66,7 +69,7 @@ impl Plan {
         let webhook = |planned @ Webhook { route, filter, .. }: &Webhook| {
             let path = route.path();
             // The name is part of audit annotations' keys and of the API server's metrics, so it leaves out the pass.
-            let stem = path.replace(FIRST_PASS, "").trim_start_matches('/').replace('/', "-");
+            let stem = path.replace(FIRST_PASS, "").replace(ENFORCED, "").trim_start_matches('/').replace('/', "-");
             let name = match *counts.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1) {
                 1 => format!("{stem}.celadon.dev"),
                 count => format!("{stem}-{count}.celadon.dev"),
@@ -74,6 +77,8 @@ impl Plan {
             let spared = endpoint.spared_namespaces.clone();
             let spared = Requirement { key: NAME_LABEL.into(), operator: Operator::NotIn, values: spared };
             let selection = route.selection;
+            let is_optional = matches!(selection.bindings, Bindings::Shadow | Bindings::Neither);
+            let timeout = endpoint.timeout_seconds.min(if is_optional { OPTIONAL_TIMEOUT_SECONDS } else { u8::MAX });
             let mut webhook = json!({
                 "name": name,
                 "admissionReviewVersions": ["v1"],
@@ -84,7 +89,7 @@ impl Plan {
                 "objectSelector": selector(filter.object_selector.iter()),
                 "failurePolicy": if filter.fails_closed { "Fail" } else { "Ignore" },
                 "sideEffects": "None",
-                "timeoutSeconds": endpoint.timeout_seconds,
+                "timeoutSeconds": timeout,
             });
             if phase == Phase::Mutating {
                 webhook["reinvocationPolicy"] =

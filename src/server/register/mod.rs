@@ -69,7 +69,10 @@ impl Registrar {
     pub async fn run(mut self) {
         let health = &self.metrics.health;
         // Sending requests here any sooner would fail them.
-        while !(health.has_started(Component::Certificate) && health.has_started(Component::Cluster)) {
+        while ![Component::Certificate, Component::Cluster, Component::PolicyConfigMaps]
+            .into_iter()
+            .all(|it| health.has_started(it))
+        {
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
         let mut authorities = self.tls.authorities.subscribe();

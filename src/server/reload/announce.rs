@@ -11,7 +11,6 @@ use crate::cluster::WatchSet;
 use crate::document::diagnostic::Diagnostic;
 use crate::engine::policy::Policy;
 use crate::registration::webhooks::Plan;
-use crate::server::health::Component;
 use crate::server::inventory::{Changes, Inventory, Name};
 use crate::server::loaded::Loaded;
 use crate::server::logging::listed;
@@ -24,12 +23,13 @@ pub struct Announcer {
     watch_sets: Option<watch::Sender<WatchSet>>,
     /// Present with `--register`: the plan, and the namespaces that it spares.
     registration: Option<(watch::Sender<Arc<Plan>>, Vec<String>)>,
+    pub warns_of_workloads: bool,
     metrics: Arc<Metrics>,
 }
 
 impl Announcer {
     pub fn new(metrics: Arc<Metrics>) -> Self {
-        Self { watch_sets: None, registration: None, metrics }
+        Self { watch_sets: None, registration: None, warns_of_workloads: false, metrics }
     }
 
     pub fn watch_sets(&mut self) -> watch::Receiver<WatchSet> {
@@ -44,7 +44,6 @@ impl Announcer {
         let (Bundle { admission, .. }, health) = (&loaded.bundle, &self.metrics.health);
         log_set(loaded, before);
         self.set_metrics(loaded);
-        health.working(Component::Policies);
         if let Some(watch_sets) = &self.watch_sets {
             if loaded.inventory.data().next().is_some() {
                 let unused = listed(loaded.inventory.data());
@@ -58,7 +57,10 @@ impl Announcer {
             params::check(&loaded.param_uses, None, health);
         }
         if let Some((plans, spared)) = &self.registration {
-            let plan = Plan::of(admission);
+            let mut plan = Plan::of(admission);
+            if self.warns_of_workloads {
+                plan.warn_of_workloads();
+            }
             plan.warnings(admission, spared).iter().for_each(log_warning);
             plans.send_replace(Arc::new(plan));
         }
@@ -77,6 +79,13 @@ impl Announcer {
         let names = names.chain(authorization.selector_policies().iter().map(|policy| policy.name.as_str()));
         let names: HashSet<_> = names.chain(authorization.allow_lists().iter().map(|list| list.label())).collect();
         self.metrics.keep_only_policies(&names);
+        self.metrics.keep_only_exceptions(&admission.exceptions().map(|exception| exception.name.as_str()).collect());
+        self.metrics.exception_expiry.reset();
+        for exception in admission.exceptions() {
+            if let Some((expires, _)) = exception.expires {
+                self.metrics.exception_expiry.with_label_values(&[exception.name.as_str()]).set(expires.as_second());
+            }
+        }
     }
 }
 

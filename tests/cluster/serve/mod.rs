@@ -7,6 +7,7 @@ mod outage;
 mod parity;
 mod platforms;
 mod registration;
+mod rollout;
 mod steady_load;
 
 use base64::prelude::{BASE64_STANDARD, Engine};

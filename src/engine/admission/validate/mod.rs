@@ -13,8 +13,10 @@ use super::context::{Context, PolicyError};
 use super::decision::Warnings;
 use super::evaluate::Run;
 use super::select::{Invocation, Selected, select};
-use super::{Check, Decision, Denial, Event, Interrupted, Outcome, Step};
-use crate::engine::policy::{Action, Binding, FailurePolicy, Phase, Policy, Reason, Validation};
+use super::{Bindings, Check, Decision, Denial, Event, Interrupted, Outcome, Step, shadow};
+use crate::engine::policy::{
+    Action, Binding, Exception, ExceptionAction, FailurePolicy, Phase, Policy, Reason, Validation,
+};
 
 pub const FAILURE_ANNOTATION: &str = "validation.policy.admission.k8s.io/validation_failure";
 const MAX_MESSAGE_BYTES: usize = 5 << 10;
@@ -23,33 +25,56 @@ const MAX_ANNOTATION_BYTES: usize = 10 << 10;
 pub fn validate<'a>(context: &'a Context<'a>) -> Result<Decision<'a>, Interrupted> {
     let object = context.request.object;
     let mut verdicts = Verdicts::default();
-    for selected in select(context, Phase::Validating, object, false)? {
+    let enforces = matches!(context.engine.selection.bindings, Bindings::All | Bindings::Enforced);
+    for selected in if enforces { select(context, Phase::Validating, object, false)? } else { &[] } {
         match *selected {
             // This denies whatever the binding's actions are.
-            Selected::Misconfigured { policy, binding, message } if policy.failure_policy == FailurePolicy::Fail => {
-                verdicts.deny(policy, binding, &Failure::error(0, message.to_owned()));
+            Selected::Misconfigured { policy, binding, message, exception }
+                if policy.failure_policy == FailurePolicy::Fail =>
+            {
+                verdicts.act(Action::Deny, exception, policy, binding, &Failure::error(0, message.to_owned()));
             }
             Selected::Misconfigured { .. } => {}
             Selected::Run(ref invocation @ Invocation { policy, binding, params, .. }) => {
                 context.tell(policy, Event::Started { binding: Some(binding), params, is_second_pass: false });
-                let outcome = match evaluate(context, invocation) {
-                    Ok(Some(findings)) => verdicts.take(invocation, findings),
-                    Ok(None) => Outcome::NotMatched,
-                    Err(fault) => {
-                        let message = context.report(policy, None, fault)?;
-                        verdicts.take(
-                            invocation,
-                            Findings { failures: vec![Failure::error(0, message)], ..Findings::default() },
-                        )
-                    }
-                };
-                context.tell(policy, Event::Finished(outcome));
+                context.tell(policy, Event::Finished(run(context, invocation, &mut verdicts)?));
                 context.check_limits()?;
             }
         }
     }
+    let rehearse = |context, invocation| run(context, invocation, &mut Verdicts::default());
+    let runs_shadow = context.engine.runs_shadow(Phase::Validating);
+    let unfinished = runs_shadow.then(|| shadow::run_all(context, Phase::Validating, rehearse)).flatten();
     let audit_annotations = verdicts.annotations.into_iter().map(|(key, values)| (key, values.join(", "))).collect();
-    Ok(Decision { object, denial: verdicts.denial, warnings: verdicts.warnings.finish(), audit_annotations })
+    Ok(Decision {
+        object,
+        denial: verdicts.denial,
+        warnings: verdicts.warnings.finish(),
+        audit_annotations,
+        unfinished,
+    })
+}
+
+fn run<'a>(
+    context: &'a Context<'a>,
+    invocation: &'a Invocation<'a>,
+    verdicts: &mut Verdicts,
+) -> Result<Outcome, Interrupted> {
+    let (policy, object) = (invocation.policy, context.request.object);
+    let exception = context.exception(policy, object)?;
+    exception.into_iter().for_each(|exception| context.tell(policy, Event::Excepted(exception)));
+    let is_skipped = exception.is_some_and(|exception| exception.action == ExceptionAction::Skip);
+    if is_skipped && !context.engine.observer.wants_excepted() {
+        return Run::skipped(context, invocation, object);
+    }
+    let findings = match evaluate(context, invocation) {
+        Ok(Some(findings)) => findings,
+        Ok(None) => return Ok(Outcome::NotMatched),
+        Err(fault) => {
+            Findings { failures: vec![Failure::error(0, context.report(policy, None, fault)?)], ..Findings::default() }
+        }
+    };
+    Ok(if is_skipped { Outcome::Excepted } else { verdicts.take(invocation, exception, findings) })
 }
 
 /// A validation that did not hold.
@@ -165,7 +190,12 @@ struct Verdicts {
 }
 
 impl Verdicts {
-    fn take(&mut self, &Invocation { policy, binding, .. }: &Invocation<'_>, findings: Findings<'_>) -> Outcome {
+    fn take(
+        &mut self,
+        &Invocation { policy, binding, .. }: &Invocation<'_>,
+        exception: Option<&Exception>,
+        findings: Findings<'_>,
+    ) -> Outcome {
         let ignores_errors = policy.failure_policy == FailurePolicy::Ignore;
         let mut outcome = Outcome::Allowed;
         for failure in &findings.failures {
@@ -173,11 +203,7 @@ impl Verdicts {
                 outcome = Outcome::Error;
             }
             for action in binding.actions.iter().filter(|_| !(failure.is_error && ignores_errors)) {
-                outcome = outcome.max(match action {
-                    Action::Deny => self.deny(policy, Some(binding), failure),
-                    Action::Warn => self.warn(policy, binding, failure),
-                    Action::Audit => self.audit(policy, binding, failure),
-                });
+                outcome = outcome.max(self.act(*action, exception, policy, Some(binding), failure));
             }
         }
         for (key, value) in findings.annotations {
@@ -187,12 +213,28 @@ impl Verdicts {
                 Err(message) => {
                     outcome = Outcome::Error;
                     if !ignores_errors {
-                        self.deny(policy, Some(binding), &Failure::error(0, message));
+                        self.act(Action::Deny, exception, policy, Some(binding), &Failure::error(0, message));
                     }
                 }
             }
         }
         outcome
+    }
+
+    fn act(
+        &mut self,
+        action: Action,
+        exception: Option<&Exception>,
+        policy: &Policy,
+        binding: Option<&Binding>,
+        failure: &Failure,
+    ) -> Outcome {
+        match (exception.map_or(Some(action), |exception| exception.action.soften(action)), binding) {
+            (None, _) => Outcome::Excepted,
+            (Some(Action::Warn), Some(binding)) => self.warn(policy, binding, failure),
+            (Some(Action::Audit), Some(binding)) => self.audit(policy, binding, exception, failure),
+            _ => self.deny(policy, binding, failure),
+        }
     }
 
     fn deny(&mut self, policy: &Policy, binding: Option<&Binding>, failure: &Failure) -> Outcome {
@@ -214,7 +256,13 @@ impl Verdicts {
     }
 
     /// An annotation cannot be overwritten, so only a request's first audited failure is recorded.
-    fn audit(&mut self, policy: &Policy, binding: &Binding, failure: &Failure) -> Outcome {
+    fn audit(
+        &mut self,
+        policy: &Policy,
+        binding: &Binding,
+        exception: Option<&Exception>,
+        failure: &Failure,
+    ) -> Outcome {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Record<'a> {
@@ -225,12 +273,15 @@ impl Verdicts {
             validation_actions: Vec<&'a str>,
         }
         self.annotations.entry(FAILURE_ANNOTATION.to_owned()).or_insert_with(|| {
+            let soften = |&action: &Action| exception.map_or(Some(action), |exception| exception.action.soften(action));
+            let mut actions: Vec<_> = binding.actions.iter().filter_map(soften).map(Action::name).collect();
+            actions.dedup();
             let record = Record {
                 message: &failure.message,
                 policy: &policy.name,
                 binding: &binding.name,
                 expression_index: failure.index,
-                validation_actions: binding.actions.iter().map(|action| action.name()).collect(),
+                validation_actions: actions,
             };
             let json = serde_json::to_string(&[record]).unwrap_or_default();
             // Go escapes these, so that its JSON is safe inside HTML.

@@ -6,6 +6,8 @@ mod selector_policy;
 
 use std::collections::BTreeMap;
 
+pub use selector_policy::read_subjects;
+
 use super::{AllowList, Enforcement, PolicySet, SelectorPolicy};
 use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::input::Object;

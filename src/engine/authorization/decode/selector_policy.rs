@@ -47,7 +47,7 @@ pub fn read(name: Option<Text>, spec: &Field<'_>) -> Option<SelectorPolicy> {
     })
 }
 
-fn read_subjects(list: &Field<'_>, are_granted: bool) -> Vec<Subject> {
+pub fn read_subjects(list: &Field<'_>, are_granted: bool) -> Vec<Subject> {
     list.items().iter().filter_map(|item| read_subject(item, are_granted)).collect()
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::common::{label_selector, name, non_empty, path_segment, subdomain, unique};
+use super::enforcement;
 use super::resources::{Rules, match_resources};
 use crate::document::yaml::{Field, Text};
 use crate::engine::policy::model::{Action, Binding, ParamChoice, ParamRef, Phase};
@@ -10,6 +11,7 @@ use crate::engine::policy::model::{Action, Binding, ParamChoice, ParamRef, Phase
 pub fn binding(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Binding> {
     let root = root.fields(&["apiVersion", "kind", "metadata", "spec"]);
     let name = name(&root);
+    let is_shadow = enforcement::is_shadow(&root);
     let spec = root.get("spec").fields(match phase {
         Phase::Mutating => &["policyName", "paramRef", "matchResources"],
         Phase::Validating => &["policyName", "paramRef", "matchResources", "validationActions"],
@@ -18,7 +20,16 @@ pub fn binding(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Bind
     let resources = match_resources(&spec.get("matchResources"), phase, Rules::Optional);
     let param_ref = param_ref(&spec.get("paramRef"), api_version.ends_with("/v1alpha1"));
     let actions = if phase == Phase::Validating { actions(spec.get("validationActions")) } else { Vec::new() };
-    Some(Binding { phase, api_version, name: name?, policy_name: policy_name?, resources, param_ref, actions })
+    Some(Binding {
+        phase,
+        api_version,
+        name: name?,
+        policy_name: policy_name?,
+        resources,
+        param_ref,
+        actions,
+        is_shadow,
+    })
 }
 
 fn actions(field: Field<'_>) -> Vec<Action> {

@@ -5,10 +5,13 @@
 
 mod binding;
 mod common;
+mod enforcement;
+mod exception;
 mod expressions;
 mod policy;
 mod resources;
 
+use super::exception::{EXCEPTION_KIND, Exception};
 use super::model::{Binding, Phase, Policy};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
@@ -29,12 +32,18 @@ pub fn kinds() -> impl Iterator<Item = &'static str> {
 pub enum Decoded {
     Policy(Policy),
     Binding(Binding),
+    Exception(Exception),
 }
 
 /// As much of the object as makes sense, and all its errors.
 pub fn decode(object: &Object) -> (Option<Decoded>, Vec<Diagnostic>) {
     let decoder = Decoder::new(&object.source);
     let root = decoder.root(&object.node);
+    if object.kind() == EXCEPTION_KIND {
+        let (exception, errors) = (exception::exception(&root), decoder.finish());
+        // What is left of a faulty one would match more than was meant.
+        return (exception.filter(|_| errors.is_empty()).map(Decoded::Exception), errors);
+    }
     let head = root.entries();
     let field = |key| head.iter().find(|entry| entry.0 == key).map(|entry| &entry.1);
     let api_version = field("apiVersion").and_then(|field| {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::common::{invalid, name, non_empty, qualified_name, unique};
+use super::enforcement;
 use super::expressions::Compiler;
 use super::resources::{Rules, match_resources};
 use crate::cel::{Input, Purpose};
@@ -27,6 +28,7 @@ pub fn policy(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Polic
     };
     let root = root.fields(top);
     let name = name(&root);
+    enforcement::forbid(&root);
     let spec = root.get("spec").fields(&[&SHARED_FIELDS[..], &own].concat());
     let mut compiler = Compiler::new(spec.get("paramKind").is_present());
     let failure_policies = [("Fail", FailurePolicy::Fail), ("Ignore", FailurePolicy::Ignore)];
@@ -51,6 +53,7 @@ pub fn policy(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Polic
         validations: Vec::new(),
         audit_annotations: Vec::new(),
         bindings: Vec::new(),
+        exceptions: Default::default(),
     };
     match phase {
         Phase::Mutating => {
@@ -94,7 +97,7 @@ fn param_kind(field: &Field<'_>) -> Option<ParamKind> {
     Some(ParamKind { api_version, kind: kind?.to_owned(), location: field.location() })
 }
 
-fn conditions(field: &Field<'_>, compiler: &Compiler) -> Vec<Named> {
+pub fn conditions(field: &Field<'_>, compiler: &Compiler) -> Vec<Named> {
     let items = at_most(field, MAX_CONDITIONS);
     let mut seen = HashSet::new();
     let condition = |item: &Field<'_>| {
