@@ -10,6 +10,23 @@ image:
 policies: {}
 # Or the name of a ConfigMap of policy files that you keep yourself.
 existingPolicyConfigMap: ""
+# Policies of the library by name, each with an action: Enforce, Shadow or, for a validation, Deny, Warn or Audit.
+#   disallow-host-access: Deny
+#   default-resources: Shadow
+#   allowed-registries: {action: Warn, params: {prefixes: [registry.k8s.io/, ghcr.io/acme/]}}
+library: {}
+# Also load the ConfigMaps in this namespace that have these labels, such as celadon.dev/policies=true.
+# Whoever may write one is in effect a cluster admin.
+policySelector: ""
+
+# What to log, and to put in the audit log: [all], or some of denied, warned, audited, mutated, excepted and shadow.
+decisionLog: []
+# Warn whoever applies a workload whose Pods would be denied.
+warnWorkloads: false
+
+upgradeCheck:
+  # A Job loads the policies ahead of an upgrade that changes them or the image, and stops it if they do not load.
+  enabled: true
 
 rbac:
   # Params that celadon may read, in every namespace or in some that exist. ConfigMaps in its own are always readable.
@@ -84,6 +101,11 @@ metrics:
     labels: {}
   prometheusRule:
     enabled: false
+    labels: {}
+  dashboard:
+    # A ConfigMap for Grafana's sidecar to find.
+    enabled: false
+    # Defaults to {grafana_dashboard: "1"}.
     labels: {}
 
 priorityClassName: system-cluster-critical

@@ -49,6 +49,10 @@ metadata:
 {{- end -}}
 {{- end }}
 
+{{- define "celadon.image" -}}
+{{ printf "%s:%s" .Values.image.repository (include "celadon.text" (.Values.image.tag | default .Chart.AppVersion)) }}
+{{- end }}
+
 {{/* The namespaces that rbac.params names, as a JSON list. */}}
 {{- define "celadon.paramNamespaces" -}}
 {{- $all := list -}}

@@ -35,7 +35,7 @@ spec:
           securityContext: {{ mergeOverwrite $restricted (.Values.podSecurityContext | default dict) | toJson }}
           containers:
             - name: celadon
-              image: {{ printf "%s:%s" .Values.image.repository (include "celadon.text" (.Values.image.tag | default .Chart.AppVersion)) | quote }}
+              image: {{ include "celadon.image" . | quote }}
               imagePullPolicy: {{ .Values.image.pullPolicy }}
               args:
                 - check

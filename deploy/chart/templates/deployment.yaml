@@ -24,7 +24,7 @@ spec:
         {{- with .Values.podLabels }}{{ toYaml . | nindent 8 }}{{ end }}
       annotations:
         # A running server takes a suddenly empty set for an accident, so removing the last policy restarts it.
-        celadon.dev/has-policies: {{ not (empty .Values.policies) | quote }}
+        celadon.dev/has-policies: {{ not (empty (include "celadon.policyFiles" . | fromJson)) | quote }}
         {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: {{ $name }}
@@ -50,11 +50,20 @@ spec:
       securityContext: {{ mergeOverwrite $restricted (.Values.podSecurityContext | default dict) | toJson }}
       containers:
         - name: celadon
-          image: {{ printf "%s:%s" .Values.image.repository (include "celadon.text" (.Values.image.tag | default .Chart.AppVersion)) | quote }}
+          image: {{ include "celadon.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - serve
             - --policies=/etc/celadon/policies
+            {{- with .Values.policySelector }}
+            - {{ printf "--policy-selector=%s" . | quote }}
+            {{- end }}
+            {{- with .Values.decisionLog }}
+            - --decision-log={{ join "," . }}
+            {{- end }}
+            {{- if .Values.warnWorkloads }}
+            - --warn-workloads
+            {{- end }}
             - --listen=[::]:{{ $webhookPort }}
             - --metrics-listen=[::]:{{ $metricsPort }}
             - --in-cluster

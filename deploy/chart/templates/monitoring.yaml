@@ -19,3 +19,11 @@ kind: PrometheusRule
 spec:
   {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
 {{- end }}
+{{- if (.Values.metrics.dashboard).enabled }}
+---
+apiVersion: v1
+kind: ConfigMap
+{{ include "celadon.metadata" (list . "-dashboard" (.Values.metrics.dashboard.labels | default (dict "grafana_dashboard" "1"))) }}
+data:
+  celadon.json: {{ .Files.Get "files/dashboard.json" | toJson }}
+{{- end }}

@@ -1,14 +1,22 @@
-{{- if and .Values.existingPolicyConfigMap .Values.policies }}
-{{- fail "set either policies or existingPolicyConfigMap, not both" }}
+{{- $files := include "celadon.policyFiles" . | fromJson }}
+{{- if and .Values.existingPolicyConfigMap $files }}
+{{- fail "set either policies and library, or existingPolicyConfigMap, not both; policySelector adds ConfigMaps to either" }}
 {{- else if not .Values.existingPolicyConfigMap }}
 apiVersion: v1
 kind: ConfigMap
 {{ include "celadon.metadata" (list . "-policies") }}
 data:
-  {{- range $file, $text := .Values.policies }}
-  {{- if not (kindIs "string" $text) }}
-  {{- fail (printf "policies.%s must be a file's text; with --set-file, leave dots out of the name" $file) }}
+  {{- range $file, $text := $files }}
+  {{ quote $file }}: {{ toJson $text }}
   {{- end }}
-  {{ regexMatch `\.(ya?ml|json)$` $file | ternary $file (printf "%s.yaml" $file) | quote }}: {{ toJson $text }}
-  {{- end }}
+{{- end }}
+{{- /* In celadon's own namespace, params need no further rights, and no tenant can change them. */}}
+{{- range $name, $choice := include "celadon.library" . | fromJson }}
+{{- with $choice.params }}
+---
+apiVersion: v1
+kind: ConfigMap
+{{ include "celadon.metadata" (list $ (printf "-params-%s" $name)) }}
+data: {{ toJson . }}
+{{- end }}
 {{- end }}

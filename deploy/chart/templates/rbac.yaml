@@ -32,6 +32,9 @@ kind: Role
 {{ include "celadon.metadata" (list . "") }}
 rules:
   - {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch]}
+  {{- if .Values.policySelector }}
+  - {apiGroups: [""], resources: [events], verbs: [create]}
+  {{- end }}
   {{- if not .Values.tls.certManager.enabled }}
   - {apiGroups: [""], resources: [secrets], resourceNames: [{{ $name }}-tls], verbs: [get, update]}
   {{- end }}

@@ -29,12 +29,16 @@ pub struct Release<'a> {
 
 impl<'a> Release<'a> {
     pub fn install(cluster: &'a ControlPlane, policies: &str) -> Self {
-        let (port, source) = (free_port(), Volume::new(&[("all.yaml", policies)]));
+        let source = Volume::new(&[("all.yaml", policies)]);
+        Self::install_with(cluster, &[&format!("--set-file=policies.all={}/all.yaml", source.path().display())])
+    }
+
+    pub fn install_with(cluster: &'a ControlPlane, values: &[&str]) -> Self {
+        let port = free_port();
         let restricted = json!({"pod-security.kubernetes.io/enforce": "restricted"});
         cluster.admin().create(&namespace("celadon", restricted)).success();
         let set_port = format!("--set=service.port={port}");
-        let set_policies = format!("--set-file=policies.all={}/all.yaml", source.path().display());
-        cluster.helm(&["install", "celadon", CHART, "-n", "celadon", &set_port, &set_policies]).success();
+        cluster.helm(&[&["install", "celadon", CHART, "-n", "celadon", &set_port], values].concat()).success();
         point_service_at_loopback(cluster);
         Self { cluster, port }
     }
@@ -58,7 +62,9 @@ impl<'a> Release<'a> {
         let (cluster, pod) = (self.cluster, self.pod()["spec"].take());
         let mounted = config_map("celadon", pod["volumes"][0]["configMap"]["name"].as_str().unwrap(), json!({}));
         let mounted = cluster.admin().read(&mounted).success();
-        let volume = Volume::new(&[("all.yaml", mounted["data"]["all.yaml"].as_str().unwrap())]);
+        let files =
+            mounted["data"].as_object().unwrap().iter().map(|(name, text)| (name.as_str(), text.as_str().unwrap()));
+        let volume = Volume::new(&files.collect::<Vec<_>>());
         let mount_path = pod["containers"][0]["volumeMounts"][0]["mountPath"].as_str().unwrap();
         let token = cluster.service_account_token("celadon", pod["serviceAccountName"].as_str().unwrap());
         let arguments = pod["containers"][0]["args"].as_array().unwrap().iter().skip(1).map(|it| it.as_str().unwrap());

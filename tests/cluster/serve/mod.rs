@@ -2,6 +2,7 @@
 
 mod balancer;
 mod helm;
+mod helm_library;
 mod live_data;
 mod outage;
 mod parity;
