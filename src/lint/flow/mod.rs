@@ -5,44 +5,33 @@
 //! the schema. A value is a set of cases, each with the condition under which it holds, and so is each way to fail.
 //! A guard adds to those conditions; a failure whose condition is still possible at the end is a fault.
 
-mod calls;
-mod compare;
-mod defaults;
-mod eval;
+mod expression;
 mod fault;
-mod fit;
 mod footprint;
-mod logic;
-mod loops;
-mod machine;
-mod patch;
-mod place;
-mod presence;
+mod mutation;
 mod run;
-mod select;
 mod spot;
-mod term;
-mod write;
+mod state;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use defaults::Defaults;
+use expression::Evaluator;
 pub use fault::{Fault, Problem};
 pub use footprint::{Footprint, Path, Read, Segment, Write, is_identifier};
-use machine::{Machine, Observation, Verdict};
+use run::Outcome;
 pub use spot::Spot;
-use term::Site;
+use state::{Context, Defaults, Expression, Logic, Observation, Params, Site, Verdict};
 
 use super::requests::{self, Request};
 use crate::cel::ast::Ast;
-use crate::cel::{self, Purpose, with_stack};
+use crate::cel::{self, Purpose};
 use crate::document::input::Object;
-use crate::document::yaml::{Node, Text};
+use crate::document::yaml::Text;
 use crate::engine::policy::{ParamChoice, PatchType, Policy};
-use crate::kubernetes::schema::{Catalog, Kind};
+use crate::kubernetes::schema::Catalog;
 
 /// The effort that one policy may take over all its requests.
 const MAX_EFFORT: usize = 5_000_000;
@@ -58,23 +47,6 @@ pub struct Analysis<'s> {
     pub footprints: Vec<Footprint<'s>>,
     /// False if the expressions were too intricate to follow for every request.
     pub is_complete: bool,
-}
-
-pub struct Expression<'s> {
-    pub text: &'s Text,
-    pub purpose: Purpose,
-    /// None if it does not compile.
-    pub ast: Option<Rc<Ast>>,
-    /// Whether it is a messageExpression with a message beside it.
-    has_fallback: bool,
-}
-
-/// What is known of a policy's `params`.
-struct Params<'s> {
-    kind: Option<&'s Kind>,
-    /// The objects among the files that the bindings choose.
-    given: Vec<&'s Node>,
-    may_be_null: bool,
 }
 
 /// Holds what policies share.
@@ -101,17 +73,19 @@ impl<'s> Analyser<'s> {
         // An invalid policy lacks its faulty parts, and they may be the guards of the rest.
         let requests = if policy.is_valid { requests::reaching(self.catalog, policy) } else { Vec::new() };
         for request in requests {
-            let mut machine = Machine::new(self, policy, &expressions, &params, request);
-            let footprint = machine.run().then(|| footprint(&machine, &expressions, request));
-            effort += machine.logic.effort();
-            if machine.logic.is_exhausted() || effort > MAX_EFFORT {
+            let (catalog, defaults, logic) = (self.catalog, &self.defaults, Logic::default());
+            let context = Context { catalog, defaults, policy, expressions: &expressions, params: &params, request };
+            let mut eval = Evaluator::new(context, &logic);
+            let footprint = run::run(&mut eval).map(|outcome| footprint(&eval, &outcome, &expressions, request));
+            effort += logic.effort();
+            if logic.is_exhausted() || effort > MAX_EFFORT {
                 // A field may be known to a kind that was not reached, so nothing that was found can be trusted.
                 (observations, footprints, is_complete) = (Vec::new(), Vec::new(), false);
                 break;
             }
             footprints.extend(footprint);
-            sound.extend(machine.sound);
-            observations.extend(machine.observations.into_iter().map(|observation| (request, observation)));
+            sound.extend(eval.notes.sound);
+            observations.extend(eval.notes.observations.into_iter().map(|observation| (request, observation)));
         }
         let faults = faults(observations, &sound, &expressions);
         Analysis { policy, expressions, faults, footprints, is_complete }
@@ -166,18 +140,23 @@ fn spot<'s>(expressions: &[Expression<'s>], site: Site) -> Spot<'s> {
     Spot { text: expressions[site.expression].text, range: site.range() }
 }
 
-fn footprint<'s>(machine: &Machine<'_>, expressions: &[Expression<'s>], request: Request<'s>) -> Footprint<'s> {
-    let is_deepest = |place| !machine.children(place).iter().any(|child| machine.reads.contains_key(child));
-    let reads = machine.reads.iter().filter(|(place, _)| is_deepest(**place)).map(|(place, reading)| Read {
-        path: machine.path(*place),
+fn footprint<'s>(
+    eval: &Evaluator<'_>,
+    outcome: &Outcome,
+    expressions: &[Expression<'s>],
+    request: Request<'s>,
+) -> Footprint<'s> {
+    let is_deepest = |place| !eval.places.children(place).iter().any(|child| eval.notes.reads.contains_key(child));
+    let reads = eval.notes.reads.iter().filter(|(place, _)| is_deepest(**place)).map(|(place, reading)| Read {
+        path: eval.places.path(*place),
         spot: spot(expressions, reading.site),
         decides_match: reading.decides_match,
         is_used: reading.is_used,
     });
-    let writes = machine.writes.iter().map(|&(place, site, value)| Write {
-        path: machine.path(place),
+    let writes = outcome.writes.iter().map(|&(place, site, value)| Write {
+        path: eval.places.path(place),
         spot: spot(expressions, site),
-        constant: value.and_then(|value| machine.constant(value)),
+        constant: value.and_then(|value| eval.terms.constant(value)),
     });
     Footprint { request, reads: reads.collect(), writes: writes.collect() }
 }

@@ -1,183 +1,129 @@
 //! Runs a policy's expressions in the API server's order, each under what the ones before it have established.
 
-use std::rc::Rc;
-
+use super::expression::Evaluator;
 use super::fault::Problem;
-use super::fit::Destination;
-use super::logic::Cond;
-use super::machine::{Cause, Hazard, Machine, Verdict};
-use super::place::Place;
-use super::term::{Case, Term, TermId};
-use crate::cel::{Input, Purpose};
+use super::mutation::Mutator;
+use super::state::{Cause, Cond, Hazard, Place, Site, TermId, Verdict};
+use crate::cel::Purpose;
 use crate::engine::policy::{Operation, Phase};
 
-impl Machine<'_> {
-    /// Gives whether the policy can match at all.
-    pub fn run(&mut self) -> bool {
-        let matches = self.match_conditions(Cond::ALWAYS);
-        if !matches.is_possible() {
-            return false;
-        }
-        match self.policy.phase {
-            Phase::Validating => self.validate(matches),
-            Phase::Mutating if self.request.operation == Operation::Delete => {}
-            Phase::Mutating => self.mutate(matches),
-        }
-        true
-    }
+/// What a policy can do to one sort of request.
+#[derive(Default)]
+pub struct Outcome {
+    pub writes: Vec<(Place, Site, Option<TermId>)>,
+}
 
-    fn positions(&self, purposes: &[Purpose]) -> Vec<usize> {
-        (0..self.expressions.len()).filter(|&at| purposes.contains(&self.expressions[at].purpose)).collect()
-    }
+/// None if the match conditions never hold.
+pub fn run(eval: &mut Evaluator<'_>) -> Option<Outcome> {
+    let matches = Some(match_conditions(eval, Cond::ALWAYS)).filter(|it| it.is_possible())?;
+    Some(match eval.context.policy.phase {
+        Phase::Validating => validate(eval, matches),
+        Phase::Mutating if eval.context.request.operation == Operation::Delete => Outcome::default(),
+        Phase::Mutating => mutate(eval, matches),
+    })
+}
 
-    fn start(&mut self, expression: usize) -> super::term::Value {
-        self.purpose = self.expressions[expression].purpose;
-        self.evaluate(expression)
-    }
+/// The positions of the expressions that have one of these purposes, each with its own.
+fn expressions(eval: &Evaluator<'_>, purposes: &[Purpose]) -> Vec<(usize, Purpose)> {
+    eval.context.expressions.iter().map(|it| it.purpose).enumerate().filter(|(_, it)| purposes.contains(it)).collect()
+}
 
-    /// As in `&&`, one condition that is false outweighs any that fail.
-    fn match_conditions(&mut self, when: Cond) -> Cond {
-        let (mut all_hold, mut is_open) = (when, when);
-        for position in self.positions(&[Purpose::MatchCondition]) {
-            let mark = self.hazards.len();
-            let value = self.start(position);
-            let (is_true, is_false) = self.outcomes(&value, mark);
-            (all_hold, is_open) = (self.logic.and(all_hold, is_true), self.logic.unless(is_open, is_false));
-            if !is_open.is_possible() {
-                break;
-            }
-        }
-        self.settle(is_open);
-        all_hold
-    }
-
-    fn validate(&mut self, matches: Cond) {
-        // Once a validation refuses the request, it no longer matters that a later one fails.
-        let (mut is_undecided, mut is_refused) = (matches, Cond::NEVER);
-        for position in self.positions(&[Purpose::Validation, Purpose::MessageExpression, Purpose::AuditAnnotation]) {
-            let value = self.start(position);
-            match self.purpose {
-                Purpose::Validation => {
-                    let (is_true, is_false) = self.outcomes(&value, 0);
-                    self.settle(is_undecided);
-                    is_refused = self.logic.and(is_undecided, is_false);
-                    if is_true.is_possible() {
-                        is_undecided = self.logic.unless(is_undecided, is_false);
-                    }
-                }
-                Purpose::MessageExpression => self.settle_message(is_refused, self.expressions[position].has_fallback),
-                _ => self.settle(matches),
-            }
+/// As in `&&`, one condition that is false outweighs any that fail.
+fn match_conditions(eval: &mut Evaluator<'_>, when: Cond) -> Cond {
+    let (logic, mut all_hold, mut is_open) = (eval.logic, when, when);
+    for (position, _) in expressions(eval, &[Purpose::MatchCondition]) {
+        let mark = eval.hazards.mark();
+        let value = eval.start(position);
+        let (is_true, is_false) = eval.outcomes(&value, mark);
+        (all_hold, is_open) = (logic.and(all_hold, is_true), logic.unless(is_open, is_false));
+        if !is_open.is_possible() {
+            break;
         }
     }
+    settle(eval, is_open);
+    all_hold
+}
 
-    fn mutate(&mut self, matches: Cond) {
-        for position in self.positions(&[Purpose::ApplyConfiguration, Purpose::JsonPatch]) {
-            // Each mutation sees what the one before it left, in the variables too.
-            self.variables.clear();
-            let value = self.start(position);
-            let runs = self.logic.unless(matches, self.fails_since(0));
-            self.settle(matches);
-            for case in self.given(runs, &value) {
-                if self.purpose == Purpose::JsonPatch {
-                    self.patch(case, case.when);
-                } else {
-                    self.apply_configuration(case);
+fn validate(eval: &mut Evaluator<'_>, matches: Cond) -> Outcome {
+    // Once a validation refuses the request, it no longer matters that a later one fails.
+    let (logic, mut is_undecided, mut is_refused) = (eval.logic, matches, Cond::NEVER);
+    let outcome = Outcome::default();
+    let purposes = [Purpose::Validation, Purpose::MessageExpression, Purpose::AuditAnnotation];
+    for (position, purpose) in expressions(eval, &purposes) {
+        let value = eval.start(position);
+        match purpose {
+            Purpose::Validation => {
+                let (is_true, is_false) = eval.outcomes(&value, 0);
+                settle(eval, is_undecided);
+                is_refused = logic.and(is_undecided, is_false);
+                if is_true.is_possible() {
+                    is_undecided = logic.unless(is_undecided, is_false);
                 }
             }
-            self.normalize();
-        }
-        self.judge_appends();
-        if self.writes.iter().any(|(.., value)| value.is_none()) {
-            // After a change, the conditions are evaluated once more.
-            self.match_conditions(matches);
+            Purpose::MessageExpression => settle_message(eval, is_refused, position),
+            _ => settle(eval, matches),
         }
     }
+    outcome
+}
 
-    fn apply_configuration(&mut self, case: Case) {
-        if let Some(kind) = self.request.kind.filter(|kind| kind.plural.is_empty()) {
-            let message =
-                format!("the API server has no schema with which to apply a configuration to a {}", kind.kind);
-            let help = Some(format!("use a JSONPatch for {}", self.request));
-            self.observe(case.site, Problem::Mismatch { message, help }, Verdict::CertainIfNowhereSound);
-        } else {
-            self.sound.insert(case.site);
-        }
-        let place = self.root(Input::Object);
-        self.write(Destination::applied(place, case.site), case);
-    }
-
-    /// An append is guarded if the policy looks at what the list holds, or at a mark that it leaves elsewhere.
-    fn judge_appends(&mut self) {
-        let can_repeat = self.policy.is_reinvocable || self.request.operation == Operation::Update;
-        for (list, site) in std::mem::take(&mut self.appends).into_iter().filter(|_| can_repeat) {
-            if !self.logic.spend(self.reads.len() + self.writes.len()) {
-                break;
-            }
-            let is_inspected =
-                self.tested.contains(&list) || self.reads.keys().any(|&read| self.parent(read) == Some(list));
-            let is_marked =
-                self.writes.iter().any(|&(written, ..)| !self.is_within(written, list) && self.is_watched(written));
-            if !is_inspected && !is_marked {
-                self.observe(site, Problem::BlindAppend(self.path(list)), Verdict::Possible);
+fn mutate(eval: &mut Evaluator<'_>, matches: Cond) -> Outcome {
+    let mutations = expressions(eval, &[Purpose::ApplyConfiguration, Purpose::JsonPatch]);
+    let mut mutator = Mutator::new(eval);
+    for (position, purpose) in mutations {
+        // Each mutation sees what the one before it left, in the variables too.
+        mutator.eval.forget_variables();
+        let value = mutator.eval.start(position);
+        let runs = mutator.eval.logic.unless(matches, mutator.eval.hazards.fails_since(0));
+        settle(mutator.eval, matches);
+        for case in mutator.eval.terms.given(runs, &value) {
+            if purpose == Purpose::JsonPatch {
+                mutator.patch(case, case.when);
+            } else {
+                mutator.apply_configuration(case);
             }
         }
+        mutator.normalize();
     }
-
-    /// Whether an expression or an object selector looks at a place.
-    fn is_watched(&self, place: Place) -> bool {
-        let path = self.path(place);
-        let selectors = self.policy.bindings.iter().map(|binding| &binding.resources).chain([&self.policy.constraints]);
-        let mut labels = selectors.flat_map(|resources| &resources.object_selector.requirements);
-        self.reads.contains_key(&place) || labels.any(|label| path.is_under(&["metadata", "labels", &label.key]))
+    mutator.judge_appends();
+    let writes = mutator.writes;
+    if writes.iter().any(|(.., value)| value.is_none()) {
+        // After a change, the conditions are evaluated once more.
+        match_conditions(eval, matches);
     }
+    Outcome { writes }
+}
 
-    /// Reports the hazards that are left when `guard` holds.
-    fn settle(&mut self, guard: Cond) {
-        self.guard_since(0, guard);
-        for hazard in std::mem::take(&mut self.hazards) {
-            let (problem, verdict) = self.explain(&hazard);
-            self.observe(hazard.site, problem, verdict);
+/// Reports the hazards that are left when `guard` holds.
+fn settle(eval: &mut Evaluator<'_>, guard: Cond) {
+    for hazard in eval.hazards.settle(guard) {
+        let (problem, verdict) = explain(eval, &hazard);
+        eval.notes.observe(hazard.site, problem, verdict);
+    }
+}
+
+/// A messageExpression that fails denies nothing: the API server falls back on the message.
+fn settle_message(eval: &mut Evaluator<'_>, guard: Cond, expression: usize) {
+    for (position, hazard) in eval.hazards.settle(guard).iter().enumerate() {
+        let (problem, verdict) = explain(eval, hazard);
+        if matches!(problem, Problem::Mismatch { .. }) {
+            eval.notes.observe(hazard.site, problem, verdict);
+        } else if position == 0 && !eval.context.expressions[expression].has_fallback {
+            eval.notes.observe(hazard.site, Problem::NoMessage(Box::new(problem)), Verdict::Possible);
         }
     }
+}
 
-    /// A messageExpression that fails denies nothing: the API server falls back on the message.
-    fn settle_message(&mut self, guard: Cond, has_fallback: bool) {
-        self.guard_since(0, guard);
-        let hazards = std::mem::take(&mut self.hazards);
-        for (position, hazard) in hazards.iter().enumerate() {
-            let (problem, verdict) = self.explain(hazard);
-            if position == 0 && !has_fallback {
-                self.observe(hazard.site, Problem::NoMessage(Box::new(problem.clone())), Verdict::Possible);
-            }
-            if matches!(problem, Problem::Mismatch { .. }) {
-                self.observe(hazard.site, problem, verdict);
-            }
+fn explain(eval: &mut Evaluator<'_>, hazard: &Hazard) -> (Problem, Verdict) {
+    match &hazard.cause {
+        Cause::Absent(place) => {
+            let verdict = if eval.is_present(*place).is_possible() { Verdict::Possible } else { Verdict::Certain };
+            (Problem::Absent(eval.places.path(*place)), verdict)
         }
-    }
-
-    fn explain(&mut self, hazard: &Hazard) -> (Problem, Verdict) {
-        match &hazard.cause {
-            Cause::Absent(place) => {
-                let verdict = if self.is_present(*place).is_possible() { Verdict::Possible } else { Verdict::Certain };
-                (Problem::Absent(self.path(*place)), verdict)
-            }
-            Cause::Null(place) => (Problem::Null(self.path(*place)), Verdict::Certain),
-            Cause::Empty => (Problem::Empty, Verdict::Possible),
-            Cause::Mismatch(message) => {
-                (Problem::Mismatch { message: message.clone(), help: None }, Verdict::CertainIfNowhereSound)
-            }
+        Cause::Null(place) => (Problem::Null(eval.places.path(*place)), Verdict::Certain),
+        Cause::Empty => (Problem::Empty, Verdict::Possible),
+        Cause::Mismatch(message) => {
+            (Problem::Mismatch { message: message.clone(), help: None }, Verdict::CertainIfNowhereSound)
         }
-    }
-
-    /// A value as it would be written in CEL, if it is a constant scalar.
-    pub fn constant(&self, term: TermId) -> Option<Rc<str>> {
-        Some(match &*self.term(term) {
-            Term::Bool(Cond::ALWAYS) => "true".into(),
-            Term::Bool(Cond::NEVER) => "false".into(),
-            Term::Int(number) => number.to_string().into(),
-            Term::String(text) => format!("{text:?}").into(),
-            _ => return None,
-        })
     }
 }

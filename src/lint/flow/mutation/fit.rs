@@ -3,14 +3,13 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::calls::article;
-use super::fault::Problem;
-use super::machine::{Machine, Verdict};
-use super::place::{Place, Step};
-use super::term::{Case, Site, Term};
+use super::Mutator;
 use crate::cel::Type;
 use crate::kubernetes::quantity::Quantity;
 use crate::kubernetes::schema::{Scalar, Schema, Shape};
+use crate::lint::flow::expression::article;
+use crate::lint::flow::fault::Problem;
+use crate::lint::flow::state::{Case, Place, Site, Step, Term, Verdict};
 
 /// How deep to look for something atomic in a value that is copied from an input.
 const ATOMIC_SEARCH_DEPTH: usize = 4;
@@ -38,18 +37,15 @@ pub struct Nesting {
     pub is_in_map: bool,
 }
 
-impl Machine<'_> {
+impl Mutator<'_, '_> {
     /// A struct that is copied brings its required fields along.
     pub fn check_copied_fields(&mut self, source: Place, place: Place, case: Case) {
-        let fields = self.layout(source).schema().and_then(Schema::as_object).into_iter().flat_map(|it| it.fields());
+        let fields =
+            self.eval.places.layout(source).schema().and_then(Schema::as_object).into_iter().flat_map(|it| it.fields());
         for field in fields.filter(|field| field.is_required()) {
-            let copy = self.field(place, field.name());
-            self.is_declared(copy, case.site, Verdict::Certain);
+            let copy = self.eval.places.field(place, field.name());
+            self.eval.is_declared(copy, case.site, Verdict::Certain);
         }
-    }
-
-    pub fn mismatch(&mut self, site: Site, message: String, help: Option<String>) {
-        self.observe(site, Problem::Mismatch { message, help }, Verdict::Certain);
     }
 
     pub fn check_nesting(&mut self, Nesting { is_in_object, is_in_list, is_in_map }: Nesting, term: &Term, site: Site) {
@@ -64,23 +60,27 @@ impl Machine<'_> {
             Term::List(_) if is_in_object && is_in_map => ("a list inside a map literal of an `Object`", AS_OBJECT),
             _ => return,
         };
-        self.observe(site, Problem::NestedLiteral { what, instead }, Verdict::Certain);
+        self.eval.notes.observe(site, Problem::NestedLiteral { what, instead }, Verdict::Certain);
     }
 
     pub fn check_type_name(&mut self, name: &str, expected: Option<&str>, site: Site) {
         if let Some(expected) = expected.filter(|expected| *expected != name) {
             let help = format!("write `{expected}`: the name follows the path of fields from `Object`");
-            self.mismatch(site, format!("`{name}` is not the name of the type that belongs here"), Some(help));
+            self.eval.notes.mismatch(
+                site,
+                format!("`{name}` is not the name of the type that belongs here"),
+                Some(help),
+            );
         }
     }
 
     /// Whether a value is of the type that its place takes, leaving its parts aside.
     pub fn check_fit(&mut self, target: Destination<'_>, case: Case) -> bool {
-        let (term, shape) = (self.term(case.term), self.layout(target.place).shape());
+        let (term, shape) = (self.eval.terms.get(case.term), self.eval.places.layout(target.place).shape());
         let found = if matches!(*term, Term::Record { .. }) {
             Type::map(Type::Dyn, Type::Dyn)
         } else {
-            self.type_of(case.term)
+            self.eval.type_of(case.term)
         };
         // A JSON Patch writes these as JSON's numbers and strings, where an apply configuration refuses them.
         let written = match &found {
@@ -116,43 +116,50 @@ impl Machine<'_> {
                 Term::String(text) => format!("the string {:?}", &text[..text.floor_char_boundary(60)]),
                 _ => article(&found),
             };
-            let message = format!("`{}` takes {}, not {shown}", self.path(target.place), wanted(shape));
-            self.mismatch(case.site, message, conversion(shape, &found).map(str::to_owned));
+            let message = format!("`{}` takes {}, not {shown}", self.eval.places.path(target.place), wanted(shape));
+            self.eval.notes.mismatch(case.site, message, conversion(shape, &found).map(str::to_owned));
         }
         fits
     }
 
     /// Whether to go on looking below.
     pub fn check_atomic(&mut self, target: Destination<'_>, case: Case) -> bool {
-        let Some(schema) = self.layout(target.place).schema() else { return false };
-        let is_atomic = match (schema.shape(), self.type_of(case.term)) {
+        let Some(schema) = self.eval.places.layout(target.place).schema() else { return false };
+        let is_atomic = match (schema.shape(), self.eval.type_of(case.term)) {
             (Shape::Any, Type::List(_)) => true,
             (Shape::Any, found) => {
                 schema.is_atomic()
-                    && (matches!(found, Type::Map(..)) || matches!(*self.term(case.term), Term::Record { .. }))
+                    && (matches!(found, Type::Map(..))
+                        || matches!(*self.eval.terms.get(case.term), Term::Record { .. }))
             }
             (Shape::Scalar(_), _) => false,
             _ => schema.is_atomic(),
         };
         if is_atomic {
-            self.observe(target.site, Problem::Atomic(self.path(target.place)), Verdict::Certain);
-        } else if self.place_of(case.term).is_some()
+            self.eval.notes.observe(
+                target.site,
+                Problem::Atomic(self.eval.places.path(target.place)),
+                Verdict::Certain,
+            );
+        } else if self.eval.terms.place_of(case.term).is_some()
             && let Some(inner) = self.atomic_below(target.place, ATOMIC_SEARCH_DEPTH)
         {
-            self.observe(case.site, Problem::Atomic(self.path(inner)), Verdict::Possible);
+            self.eval.notes.observe(case.site, Problem::Atomic(self.eval.places.path(inner)), Verdict::Possible);
         }
         !is_atomic
     }
 
     fn atomic_below(&mut self, place: Place, depth: usize) -> Option<Place> {
-        let steps: Vec<_> = match self.layout(place).shape() {
+        let steps: Vec<_> = match self.eval.places.layout(place).shape() {
             Shape::List(_) => vec![Step::Sample],
             Shape::Object(object) => object.fields().map(|field| Step::Field(field.name().into())).collect(),
             _ => return None,
         };
-        let children: Vec<_> = steps.into_iter().map(|step| self.child(place, step)).collect();
-        let atomic =
-            children.iter().find(|child| self.layout(**child).schema().is_some_and(Schema::is_atomic)).copied();
+        let children: Vec<_> = steps.into_iter().map(|step| self.eval.places.child(place, step)).collect();
+        let atomic = children
+            .iter()
+            .find(|child| self.eval.places.layout(**child).schema().is_some_and(Schema::is_atomic))
+            .copied();
         let depth = depth.checked_sub(1).filter(|_| self.logic.spend(children.len()));
         atomic.or_else(|| children.into_iter().find_map(|child| self.atomic_below(child, depth?)))
     }

@@ -1,15 +1,16 @@
 //! What is known of a value without an object to look at.
 
+use foldhash::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::logic::Cond;
-use super::machine::Machine;
-use super::place::Place;
+use super::{Cond, Logic, Place};
 use crate::cel::Type;
 
 /// More alternatives than this are not told apart.
 const MAX_CASES: usize = 32;
+/// A term that is compared with more constants than this is no longer known to equal only one.
+const MAX_CONSTANTS: usize = 64;
 
 /// Some bytes of one of a policy's expressions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -108,24 +109,43 @@ impl Term {
     }
 }
 
-#[derive(Default)]
-pub struct Terms {
-    all: Vec<Rc<Term>>,
-    ids: foldhash::HashMap<Rc<Term>, TermId>,
+/// Whether a list has just these items, whatever the request.
+pub fn is_fixed(members: &[Member]) -> bool {
+    members.iter().all(|member| member.case.when == Cond::ALWAYS && !member.more.is_possible())
 }
 
-impl Machine<'_> {
+/// Every term so far, and the questions that have been asked about them.
+pub struct Terms<'s> {
+    pub(super) logic: &'s Logic,
+    all: Vec<Rc<Term>>,
+    ids: HashMap<Rc<Term>, TermId>,
+    facts: HashMap<TermId, Cond>,
+    /// For a term, when it equals each constant that it was compared with, and when it equals none of them.
+    constants: HashMap<TermId, (HashMap<TermId, Cond>, Cond)>,
+}
+
+impl<'s> Terms<'s> {
+    pub fn new(logic: &'s Logic) -> Self {
+        Self {
+            logic,
+            all: Vec::new(),
+            ids: HashMap::default(),
+            facts: HashMap::default(),
+            constants: HashMap::default(),
+        }
+    }
+
     pub fn intern(&mut self, term: Term) -> TermId {
         let term = if self.logic.spend(term.weight()) { term } else { Term::Null };
-        let Terms { all, ids } = &mut self.terms;
+        let Self { all, ids, .. } = self;
         *ids.entry(Rc::new(term)).or_insert_with_key(|term| {
             all.push(Rc::clone(term));
             TermId(all.len() - 1)
         })
     }
 
-    pub fn term(&self, id: TermId) -> Rc<Term> {
-        Rc::clone(&self.terms.all[id.0])
+    pub fn get(&self, id: TermId) -> Rc<Term> {
+        Rc::clone(&self.all[id.0])
     }
 
     pub fn string(&mut self, text: &str) -> TermId {
@@ -133,11 +153,11 @@ impl Machine<'_> {
     }
 
     pub fn text_of(&self, id: TermId) -> Option<Rc<str>> {
-        if let Term::String(text) = &*self.term(id) { Some(Rc::clone(text)) } else { None }
+        if let Term::String(text) = &*self.get(id) { Some(Rc::clone(text)) } else { None }
     }
 
     pub fn place_of(&self, id: TermId) -> Option<Place> {
-        if let Term::Data(place) = *self.term(id) { Some(place) } else { None }
+        if let Term::Data(place) = *self.get(id) { Some(place) } else { None }
     }
 
     pub fn computed(&mut self, function: &str, args: &[TermId], of_type: Type) -> TermId {
@@ -193,38 +213,54 @@ impl Machine<'_> {
         value.first().map(|first| Case { when, term, site: first.site }).into_iter().collect()
     }
 
-    /// The type at run time, where lists and maps may hold anything and an object of an input is a map.
-    pub fn type_of(&self, id: TermId) -> Type {
-        match &*self.term(id) {
-            Term::Null | Term::NullData(_) => Type::Null,
-            Term::Bool(_) => Type::Bool,
-            Term::Int(_) | Term::Size(_) => Type::Int,
-            Term::Double { .. } => Type::Double,
-            Term::String(_) | Term::Joined(_) | Term::Key(_) => Type::String,
-            Term::Data(place) => self.layout(*place).cel_type(),
-            Term::List(_) => Type::list(Type::Dyn),
-            Term::Record { name: None, .. } => Type::map(Type::Dyn, Type::Dyn),
-            Term::Record { name: Some(_), .. } | Term::TypeName(_) => Type::Dyn,
-            Term::Optional(_) => Type::optional(Type::Dyn),
-            Term::Computed { of_type, .. } => of_type.clone(),
-        }
+    /// An optional that holds the value when one of its cases does, and is empty otherwise.
+    pub fn optional(&mut self, value: &[Case], site: Site) -> Value {
+        let is_empty = self.logic.not(self.logic.any(value.iter().map(|case| case.when)));
+        let none = Case { when: is_empty, term: self.intern(Term::Optional(None)), site };
+        value
+            .iter()
+            .map(|case| Case { term: self.intern(Term::Optional(Some(case.term))), ..*case })
+            .chain([none])
+            .collect()
     }
 
-    /// Whether a term is made from what is at a place or below it.
-    pub fn draws_on(&self, id: TermId, place: Place) -> bool {
-        let mut pending = vec![id];
-        while let Some(next) = pending.pop().filter(|_| self.logic.spend(1)) {
-            match &*self.term(next) {
-                Term::Data(read) | Term::Key(read) if self.is_within(*read, place) => return true,
-                Term::Joined(parts) | Term::Computed { args: parts, .. } => pending.extend(parts),
-                Term::Optional(inner) => pending.extend(inner),
-                Term::List(members) => pending.extend(members.iter().map(|member| member.case.term)),
-                Term::Record { entries, .. } => {
-                    pending.extend(entries.iter().flat_map(|(key, member)| [key.term, member.case.term]));
-                }
-                _ => {}
+    /// What the optionals among the cases hold, and when they hold nothing. Other values pass as they are.
+    pub fn unwrap_optional(&self, value: &[Case]) -> (Value, Cond) {
+        let (mut held, mut is_empty) = (Value::new(), Cond::NEVER);
+        for case in value {
+            match *self.get(case.term) {
+                Term::Optional(None) => is_empty = self.logic.or(is_empty, case.when),
+                Term::Optional(Some(term)) => held.push(Case { term, ..*case }),
+                _ => held.push(*case),
             }
         }
-        false
+        (held, is_empty)
+    }
+
+    /// A literal stays where it was written, which is where it would be corrected.
+    pub fn seen_at(&self, site: Site, value: &[Case]) -> Value {
+        let is_data = |case: &Case| matches!(*self.get(case.term), Term::Data(_) | Term::NullData(_) | Term::Key(_));
+        value.iter().map(|case| if is_data(case) { Case { site, ..*case } } else { *case }).collect()
+    }
+
+    pub fn equals_constant(&mut self, term: TermId, constant: TermId) -> Option<Cond> {
+        let (known, is_other) = self.constants.entry(term).or_insert_with(|| (Default::default(), Cond::ALWAYS));
+        if known.len() < MAX_CONSTANTS && !known.contains_key(&constant) {
+            let atom = self.logic.atom();
+            known.insert(constant, self.logic.and(*is_other, atom));
+            *is_other = self.logic.unless(*is_other, atom);
+        }
+        known.get(&constant).copied()
+    }
+
+    /// A value as it would be written in CEL, if it is a constant scalar.
+    pub fn constant(&self, term: TermId) -> Option<Rc<str>> {
+        Some(match &*self.get(term) {
+            Term::Bool(Cond::ALWAYS) => "true".into(),
+            Term::Bool(Cond::NEVER) => "false".into(),
+            Term::Int(number) => number.to_string().into(),
+            Term::String(text) => format!("{text:?}").into(),
+            _ => return None,
+        })
     }
 }

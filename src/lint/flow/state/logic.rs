@@ -108,7 +108,7 @@ impl Logic {
         let atom = nodes.iter().map(|(_, node)| node.atom).max().unwrap_or_default();
         let given = |answer: fn(Node) -> Cond| {
             let [test, then, otherwise] = nodes.map(|(cond, node)| if node.atom == atom { answer(node) } else { cond });
-            super::with_stack(|| self.choose(test, then, otherwise))
+            crate::cel::with_stack(|| self.choose(test, then, otherwise))
         };
         let (then, otherwise) = (given(|node| node.then), given(|node| node.otherwise));
         let result = if then == otherwise { then } else { self.intern(Node { atom, then, otherwise }) };

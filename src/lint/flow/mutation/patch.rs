@@ -1,15 +1,13 @@
 //! Follows the operations of a JSON Patch, in order.
 
-use super::fault::Problem;
+use super::Mutator;
 use super::fit::Destination;
-use super::logic::Cond;
-use super::machine::{Machine, Verdict};
-use super::place::{Layout, Place, Step};
-use super::term::{Case, Member, Site, Term, TermId, Value};
 use super::write::unknown_field_verdict;
 use crate::cel::{Input, Type};
 use crate::kubernetes::patch::pointer;
 use crate::kubernetes::schema::Shape;
+use crate::lint::flow::fault::Problem;
+use crate::lint::flow::state::{Case, Cond, Layout, Member, Place, Site, Step, Term, TermId, Value, Verdict};
 
 const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
 
@@ -23,16 +21,16 @@ struct Slot {
     when: Cond,
 }
 
-impl Machine<'_> {
+impl Mutator<'_, '_> {
     /// Applies a list of `JSONPatch{…}`, when `when` holds.
     pub fn patch(&mut self, list: Case, mut when: Cond) {
-        let Term::List(members) = &*self.term(list.term) else { return };
+        let Term::List(members) = &*self.eval.terms.get(list.term) else { return };
         for member in members {
-            let (term, runs) = (self.term(member.case.term), self.logic.and(when, member.case.when));
+            let (term, runs) = (self.eval.terms.get(member.case.term), self.logic.and(when, member.case.when));
             if *term == Term::Null && runs.is_possible() {
                 let help = Some("drop it with `.filter(p, p != null)`".to_owned());
                 let problem = Problem::Mismatch { message: "a list of patches may not hold null".to_owned(), help };
-                self.observe(
+                self.eval.notes.observe(
                     member.case.site,
                     problem,
                     if runs == when { Verdict::Certain } else { Verdict::Possible },
@@ -40,12 +38,13 @@ impl Machine<'_> {
             }
             let Term::Record { entries, .. } = &*term else { continue };
             let field = |name| -> Value {
-                let named = entries.iter().filter(|(key, _)| self.text_of(key.term).as_deref() == Some(name));
+                let named =
+                    entries.iter().filter(|(key, _)| self.eval.terms.text_of(key.term).as_deref() == Some(name));
                 named.map(|(_, Member { case, .. })| *case).collect()
             };
             let [ops, paths, from, value] = ["op", "path", "from", "value"].map(field);
-            for op in self.given(runs, &ops) {
-                for path in self.given(op.when, &paths) {
+            for op in self.eval.terms.given(runs, &ops) {
+                for path in self.eval.terms.given(op.when, &paths) {
                     let is_cancelled = self.operation(op, path, &from, &value);
                     when = self.logic.unless(when, is_cancelled);
                 }
@@ -55,26 +54,26 @@ impl Machine<'_> {
 
     /// Gives the condition under which a failed `test` cancels the patch.
     fn operation(&mut self, op: Case, path: Case, from: &[Case], value: &[Case]) -> Cond {
-        let Some(name) = self.text_of(op.term) else { return Cond::NEVER };
+        let Some(name) = self.eval.terms.text_of(op.term) else { return Cond::NEVER };
         if !OPERATIONS.contains(&&*name) {
             let help = Some(format!("use one of {}", OPERATIONS.join(", ")));
             let problem = Problem::Mismatch { message: format!("{name:?} is no JSON Patch operation"), help };
-            self.observe(op.site, problem, Verdict::Certain);
+            self.eval.notes.observe(op.site, problem, Verdict::Certain);
             return Cond::NEVER;
         }
-        for source in self.given(path.when, from).into_iter().filter(|_| matches!(&*name, "move" | "copy")) {
+        for source in self.eval.terms.given(path.when, from).into_iter().filter(|_| matches!(&*name, "move" | "copy")) {
             if let Some(slot) = self.resolve(source, &name).filter(|_| &*name == "move") {
                 self.take(slot);
             }
         }
         let Some(slot) = self.resolve(path, &name) else { return Cond::NEVER };
-        let value = self.given(slot.when, value);
+        let value = self.eval.terms.given(slot.when, value);
         match (&*name, slot.place) {
             ("test", Some(place)) => return self.test_value(slot, place, &value),
             ("remove", _) => self.take(slot),
             ("add" | "replace", _) => value.into_iter().for_each(|case| self.put(slot, case, &*name == "add")),
             ("move" | "copy", _) => {
-                let term = self.computed("copy", &[path.term], Type::Dyn);
+                let term = self.eval.terms.computed("copy", &[path.term], Type::Dyn);
                 self.put(slot, Case { term, ..path }, true);
             }
             _ => {}
@@ -83,12 +82,12 @@ impl Machine<'_> {
     }
 
     fn test_value(&mut self, slot: Slot, place: Place, expected: &[Case]) -> Cond {
-        self.note_read(place, slot.site);
-        self.tested.insert(place);
-        let (is_there, found) = (self.is_present(place), self.intern(Term::Data(place)));
+        self.eval.note_read(place, slot.site);
+        self.eval.notes.tested.insert(place);
+        let (is_there, found) = (self.eval.is_present(place), self.eval.terms.intern(Term::Data(place)));
         let mut passes = Cond::NEVER;
         for case in expected {
-            let is_equal = self.equals(found, case.term);
+            let is_equal = self.eval.equals(found, case.term);
             passes = self.logic.or(passes, self.logic.and(case.when, is_equal));
         }
         self.logic.unless(slot.when, self.logic.and(is_there, passes))
@@ -102,16 +101,16 @@ impl Machine<'_> {
     }
 
     fn put(&mut self, Slot { parent, place, site, .. }: Slot, case: Case, is_add: bool) {
-        let is_item = place.is_none_or(|place| self.is_item(place));
+        let is_item = place.is_none_or(|place| self.eval.places.is_item(place));
         let place = match place {
             Some(place) if !(is_item && is_add) => place,
             position => {
-                if let Some(&Step::Index(index @ 1..)) = position.map(|place| self.step(place)) {
-                    let before = self.child(parent, Step::Index(index - 1));
+                if let Some(&Step::Index(index @ 1..)) = position.map(|place| self.eval.places.step(place)) {
+                    let before = self.eval.places.child(parent, Step::Index(index - 1));
                     self.require(before, case.when, site);
                 }
                 self.note_append(parent, case.when, site);
-                self.child(parent, Step::Added(case.term))
+                self.eval.places.child(parent, Step::Added(case.term, self.eval.terms.text_of(case.term)))
             }
         };
         if is_item && !is_add {
@@ -124,7 +123,7 @@ impl Machine<'_> {
 
     /// An append that comes only after the patch has made the list cannot repeat.
     fn note_append(&mut self, list: Place, when: Cond, site: Site) {
-        let was_made = self.cleared.get(&list).copied().unwrap_or(Cond::NEVER);
+        let was_made = self.eval.presence.is_cleared(list);
         if self.logic.unless(when, was_made).is_possible() {
             self.appends.push((list, site));
         }
@@ -132,7 +131,7 @@ impl Machine<'_> {
 
     /// Looks at a value that takes the place of a whole map or list.
     fn check_replacement(&mut self, place: Place, case: Case, is_add: bool, site: Site) {
-        let is_collection = match self.layout(place).shape() {
+        let is_collection = match self.eval.places.layout(place).shape() {
             // A struct with a required field is one value, such as a seccomp profile.
             Shape::Object(object) => !object.fields().any(|field| field.is_required()),
             Shape::List(_) => true,
@@ -141,46 +140,49 @@ impl Machine<'_> {
         if !is_collection {
             return;
         }
-        if self.draws_on(case.term, place) {
-            let is_old = |it: &Member| it.origin.is_some_and(|origin| self.parent(origin) == Some(place));
-            if matches!(&*self.term(case.term), Term::List(members) if members.iter().any(is_old) && !members.iter().all(is_old))
+        if self.eval.draws_on(case.term, place) {
+            let is_old = |it: &Member| it.origin.is_some_and(|origin| self.eval.places.parent(origin) == Some(place));
+            if matches!(&*self.eval.terms.get(case.term), Term::List(members) if members.iter().any(is_old) && !members.iter().all(is_old))
             {
                 self.appends.push((place, site));
             }
             return;
         }
-        let (is_there, has_contents) = (self.is_present(place), self.has_contents(place));
+        let (is_there, has_contents) = (self.eval.is_present(place), self.eval.has_contents(place));
         let overwrites = self.logic.and(case.when, self.logic.and(is_there, has_contents));
         if overwrites.is_possible() {
             self.note_write(place, site, Some(case.term));
-            if is_add && !self.tested.contains(&place) {
-                self.observe(site, Problem::Clobber(self.path(place)), Verdict::Possible);
+            if is_add && !self.eval.notes.tested.contains(&place) {
+                self.eval.notes.observe(site, Problem::Clobber(self.eval.places.path(place)), Verdict::Possible);
             }
         }
     }
 
-    fn is_item(&self, place: Place) -> bool {
-        let is_in_list = self.parent(place).is_some_and(|parent| matches!(self.layout(parent).shape(), Shape::List(_)));
-        is_in_list || matches!(self.step(place), Step::Index(_))
-    }
-
     /// Records that a place may be missing, and from then on assumes that it is there.
     fn require(&mut self, place: Place, when: Cond, site: Site) {
-        let is_there = if *self.step(place) == Step::Sample { Cond::ALWAYS } else { self.is_present(place) };
-        if self.logic.unless(when, is_there).is_possible() && !self.is_trusted(place) {
-            let problem = Problem::MissingPath { path: self.path(place), has_vanished: self.vanished.contains(&place) };
-            self.observe(site, problem, Verdict::Possible);
+        let is_there =
+            if *self.eval.places.step(place) == Step::Sample { Cond::ALWAYS } else { self.eval.is_present(place) };
+        if self.logic.unless(when, is_there).is_possible() && !self.eval.guarantees().is_trusted(place) {
+            let problem = Problem::MissingPath {
+                path: self.eval.places.path(place),
+                has_vanished: self.vanished.contains(&place),
+            };
+            self.eval.notes.observe(site, problem, Verdict::Possible);
         }
-        self.presence.insert(place, self.logic.or(is_there, when));
+        self.eval.presence.set(place, self.logic.or(is_there, when));
     }
 
     /// Walks a path down to its last segment. None if it leads nowhere, or it is not known where.
     fn resolve(&mut self, path: Case, op: &str) -> Option<Slot> {
         let Case { when, site, .. } = path;
         let segments = self.segments(path.term)?;
-        let mut parent = self.root(Input::Object);
+        let mut parent = self.eval.places.root(Input::Object);
         if segments.is_empty() && op != "replace" && op != "test" {
-            self.observe(site, Problem::MissingPath { path: self.path(parent), has_vanished: false }, Verdict::Certain);
+            self.eval.notes.observe(
+                site,
+                Problem::MissingPath { path: self.eval.places.path(parent), has_vanished: false },
+                Verdict::Certain,
+            );
         }
         for (position, &segment) in segments.iter().enumerate() {
             let rest = &segments[position + 1..];
@@ -189,26 +191,28 @@ impl Machine<'_> {
             let slot = Slot { parent, place, site, when };
             let Some(place) = place else {
                 if is_last {
-                    self.sound.insert(site);
+                    self.eval.notes.mark_sound(site);
                 } else {
-                    let end = self.field(parent, "-");
-                    let problem = Problem::MissingPath { path: self.path(end), has_vanished: false };
-                    self.observe(site, problem, Verdict::Certain);
+                    let end = self.eval.places.field(parent, "-");
+                    let problem = Problem::MissingPath { path: self.eval.places.path(end), has_vanished: false };
+                    self.eval.notes.observe(site, problem, Verdict::Certain);
                 }
                 return is_last.then_some(slot);
             };
             // Where the schema does not say what a computed segment is, it may be several.
-            if matches!(self.layout(place), Layout::Free) && self.text_of(segment).is_none() {
+            if matches!(self.eval.places.layout(place), Layout::Free) && self.eval.terms.text_of(segment).is_none() {
                 return None;
             }
-            if !is_last || (matches!(op, "remove" | "move") && matches!(self.layout(place), Layout::Undeclared)) {
+            if !is_last
+                || (matches!(op, "remove" | "move") && matches!(self.eval.places.layout(place), Layout::Undeclared))
+            {
                 self.require(place, when, site);
             }
-            let is_declared = !matches!(self.layout(place), Layout::Undeclared);
+            let is_declared = !matches!(self.eval.places.layout(place), Layout::Undeclared);
             if is_last || !is_declared {
                 let is_write = matches!(op, "add" | "replace");
                 let verdict = if is_write { unknown_field_verdict(when) } else { Verdict::OnlyIfNowhereSound };
-                return self.is_declared(place, site, verdict).then_some(slot);
+                return self.eval.is_declared(place, site, verdict).then_some(slot);
             }
             if has_raw_slash {
                 return None;
@@ -220,49 +224,53 @@ impl Machine<'_> {
 
     /// Observes a key that has, or may have, a raw `/`. Gives whether it surely has.
     fn check_key(&mut self, parent: Place, key: TermId, rest: &[TermId], site: Site) -> bool {
-        let Shape::Object(object) = self.layout(parent).shape() else { return false };
+        let Shape::Object(object) = self.eval.places.layout(parent).shape() else { return false };
         if !object.values().is_some_and(|values| matches!(values.shape(), Shape::Scalar(_))) {
             return false;
         }
-        let is_qualified =
-            |entry: Place| matches!(self.path(entry).keys().last(), Some("labels" | "annotations" | "nodeSelector"));
+        let is_qualified = |entry: Place| {
+            matches!(self.eval.places.path(entry).keys().last(), Some("labels" | "annotations" | "nodeSelector"))
+        };
         if !rest.is_empty() {
-            let whole: Option<Vec<_>> = [&[key], rest].concat().iter().map(|part| self.text_of(*part)).collect();
-            self.observe(site, Problem::UnescapedKey(whole.map(|parts| parts.join("/"))), Verdict::Certain);
+            let whole: Option<Vec<_>> =
+                [&[key], rest].concat().iter().map(|part| self.eval.terms.text_of(*part)).collect();
+            self.eval.notes.observe(site, Problem::UnescapedKey(whole.map(|parts| parts.join("/"))), Verdict::Certain);
         } else if self
+            .eval
+            .terms
             .parts(key)
             .iter()
-            .any(|part| matches!(*self.term(*part), Term::Key(entry) if is_qualified(entry)))
+            .any(|part| matches!(*self.eval.terms.get(*part), Term::Key(entry) if is_qualified(entry)))
         {
-            self.observe(site, Problem::UnescapedKey(None), Verdict::Possible);
+            self.eval.notes.observe(site, Problem::UnescapedKey(None), Verdict::Possible);
         }
         !rest.is_empty()
     }
 
     /// The place that a segment names; none for the end of a list.
     fn descend(&mut self, parent: Place, segment: TermId) -> Option<Place> {
-        let may_be_list = matches!(self.layout(parent).shape(), Shape::List(_) | Shape::Any);
-        let key = match &*self.term(segment) {
+        let may_be_list = matches!(self.eval.places.layout(parent).shape(), Shape::List(_) | Shape::Any);
+        let key = match &*self.eval.terms.get(segment) {
             Term::String(text) if may_be_list && &**text == "-" => return None,
             Term::String(text) => match text.parse().ok().filter(|_| may_be_list) {
-                Some(index) => self.intern(Term::Int(index)),
-                None => self.string(&pointer::unescape(text)),
+                Some(index) => self.eval.terms.intern(Term::Int(index)),
+                None => self.eval.terms.string(&pointer::unescape(text)),
             },
             Term::Computed { function, args, .. } if matches!(&**function, "jsonpatch.escapeKey" | "string") => {
                 *args.first()?
             }
             _ => segment,
         };
-        Some(self.child_at(parent, key))
+        Some(self.eval.child_at(parent, key))
     }
 
     /// What lies between the slashes. None if the path does not begin with a constant.
     fn segments(&mut self, path: TermId) -> Option<Vec<TermId>> {
-        let parts = self.parts(path);
-        let start = self.text_of(*parts.first()?)?;
+        let parts = self.eval.terms.parts(path);
+        let start = self.eval.terms.text_of(*parts.first()?)?;
         let mut segments = vec![Vec::new()];
         for part in parts {
-            let Some(text) = self.text_of(part) else {
+            let Some(text) = self.eval.terms.text_of(part) else {
                 segments.last_mut()?.push(part);
                 continue;
             };
@@ -271,12 +279,12 @@ impl Machine<'_> {
                 if position > 0 {
                     segments.push(Vec::new());
                 }
-                let piece = self.string(piece);
+                let piece = self.eval.terms.string(piece);
                 segments.last_mut()?.push(piece);
             }
         }
         // The API server ignores whatever comes before the first slash.
-        let is_known = start.contains('/') || self.text_of(path).is_some();
-        is_known.then(|| segments.iter().skip(1).map(|pieces| self.join(pieces)).collect())
+        let is_known = start.contains('/') || self.eval.terms.text_of(path).is_some();
+        is_known.then(|| segments.iter().skip(1).map(|pieces| self.eval.terms.join(pieces)).collect())
     }
 }

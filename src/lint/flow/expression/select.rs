@@ -2,12 +2,10 @@
 
 use smallvec::smallvec;
 
-use super::logic::Cond;
-use super::machine::{Cause, Machine, Verdict};
-use super::place::{Place, Step};
-use super::term::{Case, Member, Site, Term, TermId, Value};
+use super::Evaluator;
 use crate::cel::Type;
 use crate::cel::ast::{Expr, Name};
+use crate::lint::flow::state::{Case, Cause, Cond, Member, Place, Site, Step, Term, TermId, Value, Verdict, is_fixed};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -25,9 +23,9 @@ pub struct Found {
     pub miss: Option<Cause>,
 }
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     pub fn field_name(&mut self, name: &Name) -> Value {
-        self.only(Term::String(name.text.as_str().into()), self.site(&name.range))
+        self.terms.only(Term::String(name.text.as_str().into()), self.site(&name.range))
     }
 
     pub fn select(&mut self, operand: &Expr, field: &Name, access: Access, site: Site) -> Value {
@@ -43,7 +41,7 @@ impl Machine<'_> {
                 continue;
             }
             // After one `?`, all the steps are optional.
-            let (inner, access) = match *self.term(owner.term) {
+            let (inner, access) = match *self.terms.get(owner.term) {
                 Term::Optional(inner) => (inner, if access == Access::Test { access } else { Access::Optional }),
                 _ => (Some(owner.term), access),
             };
@@ -52,20 +50,20 @@ impl Machine<'_> {
                 None => Found { value: Value::new(), miss: None },
             };
             let is_there = self.logic.any(found.value.iter().map(|case| case.when));
-            let (is_missing, value) = (self.logic.unless(when, is_there), self.given(when, &found.value));
+            let (is_missing, value) = (self.logic.unless(when, is_there), self.terms.given(when, &found.value));
             match access {
-                Access::Test => result.push(Case { when, term: self.intern(Term::Bool(is_there)), site }),
+                Access::Test => result.push(Case { when, term: self.terms.intern(Term::Bool(is_there)), site }),
                 Access::Optional => {
                     for case in value {
-                        result.push(Case { term: self.intern(Term::Optional(Some(case.term))), ..case });
+                        result.push(Case { term: self.terms.intern(Term::Optional(Some(case.term))), ..case });
                     }
-                    result.push(Case { when: is_missing, term: self.intern(Term::Optional(None)), site });
+                    result.push(Case { when: is_missing, term: self.terms.intern(Term::Optional(None)), site });
                 }
                 Access::Plain => {
                     result.extend(value);
                     if let Some(cause) = found.miss {
                         let site = if matches!(cause, Cause::Null(_)) { owner.site } else { key_site };
-                        self.raise(site, cause, is_missing);
+                        self.hazards.raise(site, cause, is_missing);
                     }
                 }
             }
@@ -74,7 +72,7 @@ impl Machine<'_> {
     }
 
     pub fn find(&mut self, owner: TermId, key: TermId, key_site: Site, site: Site) -> Found {
-        match &*self.term(owner) {
+        match &*self.terms.get(owner) {
             Term::Data(place) => self.find_in_data(*place, key, key_site, site),
             Term::NullData(place) => Found { value: Value::new(), miss: Some(Cause::Null(*place)) },
             Term::List(members) => Found { value: self.find_in_list(owner, members, key), miss: None },
@@ -83,13 +81,13 @@ impl Machine<'_> {
                 self.logic.spend(entries.len());
                 for (own, member) in entries {
                     let is_it = self.equals(own.term, key);
-                    value.extend(self.given(is_it, &[member.case]));
+                    value.extend(self.terms.given(is_it, &[member.case]));
                 }
                 let more = self.logic.any(entries.iter().map(|(_, member)| member.more));
                 if more.is_possible() {
                     let rest = self.logic.unless(more, self.logic.any(value.iter().map(|case| case.when)));
                     let other = self.find_in_unknown(owner, key, site);
-                    value.extend(self.given(rest, &other));
+                    value.extend(self.terms.given(rest, &other));
                 }
                 Found { value, miss: (name.is_none() && !more.is_possible()).then_some(Cause::Empty) }
             }
@@ -103,25 +101,28 @@ impl Machine<'_> {
         self.note_read(place, key_site);
         self.is_declared(place, key_site, Verdict::OnlyIfNowhereSound);
         // An index that is computed is taken to be in range.
-        let when = if *self.step(place) == Step::Sample { Cond::ALWAYS } else { self.is_present(place) };
-        let term = self.fixed_text(place).map_or(Term::Data(place), |text| Term::String(text.into()));
-        let mut value: Value = smallvec![Case { when, term: self.intern(term), site }];
-        if self.is_null_when_absent(place) {
-            value.push(Case { when: self.logic.not(when), term: self.intern(Term::NullData(place)), site });
+        let when = if *self.places.step(place) == Step::Sample { Cond::ALWAYS } else { self.is_present(place) };
+        let term = self.guarantees().fixed_text(place).map_or(Term::Data(place), |text| Term::String(text.into()));
+        let mut value: Value = smallvec![Case { when, term: self.terms.intern(term), site }];
+        if self.guarantees().is_null_when_absent(place) {
+            value.push(Case { when: self.logic.not(when), term: self.terms.intern(Term::NullData(place)), site });
         }
-        Found { value, miss: (when != Cond::ALWAYS && !self.is_trusted(place)).then_some(Cause::Absent(place)) }
+        Found {
+            value,
+            miss: (when != Cond::ALWAYS && !self.guarantees().is_trusted(place)).then_some(Cause::Absent(place)),
+        }
     }
 
     fn find_in_list(&mut self, list: TermId, members: &[Member], index: TermId) -> Value {
         self.logic.spend(members.len());
-        if let (Term::Int(index), true) = (&*self.term(index), is_fixed(members)) {
+        if let (Term::Int(index), true) = (&*self.terms.get(index), is_fixed(members)) {
             return usize::try_from(*index).ok().and_then(|at| members.get(at)).map(|it| it.case).into_iter().collect();
         }
         let mut value = Value::new();
         let mut is_open = Cond::ALWAYS;
         for (position, member) in self.representatives(list, members).iter().enumerate() {
-            let position = self.intern(Term::Int(position as i64));
-            let is_picked = self.unknown_fact("picks", &[list, index, position]);
+            let position = self.terms.intern(Term::Int(position as i64));
+            let is_picked = self.terms.unknown_fact("picks", &[list, index, position]);
             let when = self.logic.and(self.logic.and(is_open, is_picked), member.case.when);
             is_open = self.logic.unless(is_open, when);
             value.push(Case { when, ..member.case });
@@ -134,25 +135,7 @@ impl Machine<'_> {
             Type::List(item) | Type::Map(_, item) => (*item).clone(),
             _ => Type::Dyn,
         };
-        let when = self.unknown_fact("has", &[owner, key]);
-        smallvec![Case { when, term: self.computed("[]", &[owner, key], of_type), site }]
+        let when = self.terms.unknown_fact("has", &[owner, key]);
+        smallvec![Case { when, term: self.terms.computed("[]", &[owner, key], of_type), site }]
     }
-
-    /// What the optionals among the cases hold, and when they hold nothing. Other values pass as they are.
-    pub fn unwrap_optional(&self, value: &[Case]) -> (Value, Cond) {
-        let (mut held, mut is_empty) = (Value::new(), Cond::NEVER);
-        for case in value {
-            match *self.term(case.term) {
-                Term::Optional(None) => is_empty = self.logic.or(is_empty, case.when),
-                Term::Optional(Some(term)) => held.push(Case { term, ..*case }),
-                _ => held.push(*case),
-            }
-        }
-        (held, is_empty)
-    }
-}
-
-/// Whether a list has just these items, whatever the request.
-pub fn is_fixed(members: &[Member]) -> bool {
-    members.iter().all(|member| member.case.when == Cond::ALWAYS && !member.more.is_possible())
 }

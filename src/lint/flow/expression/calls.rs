@@ -2,12 +2,10 @@
 
 use smallvec::smallvec;
 
-use super::logic::Cond;
-use super::machine::{Cause, Machine};
-use super::select::is_fixed;
-use super::term::{Case, Site, Term, TermId, Value};
+use super::Evaluator;
 use crate::cel::ast::{Expr, ExprKind, Name};
 use crate::cel::{self, Type};
+use crate::lint::flow::state::{Case, Cause, Cond, Site, Term, TermId, Value, is_fixed};
 
 /// With more combinations of arguments than this, their cases are not told apart.
 const MAX_COMBINATIONS: usize = 64;
@@ -24,7 +22,7 @@ pub fn article(found: &Type) -> String {
     }
 }
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     pub fn call(&mut self, target: Option<&Expr>, function: &Name, args: &[Expr], site: Site) -> Value {
         let namespace = target.and_then(|target| match &target.kind {
             ExprKind::Ident(name) if self.is_global(target, name) => Some(name),
@@ -35,8 +33,8 @@ impl Machine<'_> {
         let name = qualified.as_deref().unwrap_or(&function.text);
         if let (Some(target), "or" | "orValue", [fallback]) = (target, name, args) {
             let optional = self.eval(target);
-            let (held, is_empty) = self.unwrap_optional(&optional);
-            let kept = if name == "or" { self.given(self.logic.not(is_empty), &optional) } else { held };
+            let (held, is_empty) = self.terms.unwrap_optional(&optional);
+            let kept = if name == "or" { self.terms.given(self.logic.not(is_empty), &optional) } else { held };
             return kept.into_iter().chain(self.eval_when(is_empty, fallback)).collect();
         }
         let values: Vec<_> = target.into_iter().chain(args).map(|arg| self.eval(arg)).collect();
@@ -48,9 +46,10 @@ impl Machine<'_> {
         let count = args.iter().fold(1_usize, |count, arg| count.saturating_mul(arg.len()));
         let mut combinations = vec![(Cond::ALWAYS, Value::new())];
         for arg in args {
-            let cases = if count > MAX_COMBINATIONS && arg.len() > 1 { self.blur(arg) } else { arg.clone() };
+            let cases = if count > MAX_COMBINATIONS && arg.len() > 1 { self.terms.blur(arg) } else { arg.clone() };
             let extended = combinations.iter().flat_map(|(when, chosen)| {
-                self.given(*when, &cases)
+                self.terms
+                    .given(*when, &cases)
                     .into_iter()
                     .map(move |case| (case.when, chosen.iter().copied().chain([case]).collect()))
             });
@@ -58,17 +57,17 @@ impl Machine<'_> {
         }
         let mut result = Value::new();
         for (when, chosen) in combinations {
-            let mark = self.hazards.len();
+            let mark = self.hazards.mark();
             let value = self.apply_to(function, is_method, &chosen, site);
-            self.guard_since(mark, when);
-            result.extend(self.given(when, &value));
+            self.hazards.guard_since(mark, when);
+            result.extend(self.terms.given(when, &value));
         }
         result
     }
 
     fn apply_to(&mut self, function: &str, is_method: bool, args: &[Case], site: Site) -> Value {
         let terms: Vec<_> = args.iter().map(|arg| arg.term).collect();
-        if !self.logic.spend(terms.iter().map(|term| self.term(*term).weight()).sum()) {
+        if !self.logic.spend(terms.iter().map(|term| self.terms.get(*term).weight()).sum()) {
             return Value::new();
         }
         let types: Vec<_> = terms.iter().map(|term| self.type_of(*term)).collect();
@@ -83,7 +82,7 @@ impl Machine<'_> {
             let shown: Vec<_> = types.iter().map(article).collect();
             let message =
                 format!("`{}` cannot be applied to {}", function.trim_matches(['_', '@']), shown.join(" and "));
-            let null = args.iter().find(|arg| matches!(*self.term(arg.term), Term::NullData(_)));
+            let null = args.iter().find(|arg| matches!(*self.terms.get(arg.term), Term::NullData(_)));
             if let Some(culprit) = null.or(args.first()) {
                 self.misuse(&Case { when: Cond::ALWAYS, ..*culprit }, message, site);
             }
@@ -91,60 +90,51 @@ impl Machine<'_> {
         };
         // `==` accepts any types, so using it reveals nothing about its operands' types.
         if !matches!(function, "_==_" | "_!=_") {
-            self.sound.insert(site);
+            self.notes.mark_sound(site);
         }
         if of_type == Type::Bool {
-            let places: Vec<_> = terms.iter().filter_map(|term| self.place_of(*term)).collect();
-            self.tested.extend(places);
+            let places: Vec<_> = terms.iter().filter_map(|term| self.terms.place_of(*term)).collect();
+            self.notes.tested.extend(places);
         }
         if let Some(holds) = self.predicate(function, args) {
-            return self.only(Term::Bool(holds), site);
+            return self.terms.only(Term::Bool(holds), site);
         }
         if let Some(value) = self.follow(function, args, site) {
             return value;
         }
         match of_type {
             Type::Bool => {
-                let holds = self.unknown_fact(function, &terms);
-                self.only(Term::Bool(holds), site)
+                let holds = self.terms.unknown_fact(function, &terms);
+                self.terms.only(Term::Bool(holds), site)
             }
             Type::Optional(inner) => {
-                let (is_held, held) =
-                    (self.unknown_fact(function, &terms), self.computed(function, &terms, (*inner).clone()));
-                self.optional(&[Case { when: is_held, term: held, site }], site)
+                let (is_held, held) = (
+                    self.terms.unknown_fact(function, &terms),
+                    self.terms.computed(function, &terms, (*inner).clone()),
+                );
+                self.terms.optional(&[Case { when: is_held, term: held, site }], site)
             }
-            _ => smallvec![Case { when: Cond::ALWAYS, term: self.computed(function, &terms, of_type), site }],
+            _ => smallvec![Case { when: Cond::ALWAYS, term: self.terms.computed(function, &terms, of_type), site }],
         }
     }
 
     /// Records the failure that comes of using a case as a type that it does not have.
     pub fn misuse(&mut self, case: &Case, message: String, site: Site) {
-        match *self.term(case.term) {
-            Term::NullData(place) => self.raise(case.site, Cause::Null(place), case.when),
-            _ => self.raise(site, Cause::Mismatch(message), case.when),
+        match *self.terms.get(case.term) {
+            Term::NullData(place) => self.hazards.raise(case.site, Cause::Null(place), case.when),
+            _ => self.hazards.raise(site, Cause::Mismatch(message), case.when),
         }
-    }
-
-    /// An optional that holds the value when one of its cases does, and is empty otherwise.
-    pub fn optional(&mut self, value: &[Case], site: Site) -> Value {
-        let is_empty = self.logic.not(self.logic.any(value.iter().map(|case| case.when)));
-        let none = Case { when: is_empty, term: self.intern(Term::Optional(None)), site };
-        value
-            .iter()
-            .map(|case| Case { term: self.intern(Term::Optional(Some(case.term))), ..*case })
-            .chain([none])
-            .collect()
     }
 
     fn predicate(&mut self, function: &str, args: &[Case]) -> Option<Cond> {
         let (holds, is_negated) = match (function, args) {
-            ("hasValue", [optional]) => (matches!(*self.term(optional.term), Term::Optional(None)).into(), true),
+            ("hasValue", [optional]) => (matches!(*self.terms.get(optional.term), Term::Optional(None)).into(), true),
             ("_==_" | "_!=_", [a, b]) => (self.equals(a.term, b.term), function == "_!=_"),
             ("_<_" | "_>=_", [a, b]) => (self.is_less(a.term, b.term)?, function == "_>=_"),
             ("_>_" | "_<=_", [a, b]) => (self.is_less(b.term, a.term)?, function == "_<=_"),
             ("@in", [item, container]) => (self.contains(*container, *item), false),
             (_, [text, part]) => {
-                let (text, part) = (self.text_of(text.term)?, self.text_of(part.term)?);
+                let (text, part) = (self.terms.text_of(text.term)?, self.terms.text_of(part.term)?);
                 let holds = match function {
                     "startsWith" => text.starts_with(&*part),
                     "endsWith" => text.ends_with(&*part),
@@ -165,14 +155,14 @@ impl Machine<'_> {
 
     /// The result, where more is known of it than its type.
     fn follow(&mut self, function: &str, args: &[Case], site: Site) -> Option<Value> {
-        let first = args.first().map(|arg| self.term(arg.term));
+        let first = args.first().map(|arg| self.terms.get(arg.term));
         let is_list = |arg: &Case| matches!(self.type_of(arg.term), Type::List(_));
         let term = match (function, args, first.as_deref()) {
             ("optional.none", ..) => Term::Optional(None),
             ("optional.of", [value], _) => Term::Optional(Some(value.term)),
             ("value", [optional], _) => {
-                let (held, is_empty) = self.unwrap_optional(&[Case { when: Cond::ALWAYS, ..*optional }]);
-                self.raise(site, Cause::Empty, is_empty);
+                let (held, is_empty) = self.terms.unwrap_optional(&[Case { when: Cond::ALWAYS, ..*optional }]);
+                self.hazards.raise(site, Cause::Empty, is_empty);
                 return Some(held);
             }
             ("type", [value], _) => {
@@ -181,7 +171,7 @@ impl Machine<'_> {
             ("size", _, Some(Term::List(members))) if is_fixed(members) => Term::Int(members.len() as i64),
             ("size", _, Some(Term::String(text))) => Term::Int(text.chars().count() as i64),
             ("size", [value], _) => {
-                self.tested.extend(self.place_of(value.term));
+                self.notes.tested.extend(self.terms.place_of(value.term));
                 Term::Size(value.term)
             }
             ("_+_", [a, b], _) if is_list(a) || is_list(b) => Term::List(
@@ -192,73 +182,32 @@ impl Machine<'_> {
             }
             ("flatten", [list], _) => self.flattened(*list),
             ("first" | "last", [list], _) => {
-                let index = self.intern(Term::Int(0));
+                let index = self.terms.intern(Term::Int(0));
                 let found = self.find(list.term, index, site, site);
-                return Some(self.optional(&found.value, site));
+                return Some(self.terms.optional(&found.value, site));
             }
             _ => {
                 return self.follow_text(function, args).map(|term| smallvec![Case { when: Cond::ALWAYS, term, site }]);
             }
         };
-        Some(self.only(term, site))
+        Some(self.terms.only(term, site))
     }
 
     /// Strings are followed as far as the paths of patches need.
     fn follow_text(&mut self, function: &str, args: &[Case]) -> Option<TermId> {
         let is_text = |arg: &Case| self.type_of(arg.term) == Type::String;
-        let constants: Option<Vec<_>> = args.iter().map(|arg| self.text_of(arg.term)).collect();
+        let constants: Option<Vec<_>> = args.iter().map(|arg| self.terms.text_of(arg.term)).collect();
         let text = match (function, args, constants.as_deref()) {
-            ("_+_", [a, b], _) if is_text(a) || is_text(b) => return Some(self.join(&[a.term, b.term])),
+            ("_+_", [a, b], _) if is_text(a) || is_text(b) => return Some(self.terms.join(&[a.term, b.term])),
             ("string", [text], _) if is_text(text) => return Some(text.term),
-            ("string", [value], _) => return self.printed(value.term),
-            ("format", [template, values], _) => return self.formatted(template.term, values.term),
+            ("string", [value], _) => return self.terms.printed(value.term),
+            ("format", [template, values], _) => return self.terms.formatted(template.term, values.term),
             ("lowerAscii", _, Some([text])) => text.to_ascii_lowercase(),
             ("upperAscii", _, Some([text])) => text.to_ascii_uppercase(),
             ("replace", _, Some([text, from, to])) if to.len() <= 16 => text.replace(&**from, to),
             ("jsonpatch.escapeKey", _, Some([key])) => key.replace('~', "~0").replace('/', "~1"),
             _ => return None,
         };
-        Some(self.string(&text))
-    }
-
-    fn printed(&mut self, value: TermId) -> Option<TermId> {
-        if let Term::Int(number) = *self.term(value) { Some(self.string(&number.to_string())) } else { None }
-    }
-
-    fn formatted(&mut self, template: TermId, values: TermId) -> Option<TermId> {
-        let (template, values) = (self.text_of(template)?, self.term(values));
-        let Term::List(members) = &*values else { return None };
-        let mut pieces = template.split('%');
-        let mut parts = vec![self.string(pieces.next()?)];
-        let mut members = Some(members).filter(|members| is_fixed(members))?.iter();
-        for piece in pieces {
-            let value = members.next()?.case.term;
-            parts.extend([self.printed(value).unwrap_or(value), self.string(piece.strip_prefix(['s', 'd'])?)]);
-        }
-        Some(self.join(&parts))
-    }
-
-    pub fn join(&mut self, terms: &[TermId]) -> TermId {
-        let mut parts: Vec<TermId> = Vec::new();
-        for part in terms.iter().flat_map(|term| self.parts(*term)).collect::<Vec<_>>() {
-            match (parts.last().and_then(|last| self.text_of(*last)), self.text_of(part)) {
-                (_, Some(text)) if text.is_empty() => {}
-                (Some(before), Some(text)) => {
-                    parts.pop();
-                    parts.push(self.string(&format!("{before}{text}")));
-                }
-                _ => parts.push(part),
-            }
-        }
-        match parts.as_slice() {
-            [] => self.string(""),
-            [only] if self.type_of(*only) == Type::String => *only,
-            _ => self.intern(Term::Joined(parts)),
-        }
-    }
-
-    /// The pieces that a string was joined from.
-    pub fn parts(&self, term: TermId) -> Vec<TermId> {
-        if let Term::Joined(parts) = &*self.term(term) { parts.clone() } else { vec![term] }
+        Some(self.terms.string(&text))
     }
 }

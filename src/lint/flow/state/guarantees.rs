@@ -1,18 +1,11 @@
-//! When a place is there: what the API server always fills in, what it demands, and what it leaves to the user.
+//! What holds for every request: what the API server always fills in, what it demands, and what it leaves to the user.
 
-use super::defaults::Stage;
-use super::footprint::Segment;
-use super::logic::Cond;
-use super::machine::Machine;
-use super::place::{Layout, Place, Step};
-use super::term::Term;
+use super::{Context, Layout, Place, Places, Stage};
 use crate::cel::Input;
 use crate::document::yaml::Node;
 use crate::engine::policy::{Operation, Phase};
-use crate::kubernetes::schema::{Field, Presence, Schema};
-
-/// Past this index, the items of a list are not counted.
-const MAX_COUNTED: i64 = 16;
+use crate::kubernetes::schema::{Presence, Schema};
+use crate::lint::flow::footprint::Segment;
 
 /// The kinds that controllers create with only a `generateName`. Their name is made after mutation.
 const GENERATED: [&str; 10] = [
@@ -44,30 +37,8 @@ const DEMANDED: [(&str, &str); 12] = [
     ("SecretVolumeSource", "secretName"),
 ];
 
-const ROUTED: &[&str] = &["ClusterIP", "NodePort", "LoadBalancer"];
-const EXPOSED: &[&str] = &["NodePort", "LoadBalancer"];
-
-/// A built-in type, a field of it, and the values of the sibling `type` with which that field is sure to be there.
-const DEPENDENT: [(&str, &str, &[&str]); 12] = [
-    ("AppArmorProfile", "localhostProfile", &["Localhost"]),
-    ("DaemonSetUpdateStrategy", "rollingUpdate", &["RollingUpdate"]),
-    ("DeploymentStrategy", "rollingUpdate", &["RollingUpdate"]),
-    ("JobSpec", "completions", &[]),
-    ("SeccompProfile", "localhostProfile", &["Localhost"]),
-    ("ServiceSpec", "allocateLoadBalancerNodePorts", &["LoadBalancer"]),
-    ("ServiceSpec", "externalName", &["ExternalName"]),
-    ("ServiceSpec", "externalTrafficPolicy", EXPOSED),
-    ("ServiceSpec", "internalTrafficPolicy", ROUTED),
-    ("ServiceSpec", "ports", EXPOSED),
-    ("StatefulSetUpdateStrategy", "rollingUpdate", &[]),
-    ("Volume", "emptyDir", &[]),
-];
-
-/// What a Service that is not an ExternalName is given on its way to storage.
-const ALLOCATED: [&str; 4] = ["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"];
-
 /// `Container` for `io.k8s.api.core.v1.Container`.
-fn short_name(schema: Schema<'_>) -> &str {
+pub fn short_name(schema: Schema<'_>) -> &str {
     schema
         .name()
         .filter(|name| name.starts_with("io.k8s."))
@@ -75,60 +46,32 @@ fn short_name(schema: Schema<'_>) -> &str {
         .unwrap_or_default()
 }
 
-impl<'s> Machine<'s> {
-    /// When a place is there, given that its parent is. For an input, that is when it is not null.
-    pub fn is_present(&mut self, place: Place) -> Cond {
-        if let Some(&known) = self.presence.get(&place) {
-            return known;
-        }
-        let cond = match (self.parent(place), self.step(place).clone()) {
-            _ if matches!(self.layout(place), Layout::Undeclared) => Cond::NEVER,
-            (None, _) => self.has_input(self.input_of(place)).map_or_else(|| self.logic.atom(), Cond::from),
-            (Some(parent), Step::Field(name)) => self.has_field(parent, place, &name),
-            (Some(parent), Step::Sample) if self.is_never_empty(parent) => Cond::ALWAYS,
-            (Some(parent), Step::Index(index)) => {
-                let step = if index == 0 { Step::Sample } else { Step::Index((index - 1).min(MAX_COUNTED)) };
-                let before = self.child(parent, step);
-                let before = self.is_present(before);
-                if index == 0 { before } else { self.logic.and(before, self.logic.atom()) }
-            }
-            (_, Step::Added(_)) => Cond::NEVER,
-            _ => self.logic.atom(),
-        };
-        let cond = match self.parent(place).and_then(|parent| self.cleared.get(&parent)) {
-            Some(&is_cleared) if cond != Cond::ALWAYS => self.logic.unless(cond, is_cleared),
-            _ => cond,
-        };
-        self.presence.insert(place, cond);
-        cond
-    }
+pub struct Guarantees<'a, 's> {
+    pub context: Context<'s>,
+    pub places: &'a Places<'s>,
+}
 
+impl<'s> Guarantees<'_, 's> {
     /// Whether a field is there in every object, whatever mutations have done.
     pub fn is_filled_in(&self, place: Place) -> bool {
-        self.parent(place).is_some_and(|parent| {
-            self.settled(parent, place, self.layout(parent).schema().map_or("", short_name)) == Some(true)
+        self.places.parent(place).is_some_and(|parent| {
+            self.settled(parent, place, self.places.layout(parent).schema().map_or("", short_name)) == Some(true)
         })
-    }
-
-    /// When a map or list has something in it.
-    pub fn has_contents(&mut self, place: Place) -> Cond {
-        let sample = self.child(place, Step::Sample);
-        self.is_present(sample)
     }
 
     /// Whether Go writes `null` for the field when it is not set, as it does for a Role's `rules`.
     pub fn is_null_when_absent(&self, place: Place) -> bool {
-        self.declaration(place).is_some_and(|field| field.presence() == Presence::Nullable)
+        self.places.declaration(place).is_some_and(|field| field.presence() == Presence::Nullable)
     }
 
     /// Whether to take a place's presence on trust: there is no schema, or all the params that were given have it.
     pub fn is_trusted(&self, place: Place) -> bool {
-        if self.input_of(place) != Input::Params || self.params.given.is_empty() {
-            return matches!(self.layout(place), Layout::Unchecked);
+        if self.places.input_of(place) != Input::Params || self.context.params.given.is_empty() {
+            return matches!(self.places.layout(place), Layout::Unchecked);
         }
-        let mut nodes = self.params.given.clone();
+        let mut nodes = self.context.params.given.clone();
         let mut is_everywhere = true;
-        for segment in self.path(place).segments {
+        for segment in self.places.path(place).segments {
             let children = |node: &'s Node| -> Vec<&'s Node> {
                 match &segment {
                     Segment::Key(key) => node.get(key).into_iter().collect(),
@@ -144,65 +87,42 @@ impl<'s> Machine<'s> {
     }
 
     /// None if it may go either way.
-    fn has_input(&self, input: Input) -> Option<bool> {
-        let request = &self.request;
+    pub fn has_input(&self, input: Input) -> Option<bool> {
+        let request = &self.context.request;
         match input {
             Input::Object => Some(request.operation != Operation::Delete),
             Input::OldObject => Some(matches!(request.operation, Operation::Update | Operation::Delete)),
             Input::NamespaceObject => Some(request.is_namespaced != Some(false)),
-            Input::Params if self.params.may_be_null => None,
+            Input::Params if self.context.params.may_be_null => None,
             _ => Some(true),
         }
     }
 
-    fn stage(&self, input: Input) -> Stage {
-        let is_new = input == Input::Object && self.request.operation == Operation::Create;
-        match self.policy.phase {
+    pub fn stage(&self, input: Input) -> Stage {
+        let is_new = input == Input::Object && self.context.request.operation == Operation::Create;
+        match self.context.policy.phase {
             Phase::Mutating if is_new => Stage::Received,
             Phase::Validating if is_new => Stage::Prepared,
             _ => Stage::Stored,
         }
     }
 
-    pub fn declaration(&self, place: Place) -> Option<Field<'s>> {
-        let Step::Field(name) = self.step(place) else { return None };
-        self.layout(self.parent(place)?).schema()?.as_object()?.field(name)
-    }
-
-    fn is_never_empty(&self, place: Place) -> bool {
+    pub fn is_never_empty(&self, place: Place) -> bool {
         let is_about_user =
-            self.input_of(place) == Input::Request && self.path(place).keys().next() == Some("userInfo");
+            self.places.input_of(place) == Input::Request && self.places.path(place).keys().next() == Some("userInfo");
         is_about_user
-            || self.declaration(place).is_some_and(|field| match field.presence() {
+            || self.places.declaration(place).is_some_and(|field| match field.presence() {
                 Presence::OmitZero => true,
                 Presence::Nullable => field.is_required(),
                 Presence::Optional | Presence::Always => false,
             })
     }
 
-    fn has_field(&mut self, parent: Place, place: Place, name: &str) -> Cond {
-        let owner = self.layout(parent).schema().map_or("", short_name);
-        let is_allocated = owner == "ServiceSpec" && ALLOCATED.contains(&name);
-        let types = match DEPENDENT.iter().find(|entry| (entry.0, entry.1) == (owner, name)) {
-            Some(entry) => entry.2,
-            None if is_allocated && self.stage(self.input_of(place)) != Stage::Received => ROUTED,
-            None => return self.settled(parent, place, owner).map_or_else(|| self.logic.atom(), Cond::from),
-        };
-        let mut cond = self.logic.atom();
-        for name in types {
-            let sibling = self.field(parent, "type");
-            let (sibling, name) = (self.intern(Term::Data(sibling)), self.string(name));
-            let is_of_type = self.equals(sibling, name);
-            cond = self.logic.or(cond, is_of_type);
-        }
-        cond
-    }
-
     /// Whether a field is always or never there, if either is so.
-    fn settled(&self, parent: Place, place: Place, owner: &str) -> Option<bool> {
-        let path = self.path(place);
+    pub fn settled(&self, parent: Place, place: Place, owner: &str) -> Option<bool> {
+        let path = self.places.path(place);
         let (keys, input): (Vec<_>, _) = (path.keys().collect(), path.input);
-        let kind = self.kind_of(input);
+        let kind = self.context.kind_of(input);
         let is =
             |group: &str, name: &str| kind.is_some_and(|it| it.group == group && (name.is_empty() || it.kind == name));
         match keys.as_slice() {
@@ -212,7 +132,7 @@ impl<'s> Machine<'s> {
                 return Some(matches!(input, Input::Object | Input::OldObject) || kind.is_none_or(|it| it.is_custom()));
             }
             ["metadata"] => return Some(true),
-            ["spec"] if self.layout(place).schema().is_some() => return Some(true),
+            ["spec"] if self.places.layout(place).schema().is_some() => return Some(true),
             [
                 "metadata",
                 field @ ("name" | "namespace" | "uid" | "creationTimestamp" | "resourceVersion" | "deletionTimestamp"),
@@ -231,19 +151,19 @@ impl<'s> Machine<'s> {
             [.., last] if DEMANDED.contains(&(owner, last)) => return Some(true),
             _ => {}
         }
-        let (field, kind) = (self.declaration(place)?, kind?);
+        let (field, kind) = (self.places.declaration(place)?, kind?);
         let is_defaulted = || match owner {
             "" => field.schema().default().is_some(),
-            _ => self.analyser.defaults.fill(kind, self.stage(input), &self.path(parent).segments, field.name()),
+            _ => self.context.defaults.fill(kind, self.stage(input), &self.places.path(parent).segments, field.name()),
         };
         (field.is_required() || field.presence() == Presence::Always || is_defaulted()).then_some(true)
     }
 
     fn metadata_has(&self, input: Input, field: &str) -> Option<bool> {
-        let stage = if self.request.subresource.is_empty() { self.stage(input) } else { Stage::Stored };
+        let stage = if self.context.request.subresource.is_empty() { self.stage(input) } else { Stage::Stored };
         let is_namespaced = match input {
-            Input::Object | Input::OldObject => self.request.is_namespaced,
-            _ => self.kind_of(input).map(|kind| kind.namespaced),
+            Input::Object | Input::OldObject => self.context.request.is_namespaced,
+            _ => self.context.kind_of(input).map(|kind| kind.namespaced),
         };
         match field {
             "name" => (input != Input::Object || !self.may_lack_name()).then_some(true),
@@ -256,11 +176,11 @@ impl<'s> Machine<'s> {
 
     fn may_lack_name(&self) -> bool {
         self.stage(Input::Object) == Stage::Received
-            && self.request.kind.is_some_and(|it| GENERATED.contains(&&*it.kind))
+            && self.context.request.kind.is_some_and(|it| GENERATED.contains(&&*it.kind))
     }
 
     fn request_has(&self, keys: &[&str]) -> Option<bool> {
-        let request = &self.request;
+        let request = &self.context.request;
         match keys {
             ["subResource" | "requestSubResource"] if request.subresource == "*" => None,
             ["subResource" | "requestSubResource"] => Some(!request.subresource.is_empty()),
@@ -274,12 +194,12 @@ impl<'s> Machine<'s> {
 
     /// The value at a place, where the sort of request alone decides it.
     pub fn fixed_text(&self, place: Place) -> Option<&'s str> {
-        let request = self.request;
-        let is_request = self.input_of(place) == Input::Request;
-        if !is_request && self.parent(place).and_then(|parent| self.parent(parent)).is_some() {
+        let request = self.context.request;
+        let is_request = self.places.input_of(place) == Input::Request;
+        if !is_request && self.places.parent(place).and_then(|parent| self.places.parent(parent)).is_some() {
             return None;
         }
-        let path = self.path(place);
+        let path = self.places.path(place);
         let text = match (path.input, path.keys().collect::<Vec<_>>().as_slice()) {
             (Input::Object | Input::OldObject, ["kind"]) | (Input::Request, ["kind" | "requestKind", "kind"]) => {
                 &request.kind?.kind

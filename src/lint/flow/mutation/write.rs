@@ -1,12 +1,10 @@
 //! Takes apart the values that a mutation writes, and keeps track of what is there afterwards.
 
+use super::Mutator;
 use super::fit::{Destination, Nesting};
-use super::logic::Cond;
-use super::machine::{Machine, Verdict};
-use super::place::{Place, Step};
-use super::term::{Case, Member, Site, Term, TermId};
-use super::with_stack;
+use crate::cel::with_stack;
 use crate::kubernetes::schema::{ListType, Presence, Schema, Shape};
+use crate::lint::flow::state::{Case, Cond, Member, Place, Site, Step, Term, TermId, Verdict};
 
 impl Destination<'_> {
     /// The whole object, for an apply configuration.
@@ -19,12 +17,12 @@ impl Destination<'_> {
     }
 }
 
-impl Machine<'_> {
+impl Mutator<'_, '_> {
     pub fn write(&mut self, target: Destination<'_>, case: Case) {
         if !case.when.is_possible() || !self.logic.spend(1) {
             return;
         }
-        let term = self.term(case.term);
+        let term = self.eval.terms.get(case.term);
         match &*term {
             Term::Optional(Some(inner)) => return with_stack(|| self.write(target, Case { term: *inner, ..case })),
             Term::Optional(None) => return,
@@ -38,19 +36,19 @@ impl Machine<'_> {
             return;
         }
         let target = Destination { may_be_atomic: target.may_be_atomic && self.check_atomic(target, case), ..target };
-        if self.place_of(case.term) == Some(target.place) {
+        if self.eval.terms.place_of(case.term) == Some(target.place) {
             return;
         }
         self.check_nesting(target.nesting, &term, case.site);
         let is_literal = matches!(*term, Term::List(_) | Term::Record { .. });
         if is_literal && self.vanishes_if_empty(target.place) {
-            let was_there = self.is_present(target.place);
+            let was_there = self.eval.is_present(target.place);
             let is_hollow = if target.is_applied { self.logic.unless(case.when, was_there) } else { case.when };
             let earlier = self.hollow.get(&target.place).copied().unwrap_or(Cond::NEVER);
             self.hollow.insert(target.place, self.logic.or(earlier, is_hollow));
         }
         if is_literal && !target.is_applied {
-            self.clear(target.place, case.when);
+            self.eval.presence.clear(target.place, self.eval.places.children(target.place), case.when);
         }
         self.add(target.place, case.when);
         with_stack(|| match &*term {
@@ -63,22 +61,27 @@ impl Machine<'_> {
     }
 
     fn write_entries(&mut self, target: Destination<'_>, name: Option<&str>, entries: &[(Case, Member)], when: Cond) {
-        let is_root = self.parent(target.place).is_none();
+        let is_root = self.eval.places.parent(target.place).is_none();
         let nesting = Nesting {
             is_in_object: target.nesting.is_in_object || name.is_some(),
             is_in_list: false,
             is_in_map: name.is_none(),
         };
-        let is_map =
-            self.layout(target.place).schema().and_then(Schema::as_object).is_none_or(|it| it.values().is_some());
+        let is_map = self
+            .eval
+            .places
+            .layout(target.place)
+            .schema()
+            .and_then(Schema::as_object)
+            .is_none_or(|it| it.values().is_some());
         for (key, member) in entries {
-            let (when, field) = (self.logic.and(when, member.case.when), self.text_of(key.term));
+            let (when, field) = (self.logic.and(when, member.case.when), self.eval.terms.text_of(key.term));
             // The API server overwrites these two with the object's own.
             if !when.is_possible() || (is_root && matches!(field.as_deref(), Some("apiVersion" | "kind"))) {
                 continue;
             }
-            let place = self.child_at(target.place, key.term);
-            if self.is_declared(place, key.site, unknown_field_verdict(when)) {
+            let place = self.eval.child_at(target.place, key.term);
+            if self.eval.is_declared(place, key.site, unknown_field_verdict(when)) {
                 // Lists and maps add nothing to the name of what they hold.
                 let own_name = name.zip(field).map(|(name, field)| format!("{name}.{field}"));
                 let type_name = own_name.as_deref().or(target.type_name);
@@ -92,7 +95,7 @@ impl Machine<'_> {
     }
 
     fn write_items(&mut self, target: Destination<'_>, members: &[Member], when: Cond) {
-        let has_one_key = matches!(self.layout(target.place).shape(), Shape::List(list) if list.list_type() != ListType::Atomic && list.keys().len() <= 1);
+        let has_one_key = matches!(self.eval.places.layout(target.place).shape(), Shape::List(list) if list.list_type() != ListType::Atomic && list.keys().len() <= 1);
         let mut seen = foldhash::HashMap::<TermId, Cond>::default();
         for member in members {
             let case = Case { when: self.logic.and(when, member.case.when), ..member.case };
@@ -100,9 +103,11 @@ impl Machine<'_> {
             let earlier = seen.entry(identity).or_insert(Cond::NEVER);
             let is_repeated = self.logic.and(*earlier, case.when).is_possible();
             *earlier = self.logic.or(*earlier, case.when);
-            if let Some(key) = self.constant(identity).filter(|_| is_repeated && has_one_key && target.is_applied) {
-                let message = format!("`{}` may have only one item for {key}", self.path(target.place));
-                self.mismatch(case.site, message, Some("remove one of them".to_owned()));
+            if let Some(key) =
+                self.eval.terms.constant(identity).filter(|_| is_repeated && has_one_key && target.is_applied)
+            {
+                let message = format!("`{}` may have only one item for {key}", self.eval.places.path(target.place));
+                self.eval.notes.mismatch(case.site, message, Some("remove one of them".to_owned()));
             }
             self.write_item(target, identity, case);
         }
@@ -110,10 +115,12 @@ impl Machine<'_> {
 
     fn write_item(&mut self, target: Destination<'_>, identity: TermId, case: Case) {
         // An item with the merge key of an existing one is merged into that one.
-        let existing = self
-            .place_of(identity)
-            .and_then(|key| self.lineage(key).take(2).find(|&item| self.parent(item) == Some(target.place)));
-        let place = existing.unwrap_or_else(|| self.child(target.place, Step::Added(identity)));
+        let existing = self.eval.terms.place_of(identity).and_then(|key| {
+            self.eval.places.lineage(key).take(2).find(|&item| self.eval.places.parent(item) == Some(target.place))
+        });
+        let place = existing.unwrap_or_else(|| {
+            self.eval.places.child(target.place, Step::Added(identity, self.eval.terms.text_of(identity)))
+        });
         let nesting = Nesting { is_in_list: true, is_in_map: false, ..target.nesting };
         self.write(Destination { place, site: case.site, nesting, ..target }, case);
         self.add(place, case.when);
@@ -122,18 +129,18 @@ impl Machine<'_> {
     /// The merge key of an item, or else the item itself.
     fn identity(&mut self, target: Destination<'_>, item: Case) -> TermId {
         let (Shape::List(list), Term::Record { entries, .. }) =
-            (self.layout(target.place).shape(), &*self.term(item.term))
+            (self.eval.places.layout(target.place).shape(), &*self.eval.terms.get(item.term))
         else {
             return item.term;
         };
         let Some(key) = list.keys().first().filter(|_| list.list_type() == ListType::Map) else { return item.term };
-        let found = entries.iter().find(|(own, _)| self.text_of(own.term).is_none_or(|name| *name == **key));
+        let found = entries.iter().find(|(own, _)| self.eval.terms.text_of(own.term).is_none_or(|name| *name == **key));
         // A built-in merge key that is left out defaults to its zero value, which makes a new and invalid item.
         let default = list.items().as_object().and_then(|item| item.field(key)?.schema().default());
         let has_default = default.is_some_and(|value| value.as_str() != Some("") && value.as_int() != Some(0));
         if found.is_none() && !has_default && target.is_applied && item.when.is_possible() {
-            let message = format!("an item of `{}` needs its merge key", self.path(target.place));
-            self.mismatch(item.site, message, Some(format!("set `{key}`, which says which item is meant")));
+            let message = format!("an item of `{}` needs its merge key", self.eval.places.path(target.place));
+            self.eval.notes.mismatch(item.site, message, Some(format!("set `{key}`, which says which item is meant")));
         }
         found.map_or(item.term, |(_, member)| member.case.term)
     }
@@ -142,35 +149,36 @@ impl Machine<'_> {
     fn write_whole(&mut self, target: Destination<'_>, case: Case) {
         let Destination { place, site, .. } = target;
         self.note_write(place, site, Some(case.term));
-        let extends_itself = self.parts(case.term).iter().any(|part| self.place_of(*part) == Some(place));
-        if extends_itself && !self.tested.contains(&place) {
+        let extends_itself =
+            self.eval.terms.parts(case.term).iter().any(|part| self.eval.terms.place_of(*part) == Some(place));
+        if extends_itself && !self.eval.notes.tested.contains(&place) {
             self.appends.push((place, site));
         }
-        if let Some(source) = self.place_of(case.term) {
+        if let Some(source) = self.eval.terms.place_of(case.term) {
             self.check_copied_fields(source, place, case);
         }
         let has_members = |shape| match shape {
             Shape::Object(object) => object.values().is_some(),
             other => matches!(other, Shape::List(_)),
         };
-        let is_typed = |place| has_members(self.layout(place).shape());
-        if is_typed(place) && self.place_of(case.term).is_none_or(is_typed) {
-            let sample = self.child(place, Step::Sample);
-            for (_, member) in self.members(case, false) {
+        let is_typed = |place| has_members(self.eval.places.layout(place).shape());
+        if is_typed(place) && self.eval.terms.place_of(case.term).is_none_or(is_typed) {
+            let sample = self.eval.places.child(place, Step::Sample);
+            for (_, member) in self.eval.members(case, false) {
                 self.check_fit(Destination { place: sample, ..target }, member.case);
             }
         }
     }
 
     fn vanishes_if_empty(&self, place: Place) -> bool {
-        self.declaration(place).is_some_and(|field| field.presence() == Presence::OmitZero)
+        self.eval.places.declaration(place).is_some_and(|field| field.presence() == Presence::OmitZero)
     }
 
     /// From now on the place is there when `when` held, and so its parent is not empty.
     pub fn add(&mut self, place: Place, when: Cond) {
-        let before = self.is_present(place);
-        self.presence.insert(place, self.logic.or(before, when));
-        if let Some(is_hollow) = self.parent(place).and_then(|parent| self.hollow.get_mut(&parent)) {
+        let before = self.eval.is_present(place);
+        self.eval.presence.set(place, self.logic.or(before, when));
+        if let Some(is_hollow) = self.eval.places.parent(place).and_then(|parent| self.hollow.get_mut(&parent)) {
             *is_hollow = self.logic.unless(*is_hollow, when);
         }
     }
@@ -178,27 +186,15 @@ impl Machine<'_> {
     pub fn remove(&mut self, place: Place, when: Cond, site: Site) {
         self.note_write(place, site, None);
         // The items of a list move up, and other keys are not known to be the same.
-        if matches!(self.step(place), Step::Field(_) | Step::Keyed(_)) {
+        if matches!(self.eval.places.step(place), Step::Field(_) | Step::Keyed(_)) {
             self.withdraw(place, when);
         }
     }
 
-    /// A patch's value takes the place of all that was below, apart from what is always there.
-    fn clear(&mut self, place: Place, when: Cond) {
-        self.logic.spend(self.children(place).len());
-        for child in self.children(place).to_vec() {
-            if let Some(is_there) = self.presence.get_mut(&child).filter(|is_there| **is_there != Cond::ALWAYS) {
-                *is_there = self.logic.unless(*is_there, when);
-            }
-        }
-        let earlier = self.cleared.entry(place).or_insert(Cond::NEVER);
-        *earlier = self.logic.or(*earlier, when);
-    }
-
     fn withdraw(&mut self, place: Place, when: Cond) {
-        let before = self.is_present(place);
-        self.presence.insert(place, self.logic.unless(before, when));
-        if before == Cond::ALWAYS && self.is_filled_in(place) {
+        let before = self.eval.is_present(place);
+        self.eval.presence.set(place, self.logic.unless(before, when));
+        if before == Cond::ALWAYS && self.eval.guarantees().is_filled_in(place) {
             self.refilled.push(place);
         }
     }
@@ -209,7 +205,7 @@ impl Machine<'_> {
             self.withdraw(place, when);
             self.vanished.insert(place);
         }
-        self.presence.extend(self.refilled.drain(..).map(|place| (place, Cond::ALWAYS)));
+        self.refilled.drain(..).for_each(|place| self.eval.presence.set(place, Cond::ALWAYS));
     }
 
     pub fn note_write(&mut self, place: Place, site: Site, value: Option<TermId>) {

@@ -1,25 +1,24 @@
 //! Evaluates names, literals and the operators that guard.
 
-use super::logic::Cond;
-use super::machine::{Cause, Hazard, Machine};
 use super::select::Access;
-use super::term::{Case, Member, Site, Term, Value};
-use super::with_stack;
+use super::{Evaluator, article};
 use crate::cel::ast::{Expr, ExprKind, Item, Literal};
+use crate::cel::with_stack;
 use crate::cel::{Input, Purpose, Type};
+use crate::lint::flow::state::{Case, Cond, Member, Site, Term, Value};
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     /// The value of one of the policy's expressions. How it can fail is added to the hazards.
     pub fn evaluate(&mut self, expression: usize) -> Value {
-        let expressions = self.expressions;
+        let expressions = self.context.expressions;
         let Some(ast) = &expressions[expression].ast else {
             let site = Site { expression, start: 0, end: 0 };
             return self.unknown(&expressions[expression].text.to_string(), Type::Dyn, site);
         };
-        let outer = std::mem::replace(&mut self.expression, expression);
-        let (locals, loops) = (std::mem::take(&mut self.locals), std::mem::take(&mut self.loops));
+        let outer = std::mem::replace(&mut self.scope.expression, expression);
+        let (locals, loops) = (std::mem::take(&mut self.scope.locals), std::mem::take(&mut self.scope.loops));
         let value = self.eval(&ast.root);
-        (self.expression, self.locals, self.loops) = (outer, locals, loops);
+        (self.scope.expression, self.scope.locals, self.scope.loops) = (outer, locals, loops);
         value
     }
 
@@ -28,7 +27,7 @@ impl Machine<'_> {
             return Value::new();
         }
         let value = with_stack(|| self.eval_node(expr));
-        self.tidy(value)
+        self.terms.tidy(value)
     }
 
     fn eval_node(&mut self, expr: &Expr) -> Value {
@@ -51,7 +50,7 @@ impl Machine<'_> {
             ExprKind::Call { target, function, args } => self.call(target.as_deref(), function, args, site),
             ExprKind::Not(operand) => {
                 let (_, is_false) = self.test(operand);
-                self.only(Term::Bool(is_false), site)
+                self.terms.only(Term::Bool(is_false), site)
             }
             ExprKind::Negate(operand) => {
                 let operand = self.eval(operand);
@@ -68,7 +67,7 @@ impl Machine<'_> {
             }
             ExprKind::List(items) => {
                 let members = items.iter().flat_map(|item| self.item(item)).map(Member::from).collect();
-                self.only(Term::List(members), site)
+                self.terms.only(Term::List(members), site)
             }
             ExprKind::Map(items) => {
                 let entries = items.iter().map(|item| (self.eval(&item.key), self.item(item))).collect();
@@ -88,15 +87,15 @@ impl Machine<'_> {
         if !guard.is_possible() {
             return Value::new();
         }
-        let mark = self.hazards.len();
+        let mark = self.hazards.mark();
         let value = self.eval(expr);
-        self.guard_since(mark, guard);
-        self.given(guard, &value)
+        self.hazards.guard_since(mark, guard);
+        self.terms.given(guard, &value)
     }
 
     /// When an expression is true, and when it is false. When it fails it is neither.
     pub fn test(&mut self, expr: &Expr) -> (Cond, Cond) {
-        let mark = self.hazards.len();
+        let mark = self.hazards.mark();
         let value = self.eval(expr);
         self.outcomes(&value, mark)
     }
@@ -111,17 +110,17 @@ impl Machine<'_> {
                 is_true = self.logic.or(is_true, self.logic.and(case.when, holds));
                 is_false = self.logic.or(is_false, self.logic.unless(case.when, holds));
             } else {
-                self.misuse(case, format!("expected a bool, but this is {}", super::calls::article(&found)), case.site);
+                self.misuse(case, format!("expected a bool, but this is {}", article(&found)), case.site);
             }
         }
-        let fails = self.fails_since(mark);
+        let fails = self.hazards.fails_since(mark);
         (self.logic.unless(is_true, fails), self.logic.unless(is_false, fails))
     }
 
     /// `&&`, which one false operand decides, or `||`, which a true one does. That operand also absorbs the
     /// failures of all the others, on either side of it.
     fn chain(&mut self, terms: &[Expr], decisive: bool, site: Site) -> Value {
-        let mark = self.hazards.len();
+        let mark = self.hazards.mark();
         let mut is_decided = Cond::NEVER;
         for term in terms {
             if is_decided == Cond::ALWAYS {
@@ -131,12 +130,12 @@ impl Machine<'_> {
             is_decided = self.logic.or(is_decided, if decisive { is_true } else { is_false });
         }
         let is_open = self.logic.not(is_decided);
-        self.guard_since(mark, is_open);
-        self.only(Term::Bool(if decisive { is_decided } else { is_open }), site)
+        self.hazards.guard_since(mark, is_open);
+        self.terms.only(Term::Bool(if decisive { is_decided } else { is_open }), site)
     }
 
     pub fn unknown(&mut self, name: &str, of_type: Type, site: Site) -> Value {
-        self.only(Term::Computed { function: name.into(), args: Vec::new(), of_type }, site)
+        self.terms.only(Term::Computed { function: name.into(), args: Vec::new(), of_type }, site)
     }
 
     fn literal(&mut self, literal: &Literal, site: Site) -> Value {
@@ -149,17 +148,18 @@ impl Machine<'_> {
             Literal::Uint(value) => return self.unknown(&format!("{value}u"), Type::Uint, site),
             Literal::Bytes(bytes) => return self.unknown(&format!("{bytes:?}"), Type::Bytes, site),
         };
-        self.only(term, site)
+        self.terms.only(term, site)
     }
 
     /// Whether an expression is this name, and no macro has taken it.
     pub fn is_global(&self, expr: &Expr, name: &str) -> bool {
-        matches!(&expr.kind, ExprKind::Ident(own) if own == name) && self.locals.iter().all(|local| local.0 != name)
+        matches!(&expr.kind, ExprKind::Ident(own) if own == name)
+            && self.scope.locals.iter().all(|local| local.0 != name)
     }
 
     fn name(&mut self, name: &str, site: Site) -> Value {
-        if let Some((_, value)) = self.locals.iter().rfind(|local| local.0 == name) {
-            return self.seen_at(site, value);
+        if let Some((_, value)) = self.scope.locals.iter().rfind(|local| local.0 == name) {
+            return self.terms.seen_at(site, value);
         }
         let input = match name {
             "object" => Input::Object,
@@ -167,72 +167,52 @@ impl Machine<'_> {
             "params" => Input::Params,
             "request" => Input::Request,
             // In a match condition it is null, which has a rule of its own.
-            "namespaceObject" if self.purpose != Purpose::MatchCondition => Input::NamespaceObject,
+            "namespaceObject" if self.scope.purpose != Purpose::MatchCondition => Input::NamespaceObject,
             "bool" | "bytes" | "double" | "int" | "list" | "map" | "null_type" | "string" | "uint" => {
-                return self.only(Term::TypeName(name.into()), site);
+                return self.terms.only(Term::TypeName(name.into()), site);
             }
             _ => return self.unknown(name, Type::Dyn, site),
         };
-        let root = self.root(input);
+        let root = self.places.root(input);
         let is_set = self.is_present(root);
         let cases = [(is_set, Term::Data(root)), (self.logic.not(is_set), Term::NullData(root))];
-        cases.into_iter().map(|(when, term)| Case { when, term: self.intern(term), site }).collect()
-    }
-
-    /// A literal stays where it was written, which is where it would be corrected.
-    fn seen_at(&self, site: Site, value: &[Case]) -> Value {
-        let is_data = |case: &Case| matches!(*self.term(case.term), Term::Data(_) | Term::NullData(_) | Term::Key(_));
-        value.iter().map(|case| if is_data(case) { Case { site, ..*case } } else { *case }).collect()
+        cases.into_iter().map(|(when, term)| Case { when, term: self.terms.intern(term), site }).collect()
     }
 
     /// Variables are lazy, so the guards around each use count for the failures inside.
     fn variable(&mut self, name: &str, site: Site) -> Value {
-        let visible = match self.expressions[self.expression].purpose {
-            Purpose::Variable => &self.policy.variables[..self.expression],
-            _ => &self.policy.variables,
+        let visible = match self.context.expressions[self.scope.expression].purpose {
+            Purpose::Variable => &self.context.policy.variables[..self.scope.expression],
+            _ => &self.context.policy.variables,
         };
         self.logic.spend(visible.len() / 16);
         let Some(index) = visible.iter().rposition(|variable| variable.name.as_str() == name) else {
             return self.unknown(name, Type::Dyn, site);
         };
-        if !self.variables.contains_key(&index) {
-            let mark = self.hazards.len();
+        if !self.scope.variables.contains_key(&index) {
+            let mark = self.hazards.mark();
             let value = self.evaluate(index);
-            let hazards = self.distinct_since(mark);
-            self.variables.insert(index, (value, hazards));
+            let hazards = self.hazards.distinct_since(mark);
+            self.scope.variables.insert(index, (value, hazards));
         }
-        let (value, hazards) = &self.variables[&index];
-        self.logic.spend(hazards.len());
-        self.hazards.extend_from_slice(hazards);
-        self.seen_at(site, value)
-    }
-
-    fn distinct_since(&mut self, mark: usize) -> Vec<Hazard> {
-        let mut positions = foldhash::HashMap::<(Site, Cause), usize>::default();
-        let mut distinct: Vec<Hazard> = Vec::new();
-        for hazard in self.hazards.split_off(mark) {
-            let position = *positions.entry((hazard.site, hazard.cause.clone())).or_insert(distinct.len());
-            match distinct.get_mut(position) {
-                Some(earlier) => earlier.when = self.logic.or(earlier.when, hazard.when),
-                None => distinct.push(hazard),
-            }
-        }
-        distinct
+        let (value, hazards) = &self.scope.variables[&index];
+        self.hazards.raise_again(hazards);
+        self.terms.seen_at(site, value)
     }
 
     /// What a member of a literal contributes: with `?`, only what the optional holds.
     fn item<K>(&mut self, item: &Item<K>) -> Value {
         let value = self.eval(&item.value);
-        if item.optional { self.unwrap_optional(&value).0 } else { value }
+        if item.optional { self.terms.unwrap_optional(&value).0 } else { value }
     }
 
     fn record(&mut self, name: Option<(std::rc::Rc<str>, Site)>, pairs: Vec<(Value, Value)>, site: Site) -> Value {
         let mut entries = Vec::new();
         for (keys, value) in pairs {
             for key in keys {
-                entries.extend(self.given(key.when, &value).into_iter().map(|case| (key, case.into())));
+                entries.extend(self.terms.given(key.when, &value).into_iter().map(|case| (key, case.into())));
             }
         }
-        self.only(Term::Record { name, entries }, site)
+        self.terms.only(Term::Record { name, entries }, site)
     }
 }

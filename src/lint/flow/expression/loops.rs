@@ -2,14 +2,11 @@
 
 use smallvec::smallvec;
 
-use super::calls::article;
-use super::fault::Problem;
-use super::logic::Cond;
-use super::machine::{Machine, Verdict};
-use super::place::{Place, Step};
-use super::term::{Case, Member, Site, Term, TermId, Value};
+use super::{Evaluator, article};
 use crate::cel::ast::{ExprKind, Macro, MacroKind, Operator};
 use crate::cel::{Input, Type};
+use crate::lint::flow::fault::Problem;
+use crate::lint::flow::state::{Case, Cond, Member, Place, Site, Step, Term, TermId, Value, Verdict, is_fixed};
 
 /// A list with more members than this is represented by one of which nothing is known.
 const MAX_MEMBERS: usize = 40;
@@ -24,15 +21,15 @@ enum Turn {
     Made(Value),
 }
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     /// The members of a list or map. With `is_inspected`, looking at them counts as a read.
     pub fn members(&mut self, container: Case, is_inspected: bool) -> Vec<Entry> {
         let Case { term, site, .. } = container;
-        if !self.logic.spend(self.term(term).weight()) {
+        if !self.logic.spend(self.terms.get(term).weight()) {
             return Vec::new();
         }
         let is_map = matches!(self.type_of(term), Type::Map(..));
-        let (key, value, when, origin) = match &*self.term(term) {
+        let (key, value, when, origin) = match &*self.terms.get(term) {
             Term::List(members) => {
                 let members = if is_inspected { self.representatives(term, members) } else { members.clone() };
                 for origin in members.iter().filter_map(|member| member.origin).filter(|_| is_inspected) {
@@ -42,18 +39,24 @@ impl Machine<'_> {
             }
             Term::Record { entries, .. } => return entries.iter().map(|(key, member)| (Some(*key), *member)).collect(),
             Term::Data(place) => {
-                let sample = self.child(*place, Step::Sample);
+                let sample = self.places.child(*place, Step::Sample);
                 if is_inspected {
                     self.note_read(sample, site);
                 }
-                (self.intern(Term::Key(sample)), self.intern(Term::Data(sample)), self.is_present(sample), Some(sample))
+                (
+                    self.terms.intern(Term::Key(sample)),
+                    self.terms.intern(Term::Data(sample)),
+                    self.is_present(sample),
+                    Some(sample),
+                )
             }
             _ => {
                 let of_type = match self.type_of(term) {
                     Type::List(item) | Type::Map(_, item) => (*item).clone(),
                     _ => Type::Dyn,
                 };
-                let (key, value) = (self.computed("key", &[term], Type::Dyn), self.computed("item", &[term], of_type));
+                let (key, value) =
+                    (self.terms.computed("key", &[term], Type::Dyn), self.terms.computed("item", &[term], of_type));
                 (key, value, self.has_at_least(term, 1), None)
             }
         };
@@ -63,7 +66,7 @@ impl Machine<'_> {
 
     pub fn representatives(&mut self, list: TermId, members: &[Member]) -> Vec<Member> {
         let Some(first) = members.first().filter(|_| members.len() > MAX_MEMBERS) else { return members.to_vec() };
-        let (term, when) = (self.computed("item", &[list], Type::Dyn), self.has_at_least(list, 1));
+        let (term, when) = (self.terms.computed("item", &[list], Type::Dyn), self.has_at_least(list, 1));
         vec![Member { case: Case { when, term, site: first.case.site }, more: when, origin: None }]
     }
 
@@ -96,7 +99,7 @@ impl Machine<'_> {
     pub fn comprehension(&mut self, call: &Macro, site: Site) -> Value {
         let mut result = Value::new();
         for target in self.eval(&call.target) {
-            let mark = self.hazards.len();
+            let mark = self.hazards.mark();
             let target_alone = Case { when: Cond::ALWAYS, ..target };
             let value = match (call.kind, self.type_of(target.term)) {
                 (MacroKind::OptMap | MacroKind::OptFlatMap, _) => self.map_optional(call, target_alone, site),
@@ -108,29 +111,29 @@ impl Machine<'_> {
                     Value::new()
                 }
             };
-            self.guard_since(mark, target.when);
-            result.extend(self.given(target.when, &value));
+            self.hazards.guard_since(mark, target.when);
+            result.extend(self.terms.given(target.when, &value));
         }
         result
     }
 
     fn map_optional(&mut self, call: &Macro, optional: Case, site: Site) -> Value {
-        let (held, is_empty) = self.unwrap_optional(&[optional]);
+        let (held, is_empty) = self.terms.unwrap_optional(&[optional]);
         if is_empty.is_possible() {
             return smallvec![optional];
         }
-        self.locals.push((call.variable.text.clone(), held));
+        self.scope.locals.push((call.variable.text.clone(), held));
         let value = self.eval(&call.body);
-        self.locals.pop();
-        if call.kind == MacroKind::OptMap { self.optional(&value, site) } else { value }
+        self.scope.locals.pop();
+        if call.kind == MacroKind::OptMap { self.terms.optional(&value, site) } else { value }
     }
 
     fn repeat(&mut self, call: &Macro, target: Case, site: Site) -> Value {
-        self.sound.insert(self.site(&call.target.range));
+        self.notes.mark_sound(self.site(&call.target.range));
         if let Some(has_key) = self.search_for_key(call, target) {
-            return self.only(Term::Bool(has_key), site);
+            return self.terms.only(Term::Bool(has_key), site);
         }
-        let mark = self.hazards.len();
+        let mark = self.hazards.mark();
         let mut is_found = Cond::NEVER;
         let mut made: Vec<Entry> = Vec::new();
         for (position, (key, member)) in self.members(target, true).into_iter().enumerate() {
@@ -157,14 +160,14 @@ impl Machine<'_> {
         if matches!(call.kind, MacroKind::All | MacroKind::Exists) && made.iter().all(|(_, it)| !it.more.is_possible())
         {
             // As in `&&` and `||`, an item that decides absorbs the failures of the others.
-            self.guard_since(mark, self.logic.not(is_found));
+            self.hazards.guard_since(mark, self.logic.not(is_found));
         }
         let term = match call.kind {
             MacroKind::All => Term::Bool(self.logic.not(is_found)),
             MacroKind::Exists => Term::Bool(is_found),
             MacroKind::ExistsOne => {
-                let found = self.intern(Term::Bool(is_found));
-                let is_alone = self.unknown_fact("alone", &[found]);
+                let found = self.terms.intern(Term::Bool(is_found));
+                let is_alone = self.terms.unknown_fact("alone", &[found]);
                 Term::Bool(self.logic.and(is_found, is_alone))
             }
             MacroKind::TransformMap => {
@@ -173,7 +176,7 @@ impl Machine<'_> {
             MacroKind::TransformMapEntry => self.merged(&made),
             _ => Term::List(made.into_iter().map(|(_, member)| member).collect()),
         };
-        self.only(term, site)
+        self.terms.only(term, site)
     }
 
     /// `map.exists(k, k == 'key')`, which is a way to write `'key' in map`.
@@ -190,25 +193,26 @@ impl Machine<'_> {
 
     /// The first variable of a loop with two, over what is not known to be a map.
     fn position(&mut self, target: Case, position: usize, member: &Member) -> Case {
-        let term = match (&*self.term(target.term), member.origin) {
-            (Term::List(members), _) if super::select::is_fixed(members) => self.intern(Term::Int(position as i64)),
-            (Term::Data(place), Some(sample)) if self.layout(*place).cel_type() == Type::Dyn => {
-                self.intern(Term::Data(sample))
+        let term = match (&*self.terms.get(target.term), member.origin) {
+            (Term::List(members), _) if is_fixed(members) => self.terms.intern(Term::Int(position as i64)),
+            (Term::Data(place), Some(sample)) if self.places.layout(*place).cel_type() == Type::Dyn => {
+                self.terms.intern(Term::Data(sample))
             }
-            _ if self.type_of(target.term) == Type::Dyn => self.computed("key", &[target.term], Type::Dyn),
-            _ => self.computed("position", &[target.term, member.case.term], Type::Int),
+            _ if self.type_of(target.term) == Type::Dyn => self.terms.computed("key", &[target.term], Type::Dyn),
+            _ => self.terms.computed("position", &[target.term, member.case.term], Type::Int),
         };
         Case { term, ..member.case }
     }
 
     fn turn(&mut self, call: &Macro, first: Case, member: &Member) -> Turn {
-        let (mark, locals, loops) = (self.hazards.len(), self.locals.len(), self.loops.len());
+        let (mark, locals, loops) = (self.hazards.mark(), self.scope.locals.len(), self.scope.loops.len());
         let bound = [(Some(&call.variable), first), (call.second.as_ref(), member.case)];
         let bound = bound
             .into_iter()
             .filter_map(|(name, case)| Some((name?.text.clone(), smallvec![Case { when: Cond::ALWAYS, ..case }])));
-        self.locals.extend(bound);
-        if let Some(sample) = member.origin.filter(|it| matches!(self.input_of(*it), Input::Object | Input::OldObject))
+        self.scope.locals.extend(bound);
+        if let Some(sample) =
+            member.origin.filter(|it| matches!(self.places.input_of(*it), Input::Object | Input::OldObject))
         {
             self.enter_loop(sample, self.site(&call.name.range));
         }
@@ -220,25 +224,26 @@ impl Machine<'_> {
             let passes = call.filter.as_ref().map_or(Cond::ALWAYS, |filter| self.test(filter).0);
             Turn::Made(self.eval_when(passes, &call.body))
         };
-        self.locals.truncate(locals);
-        self.loops.truncate(loops);
-        self.guard_since(mark, member.case.when);
+        self.scope.locals.truncate(locals);
+        self.scope.loops.truncate(loops);
+        self.hazards.guard_since(mark, member.case.when);
         turn
     }
 
     /// A loop inside another is linear in the size of the object only if it walks a part of the outer one's item.
     fn enter_loop(&mut self, sample: Place, site: Site) {
-        let list = |sample: Place| self.parent(sample).unwrap_or(sample);
-        if let Some(&outer) = self.loops.iter().find(|&&outer| !self.is_within(list(sample), outer)) {
-            let problem = Problem::NestedLoops { outer: self.path(list(outer)), inner: self.path(list(sample)) };
-            self.observe(site, problem, Verdict::Possible);
+        let list = |sample: Place| self.places.parent(sample).unwrap_or(sample);
+        if let Some(&outer) = self.scope.loops.iter().find(|&&outer| !self.places.is_within(list(sample), outer)) {
+            let problem =
+                Problem::NestedLoops { outer: self.places.path(list(outer)), inner: self.places.path(list(sample)) };
+            self.notes.observe(site, problem, Verdict::Possible);
         }
-        self.loops.push(sample);
+        self.scope.loops.push(sample);
     }
 
     /// The member that a loop makes of another, in the case that it gives one.
     fn derive(&mut self, from: &Member, case: Case) -> Member {
-        let more = self.for_another(from, case.when);
+        let more = self.terms.for_another(from, case.when);
         Member { case: Case { when: self.logic.and(from.case.when, case.when), ..case }, more, origin: from.origin }
     }
 
@@ -269,7 +274,7 @@ impl Machine<'_> {
         let values = if types.iter().all(|found| found == first) { first.clone() } else { Type::Dyn };
         let args = entries
             .iter()
-            .flat_map(|(key, Member { case, .. })| [key.term, case.term, self.intern(Term::Bool(case.when))]);
+            .flat_map(|(key, Member { case, .. })| [key.term, case.term, self.terms.intern(Term::Bool(case.when))]);
         Term::Computed { function: "table".into(), args: args.collect(), of_type: Type::map(Type::Dyn, values) }
     }
 }

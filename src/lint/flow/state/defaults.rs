@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use super::footprint::Segment;
 use crate::apiserver::Write;
 use crate::document::value::{Arena, Value};
 use crate::kubernetes::schema::Kind;
+use crate::lint::flow::footprint::Segment;
 
 /// How far an object has come on its way to storage.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

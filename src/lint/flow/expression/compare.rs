@@ -1,19 +1,14 @@
 //! Equality, membership and the comparison of sizes: what guards are made of.
 
-use super::calls::article;
-use super::fault::Problem;
-use super::logic::Cond;
-use super::machine::{Machine, Verdict};
-use super::place::Step;
-use super::term::{Case, Site, Term, TermId, Value};
+use super::{Evaluator, article};
 use crate::cel::Type;
 use crate::cel::ast::{Expr, Operator};
+use crate::cel::with_stack;
 use crate::kubernetes::schema::{Scalar, Shape};
+use crate::lint::flow::fault::Problem;
+use crate::lint::flow::state::{Case, Cond, Site, Step, Term, TermId, Value, Verdict};
 
-/// A term that is compared with more constants than this is no longer known to equal only one.
-const MAX_CONSTANTS: usize = 64;
-
-impl Machine<'_> {
+impl Evaluator<'_> {
     pub fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, site: Site) -> Value {
         let operands = [self.eval(left), self.eval(right)];
         if matches!(operator, Operator::Equal | Operator::NotEqual) {
@@ -26,32 +21,33 @@ impl Machine<'_> {
     fn check_comparable(&mut self, operands: &[Value; 2], site: Site) {
         let [[left], [right]] = [operands[0].as_slice(), operands[1].as_slice()] else { return };
         let Some((place, other)) =
-            [(left, right), (right, left)].into_iter().find_map(|(a, b)| Some((self.place_of(a.term)?, b)))
+            [(left, right), (right, left)].into_iter().find_map(|(a, b)| Some((self.terms.place_of(a.term)?, b)))
         else {
             return;
         };
-        let (own, found) = (self.layout(place).cel_type(), self.type_of(other.term));
+        let (own, found) = (self.places.layout(place).cel_type(), self.type_of(other.term));
         if may_be_equal(&own, &found) || found == Type::Null {
-            self.sound.insert(site);
+            self.notes.mark_sound(site);
             return;
         }
-        let message = format!("`{}` is {}, and never equals {}", self.path(place), article(&own), article(&found));
-        let is_quantity = matches!(self.layout(place).shape(), Shape::Scalar(Scalar::Quantity));
+        let message =
+            format!("`{}` is {}, and never equals {}", self.places.path(place), article(&own), article(&found));
+        let is_quantity = matches!(self.places.layout(place).shape(), Shape::Scalar(Scalar::Quantity));
         let help = is_quantity.then(|| "compare amounts with `quantity(a).compareTo(quantity(b))`".to_owned());
-        self.observe(site, Problem::Mismatch { message, help }, Verdict::OnlyIfNowhereSound);
+        self.notes.observe(site, Problem::Mismatch { message, help }, Verdict::OnlyIfNowhereSound);
     }
 
     pub fn truth(&mut self, term: TermId) -> Cond {
-        match *self.term(term) {
+        match *self.terms.get(term) {
             Term::Bool(cond) => cond,
-            _ => self.unknown_fact("true", &[term]),
+            _ => self.terms.unknown_fact("true", &[term]),
         }
     }
 
     pub fn equals(&mut self, a: TermId, b: TermId) -> Cond {
         self.equals_as_given(a, b).or_else(|| self.equals_as_given(b, a)).unwrap_or_else(|| {
             if may_be_equal(&self.type_of(a), &self.type_of(b)) {
-                self.unknown_fact("==", &[a.min(b), a.max(b)])
+                self.terms.unknown_fact("==", &[a.min(b), a.max(b)])
             } else {
                 Cond::NEVER
             }
@@ -59,12 +55,12 @@ impl Machine<'_> {
     }
 
     fn equals_as_given(&mut self, a: TermId, b: TermId) -> Option<Cond> {
-        let (left, right) = (self.term(a), self.term(b));
+        let (left, right) = (self.terms.get(a), self.terms.get(b));
         Some(match (&*left, &*right) {
             (Term::Null | Term::NullData(_), Term::Null | Term::NullData(_)) => Cond::ALWAYS,
-            (Term::Data(place), Term::Null) => match self.layout(*place).schema() {
+            (Term::Data(place), Term::Null) => match self.places.layout(*place).schema() {
                 Some(schema) if !schema.is_nullable() => Cond::NEVER,
-                _ if self.parent(*place).is_none() => Cond::NEVER,
+                _ if self.places.parent(*place).is_none() => Cond::NEVER,
                 _ => return None,
             },
             (Term::Record { .. }, Term::Null) => Cond::NEVER,
@@ -75,7 +71,7 @@ impl Machine<'_> {
                 let own = self.truth(a);
                 self.logic.choose(own, *other, self.logic.not(*other))
             }
-            (Term::Optional(Some(a)), Term::Optional(Some(b))) => super::with_stack(|| self.equals(*a, *b)),
+            (Term::Optional(Some(a)), Term::Optional(Some(b))) => with_stack(|| self.equals(*a, *b)),
             (Term::Optional(a), Term::Optional(b)) => (a == b).into(),
             (Term::Size(of), Term::Int(count)) => {
                 let (reached, passed) =
@@ -85,7 +81,7 @@ impl Machine<'_> {
             (_, Term::List(members)) if members.is_empty() => self.is_empty(a),
             (_, Term::Record { name: None, entries }) if entries.is_empty() => self.is_empty(a),
             (Term::Null | Term::Int(_) | Term::String(_) | Term::TypeName(_) | Term::Bool(_), _) => return None,
-            (_, Term::Int(_) | Term::String(_) | Term::TypeName(_)) => self.equals_constant(a, b)?,
+            (_, Term::Int(_) | Term::String(_) | Term::TypeName(_)) => self.terms.equals_constant(a, b)?,
             _ => return None,
         })
     }
@@ -95,37 +91,28 @@ impl Machine<'_> {
         self.logic.not(has_any)
     }
 
-    fn equals_constant(&mut self, term: TermId, constant: TermId) -> Option<Cond> {
-        let (known, is_other) = self.constants.entry(term).or_insert_with(|| (Default::default(), Cond::ALWAYS));
-        if known.len() < MAX_CONSTANTS && !known.contains_key(&constant) {
-            let atom = self.logic.atom();
-            known.insert(constant, self.logic.and(*is_other, atom));
-            *is_other = self.logic.unless(*is_other, atom);
-        }
-        known.get(&constant).copied()
-    }
-
     pub fn has_at_least(&mut self, container: TermId, count: i64) -> Cond {
         if count <= 0 {
             return Cond::ALWAYS;
         }
-        let has_any = match &*self.term(container) {
-            Term::Data(place) if self.layout(*place).cel_type() != Type::String => {
-                let last = self.child(*place, Step::Index(count - 1));
+        let has_any = match &*self.terms.get(container) {
+            Term::Data(place) if self.places.layout(*place).cel_type() != Type::String => {
+                let last = self.places.child(*place, Step::Index(count - 1));
                 return self.is_present(last);
             }
             Term::List(members) => self.logic.any(members.iter().flat_map(|it| [it.case.when, it.more])),
             Term::Record { entries, .. } => self.logic.any(entries.iter().flat_map(|(_, it)| [it.case.when, it.more])),
-            _ => self.unknown_fact("has any", &[container]),
+            _ => self.terms.unknown_fact("has any", &[container]),
         };
-        let number = self.intern(Term::Int(count));
-        let has_rest = if count == 1 { Cond::ALWAYS } else { self.unknown_fact("has at least", &[container, number]) };
+        let number = self.terms.intern(Term::Int(count));
+        let has_rest =
+            if count == 1 { Cond::ALWAYS } else { self.terms.unknown_fact("has at least", &[container, number]) };
         self.logic.and(has_any, has_rest)
     }
 
     /// `a < b`, if it is about constants or sizes.
     pub fn is_less(&mut self, a: TermId, b: TermId) -> Option<Cond> {
-        Some(match (&*self.term(a), &*self.term(b)) {
+        Some(match (&*self.terms.get(a), &*self.terms.get(b)) {
             (Term::Int(a), Term::Int(b)) => (a < b).into(),
             (Term::Int(count), Term::Size(of)) => self.has_at_least(*of, count.saturating_add(1)),
             (Term::Size(of), Term::Int(count)) => {
@@ -145,7 +132,7 @@ impl Machine<'_> {
         let mut is_in = Cond::NEVER;
         for member in self.members(container, true).into_iter().map(|(_, member)| member) {
             let is_it = self.equals(item.term, member.case.term);
-            let is_another = self.for_another(&member, is_it);
+            let is_another = self.terms.for_another(&member, is_it);
             is_in = self.logic.any([is_in, self.logic.and(member.case.when, is_it), is_another]);
         }
         is_in

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use super::footprint::{Path, Segment};
-use super::machine::Machine;
-use super::term::{Term, TermId};
+use super::{Context, Logic, TermId};
 use crate::cel::{Input, Type};
-use crate::kubernetes::schema::{Kind, Scalar, Schema, Shape};
+use crate::kubernetes::schema::{Field, Scalar, Schema, Shape};
+use crate::lint::flow::footprint::{Path, Segment};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place(usize);
@@ -20,8 +19,8 @@ pub enum Step {
     Sample,
     /// An entry under a key that is not constant.
     Keyed(TermId),
-    /// An item that the policy adds, with its merge key or else its value.
-    Added(TermId),
+    /// An item that the policy adds, with its merge key or else its value, and that as text if it is constant.
+    Added(TermId, Option<Rc<str>>),
 }
 
 #[derive(Clone, Copy)]
@@ -81,27 +80,23 @@ struct Node<'s> {
     children: Vec<Place>,
 }
 
-#[derive(Default)]
+/// The places that have been named so far, as a tree for each input.
 pub struct Places<'s> {
+    logic: &'s Logic,
+    context: Context<'s>,
     all: Vec<Node<'s>>,
     known: foldhash::HashMap<(Option<Place>, Step), Place>,
 }
 
-impl<'s> Machine<'s> {
-    /// The kind of an input, if its schema is known.
-    pub fn kind_of(&self, input: Input) -> Option<&'s Kind> {
-        match input {
-            Input::Object | Input::OldObject => self.request.kind,
-            Input::NamespaceObject => self.analyser.catalog.kind("v1", "Namespace").map(|kind| &**kind),
-            Input::Params => self.params.kind,
-            _ => None,
-        }
+impl<'s> Places<'s> {
+    pub fn new(logic: &'s Logic, context: Context<'s>) -> Self {
+        Self { logic, context, all: Vec::new(), known: Default::default() }
     }
 
     pub fn root(&mut self, input: Input) -> Place {
-        let layout = match self.kind_of(input) {
+        let layout = match self.context.kind_of(input) {
             Some(kind) => Layout::Known(kind.schema()),
-            None if input == Input::Request || (input == Input::Params && !self.params.given.is_empty()) => {
+            None if input == Input::Request || (input == Input::Params && !self.context.params.given.is_empty()) => {
                 Layout::Free
             }
             None => Layout::Unchecked,
@@ -115,7 +110,7 @@ impl<'s> Machine<'s> {
         // Even an unknown kind has the standard metadata.
         let owner = match layout {
             Layout::Free | Layout::Unchecked if is_metadata => {
-                self.kind_of(Input::NamespaceObject).map_or(layout, |kind| Layout::Known(kind.schema()))
+                self.context.kind_of(Input::NamespaceObject).map_or(layout, |kind| Layout::Known(kind.schema()))
             }
             _ => layout,
         };
@@ -127,26 +122,12 @@ impl<'s> Machine<'s> {
         self.child(parent, Step::Field(name.into()))
     }
 
-    /// The place that `parent[key]` names.
-    pub fn child_at(&mut self, parent: Place, key: TermId) -> Place {
-        let is_list = matches!(self.layout(parent).shape(), Shape::List(_)) || self.type_of(key) == Type::Int;
-        let step = match &*self.term(key) {
-            Term::String(name) => Step::Field(Rc::clone(name)),
-            Term::Int(index) if *index >= 0 => Step::Index(*index),
-            // Without a schema, the variable of a loop may be a key as well as an item.
-            Term::Key(entry) | Term::Data(entry) if self.is_sample_of(*entry, parent) => Step::Sample,
-            _ if is_list => Step::Sample,
-            _ => Step::Keyed(key),
-        };
-        self.child(parent, step)
-    }
-
-    fn is_sample_of(&self, place: Place, parent: Place) -> bool {
+    pub fn is_sample_of(&self, place: Place, parent: Place) -> bool {
         self.parent(place) == Some(parent) && *self.step(place) == Step::Sample
     }
 
     fn add_place(&mut self, parent: Option<Place>, step: Step, root: Input, layout: Layout<'s>) -> Place {
-        let Places { all, known } = &mut self.places;
+        let Self { all, known, .. } = self;
         *known.entry((parent, step.clone())).or_insert_with(|| {
             let place = Place(all.len());
             all.push(Node { parent, step, root, layout, children: Vec::new() });
@@ -158,24 +139,24 @@ impl<'s> Machine<'s> {
     }
 
     pub fn layout(&self, place: Place) -> Layout<'s> {
-        self.places.all[place.0].layout
+        self.all[place.0].layout
     }
 
     pub fn parent(&self, place: Place) -> Option<Place> {
-        self.places.all[place.0].parent
+        self.all[place.0].parent
     }
 
     /// The places just below that have been named so far.
     pub fn children(&self, place: Place) -> &[Place] {
-        &self.places.all[place.0].children
+        &self.all[place.0].children
     }
 
     pub fn step(&self, place: Place) -> &Step {
-        &self.places.all[place.0].step
+        &self.all[place.0].step
     }
 
     pub fn input_of(&self, place: Place) -> Input {
-        self.places.all[place.0].root
+        self.all[place.0].root
     }
 
     /// The place itself, and then those above it.
@@ -193,10 +174,20 @@ impl<'s> Machine<'s> {
             Step::Field(name) => Some(Segment::Key(Rc::clone(name))),
             Step::Index(index) => Some(Segment::Index(*index)),
             Step::Sample | Step::Keyed(_) => Some(Segment::Any),
-            Step::Added(key) => Some(Segment::Added(self.text_of(*key))),
+            Step::Added(_, name) => Some(Segment::Added(name.clone())),
         });
         let mut segments: Vec<_> = segments.collect();
         segments.reverse();
         Path { input: self.input_of(place), segments }
+    }
+
+    pub fn declaration(&self, place: Place) -> Option<Field<'s>> {
+        let Step::Field(name) = self.step(place) else { return None };
+        self.layout(self.parent(place)?).schema()?.as_object()?.field(name)
+    }
+
+    pub fn is_item(&self, place: Place) -> bool {
+        let is_in_list = self.parent(place).is_some_and(|parent| matches!(self.layout(parent).shape(), Shape::List(_)));
+        is_in_list || matches!(self.step(place), Step::Index(_))
     }
 }
