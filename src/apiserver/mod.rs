@@ -9,7 +9,7 @@ mod explain;
 mod managed_fields;
 mod plugins;
 mod question;
-mod resource_name;
+pub mod resource_name;
 mod static_cluster;
 mod storage;
 mod stored_objects;

@@ -8,6 +8,7 @@ mod completions;
 mod eval;
 mod lint;
 mod manifests;
+mod new;
 mod old_objects;
 mod outcome;
 mod replay;
@@ -48,6 +49,8 @@ enum Command {
     Serve(serve::Serve),
     /// Find the mistakes in policies, without running them
     Lint(lint::Lint),
+    /// Write a policy, its binding and a passing test, to start from
+    New(new::New),
     /// Run policy tests, and measure their coverage
     Test(test::Test),
     /// Print a cluster's schemas, as a file that --policies and lint accept
@@ -75,6 +78,7 @@ impl Command {
             Self::Serve(command) => command.run(),
             Self::Schemas(command) => command.run(),
             Self::Lint(command) => command.run(),
+            Self::New(command) => command.run(),
             Self::Test(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::CanI(command) => command.run(),

@@ -1,8 +1,10 @@
 //! Finds the mistakes in policies without running them.
 //!
-//! [`flow`] works out what each admission policy's expressions do to the kinds that it matches. Each file of
-//! [`rules`] turns that, or the policies themselves, into findings, and holds its own entry in the reference.
+//! [`flow`] works out what each admission policy's expressions do to the kinds that it matches, and [`trial`] runs
+//! its mutations on objects made to fit. Each file of [`rules`] turns that, or the policies themselves, into findings,
+//! and holds its own entry in the reference.
 
+mod fix;
 mod flow;
 mod output;
 mod reference;
@@ -16,16 +18,19 @@ mod suppression;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 use std::collections::HashSet;
 
-pub use output::{Format, Report, summary};
+pub use fix::{File, fix};
+pub use output::{Format, Report, fixable, summary};
 pub use reference::explain;
 pub use release::Release;
 pub use rule::Rule;
 pub use rules::RULES;
 use subject::Subject;
 use suppression::Allowances;
+pub use trial::sample;
 
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::Diagnostic;
@@ -37,6 +42,8 @@ pub struct Options {
     pub release: Option<Release>,
     pub allowed: Vec<&'static Rule>,
     pub now: Option<jiff::Timestamp>,
+    /// Whether to report what is true of most ordinary policies too.
+    pub is_pedantic: bool,
 }
 
 /// Lints what [`stream_unchecked`](crate::document::input::stream_unchecked) gave. It fails only on files that cannot be read.
@@ -54,10 +61,13 @@ pub fn run(
     for object in &objects {
         refusals.extend(object.notes.iter().filter(|note| note.is_fatal()).map(|note| note.diagnostic(&object.source)));
     }
-    let subject =
-        Subject { now: options.now, ..Subject::new(&bundle, &objects, objects.len() == input.len(), options.release) };
+    let subject = Subject::new(&bundle, &objects, objects.len() == input.len(), options);
     let (allowances, misspelt) = Allowances::read(&objects, &options.allowed);
-    let found = RULES.iter().flat_map(|rule| (rule.check)(&subject)).filter(|finding| !allowances.cover(finding));
+    let found = RULES
+        .iter()
+        .filter(|rule| options.is_pedantic || !rule.is_pedantic())
+        .flat_map(|rule| (rule.check)(&subject))
+        .filter(|finding| !allowances.cover(finding));
     let mut findings: Vec<_> = refusals.into_iter().chain(misspelt).chain(found).map(rules::complete).collect();
     findings.sort_by_cached_key(|finding| finding.location.as_ref().map(|at| (at.file().to_owned(), at.start())));
     let mut seen = HashSet::new();

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{RULES, Rule, explain};
-use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Safety, Severity};
 use crate::report::{Record, counted, github, sarif, write_json};
 
 pub struct Report {
@@ -46,6 +46,18 @@ fn descriptor(rule: &Rule) -> sarif::Descriptor<'_> {
         help_markdown: explain(rule),
         level: rule.level,
     }
+}
+
+/// Such as `` 2 can be fixed with `--fix` ``. None if no finding has a fix.
+pub fn fixable(report: &Report) -> Option<String> {
+    let count =
+        |safety| report.findings.iter().filter(|it| it.fix.as_ref().is_some_and(|fix| fix.safety == safety)).count();
+    Some(match (count(Safety::Safe), count(Safety::Unsafe)) {
+        (0, 0) => return None,
+        (safe, 0) => format!("{safe} can be fixed with `--fix`"),
+        (0, bold) => format!("{bold} can be fixed with `--fix --unsafe-fixes`"),
+        (safe, bold) => format!("{safe} can be fixed with `--fix`, and {bold} more with `--fix --unsafe-fixes`"),
+    })
 }
 
 /// Such as `3 policies: 1 error, 2 warnings`.

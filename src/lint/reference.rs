@@ -6,9 +6,13 @@ use super::Rule;
 pub fn explain(rule: &Rule) -> String {
     let Rule { name, what, why, fix, .. } = rule;
     let (example, corrected) = (rule.example.trim(), rule.corrected.trim());
-    let what = wrap(&format!("Level: {}. {what}", rule.level.name()));
+    let what = wrap(&format!("Level: {}. {what}", level(rule)));
     let (why, fix) = (wrap(&format!("Why it matters: {why}.")), wrap(&format!("To fix it, {fix}:")));
     format!("## {name}\n\n{what}\n\n{why}\n\n```yaml\n{example}\n```\n\n{fix}\n\n```yaml\n{corrected}\n```\n")
+}
+
+fn level(rule: &Rule) -> String {
+    format!("{}{}", rule.level.name(), if rule.is_pedantic() { ", with `--pedantic`" } else { "" })
 }
 
 fn wrap(paragraph: &str) -> String {
@@ -41,7 +45,7 @@ a `kind` is part of the `spec` of a bound policy, which matches CREATE of Pods u
 
     #[test]
     fn the_reference_is_current() {
-        let row = |rule: &&Rule| format!("| [{0}](#{0}) | {1} | {2} |\n", rule.name, rule.level.name(), rule.summary());
+        let row = |rule: &&Rule| format!("| [{0}](#{0}) | {1} | {2} |\n", rule.name, level(rule), rule.summary());
         let entries: Vec<_> = RULES.iter().map(|rule| explain(rule)).collect();
         let page = format!("{INTRODUCTION}{}\n{}", RULES.iter().map(row).collect::<String>(), entries.join("\n"));
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/lint-rules.md");

@@ -26,6 +26,10 @@ impl Request<'_> {
         (self.resource.group, self.resource.plural, self.subresource) == (group, plural, subresource)
     }
 
+    pub fn is_same(&self, other: &Request<'_>) -> bool {
+        (self.operation, self.subresource) == (other.operation, other.subresource) && self.resource == other.resource
+    }
+
     /// Whether the rule matches it for at least some names. Versions are taken to be equivalent.
     pub fn falls_under(&self, rule: &ResourceRule) -> bool {
         let GroupVersionResource { group, plural, .. } = self.resource;

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{Options, Rule};
-use crate::document::diagnostic::Diagnostic;
+use super::{File, Options, Rule};
+use crate::document::diagnostic::{Diagnostic, Safety};
 
 /// Whole objects stay as they are. Part of a `spec` becomes a bound policy, by default on CREATE of Pods.
 pub fn expand(example: &str) -> String {
@@ -94,6 +94,22 @@ pub fn findings(text: &str) -> Vec<Diagnostic> {
     findings_with(&documents(text), &Options::default())
 }
 
+/// With the pedantic rules too.
+pub fn all_findings(text: &str) -> Vec<Diagnostic> {
+    findings_with(&documents(text), &Options { is_pedantic: true, ..Options::default() })
+}
+
+/// The text after `--fix`. Fixing that again must change nothing.
+#[track_caller]
+pub fn fixed(text: &str, boldest: Safety) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, documents(text)).unwrap();
+    let mut files = [File::read(file.path().to_owned()).unwrap()];
+    super::fix(&mut files, &Options::default(), boldest).unwrap();
+    assert_eq!(super::fix(&mut files, &Options::default(), boldest).unwrap().1, 0);
+    files[0].text.clone()
+}
+
 /// The text above a finding's caret.
 pub fn marked(finding: &Diagnostic) -> &str {
     let location = finding.location.as_ref().unwrap();
@@ -103,7 +119,7 @@ pub fn marked(finding: &Diagnostic) -> &str {
 /// Asserts that the rule fires once, on text that starts with `start`.
 #[track_caller]
 pub fn fires(rule: &Rule, text: &str, start: &str) -> Diagnostic {
-    let all = findings(text);
+    let all = all_findings(text);
     let own: Vec<_> = all.iter().filter(|finding| finding.rule == Some(rule.name)).collect();
     assert!(matches!(own[..], [only] if marked(only).starts_with(start)), "{text}\n{}", shown(&all));
     own[0].clone()
@@ -112,7 +128,7 @@ pub fn fires(rule: &Rule, text: &str, start: &str) -> Diagnostic {
 /// Asserts that the rule does not fire, and not because the policy is invalid or too intricate.
 #[track_caller]
 pub fn passes(rule: &Rule, text: &str) {
-    let all = findings(text);
+    let all = all_findings(text);
     let is_bad = |finding: &Diagnostic| {
         [rule.name, "invalid-policy", "cel-compile"].contains(&finding.rule.unwrap())
             || finding.message.contains("too intricate")

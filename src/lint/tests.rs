@@ -2,9 +2,10 @@
 
 use proptest::prelude::*;
 
-use super::testing::{expand, findings, findings_with, policy, shown};
+use super::testing::{all_findings, expand, findings, findings_with, fixed, policy, shown};
 use super::{Options, RULES, Rule};
 use crate::cel::{Evaluation, Inputs, Limits, POLICY_BUDGET, Purpose, Scope};
+use crate::document::diagnostic::Safety;
 use crate::document::value::Arena;
 use crate::document::value::testing::{parse, seeded};
 
@@ -15,13 +16,27 @@ fn rules_in(yaml: &str, options: &Options) -> Vec<&'static str> {
 #[test]
 fn each_example_fires_and_its_correction_is_clean() {
     for rule in RULES {
-        let before = findings(&expand(rule.example));
+        let before = all_findings(&expand(rule.example));
         let own = before.iter().find(|finding| finding.rule == Some(rule.name));
         assert_eq!(own.map(|finding| finding.severity), Some(rule.level), "{}: {}", rule.name, shown(&before));
         let after = findings(&expand(rule.corrected));
-
         assert!(after.is_empty(), "{}: {}", rule.name, shown(&after));
+        assert!(all_findings(&expand(rule.corrected)).iter().all(|it| it.rule != Some(rule.name)), "{}", rule.name);
     }
+}
+
+#[test]
+fn fixing_an_example_gives_its_correction() {
+    let fixes = |boldest| {
+        let fixed = RULES.iter().map(|rule| (rule, fixed(&expand(rule.example), boldest)));
+        let changed = fixed.filter(|(rule, fixed)| *fixed != expand(rule.example));
+        changed
+            .inspect(|(rule, fixed)| assert_eq!(*fixed, expand(rule.corrected)))
+            .map(|it| it.0.name)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(fixes(Safety::Safe), ["type-mismatch", "version-skew", "patch-unescaped-key"]);
+    assert!(fixes(Safety::Unsafe).len() >= 12);
 }
 
 #[test]
@@ -121,7 +136,7 @@ proptest! {
 
     #[test]
     fn a_read_is_reported_exactly_when_some_object_makes_the_evaluator_fail(test in any_test()) {
-        let warns = !findings(&format!("on CREATE configmaps ; check {test}")).is_empty();
+        let warns = findings(&format!("on CREATE configmaps ; check {test}")).iter().any(|it| it.rule != Some("decided-test"));
         prop_assert_eq!(warns, can_fail(&test));
     }
 }

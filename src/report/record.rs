@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::document::diagnostic::{Diagnostic, Location};
+use crate::document::diagnostic::{Diagnostic, Edit, Location};
 
 /// A finding as the JSON output has it. Lines and columns count from 1, and the end is just past the fault.
 #[derive(Serialize)]
@@ -18,6 +18,33 @@ pub struct Record<'d> {
     pub end_column: usize,
     pub note: &'d str,
     pub help: &'d str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<FixRecord<'d>>,
+}
+
+#[derive(Serialize)]
+pub struct FixRecord<'d> {
+    pub safety: &'static str,
+    pub edits: Vec<EditRecord<'d>>,
+}
+
+/// The text that takes the place of a stretch of the finding's file.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EditRecord<'d> {
+    pub line: usize,
+    pub column: usize,
+    pub end_line: usize,
+    pub end_column: usize,
+    pub text: &'d str,
+}
+
+impl<'d> EditRecord<'d> {
+    fn of(edit: &'d Edit, at: &Location) -> Self {
+        let [(line, column), (end_line, end_column)] =
+            [edit.span.start, edit.span.end].map(|it| at.source.position(it));
+        Self { line, column, end_line, end_column, text: &edit.text }
+    }
 }
 
 impl<'d> Record<'d> {
@@ -36,6 +63,10 @@ impl<'d> Record<'d> {
             end_column,
             note: finding.note.as_deref().unwrap_or_default(),
             help: finding.help.as_deref().unwrap_or_default(),
+            fix: finding.fix.as_ref().zip(at).map(|(fix, at)| FixRecord {
+                safety: fix.safety.name(),
+                edits: fix.edits.iter().map(|edit| EditRecord::of(edit, at)).collect(),
+            }),
         }
     }
 

@@ -58,6 +58,17 @@ fn result(rules: &[Descriptor<'_>], record: &Record<'_>) -> Value {
     if record.file.is_empty() {
         result["locations"] = json!([]);
     }
+    if let Some(fix) = &record.fix {
+        let replacements = fix.edits.iter().map(|edit| {
+            let region = json!({"startLine": edit.line, "startColumn": edit.column, "endLine": edit.end_line, "endColumn": edit.end_column});
+            json!({"deletedRegion": region, "insertedContent": {"text": edit.text}})
+        });
+        result["fixes"] = json!([{
+            "description": {"text": literal(record.help)},
+            "artifactChanges": [{"artifactLocation": {"uri": uri(record.file)}, "replacements": replacements.collect::<Vec<_>>()}],
+            "properties": {"safety": fix.safety},
+        }]);
+    }
     result
 }
 

@@ -72,7 +72,7 @@ fn text_shows_the_place_the_reason_and_the_fix() {
   = help: did you mean `type`?
 ";
     assert_eq!((outcome.code, outcome.stdout.trim_end()), (Some(1), want.trim_end()));
-    assert_eq!(outcome.stderr, "1 policy: 1 error, 0 warnings\n");
+    assert_eq!(outcome.stderr, "1 policy: 1 error, 0 warnings\n1 can be fixed with `--fix --unsafe-fixes`\n");
 }
 
 #[test]

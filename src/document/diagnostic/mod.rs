@@ -1,6 +1,7 @@
 //! Errors and warnings that point at a file, a line and a column.
 
 mod abridged;
+mod fix;
 mod lines;
 mod render;
 mod source;
@@ -8,6 +9,7 @@ mod source;
 use std::fmt;
 
 pub use abridged::Abridged;
+pub use fix::{Edit, Fix, Safety};
 pub use lines::{BYTE_ORDER_MARK, OneLine, line_breaks};
 pub use source::{Location, Place, Source, Span};
 
@@ -40,11 +42,20 @@ pub struct Diagnostic {
     pub note: Option<Box<str>>,
     /// How to fix it.
     pub help: Option<Box<str>>,
+    pub fix: Option<Box<Fix>>,
 }
 
 impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, rule: None, message: message.into(), location: None, note: None, help: None }
+        Self {
+            severity: Severity::Error,
+            rule: None,
+            message: message.into(),
+            location: None,
+            note: None,
+            help: None,
+            fix: None,
+        }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
@@ -65,6 +76,11 @@ impl Diagnostic {
 
     pub fn with_help(self, help: impl Into<Box<str>>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// `edits` are none if the text cannot be edited in place.
+    pub fn with_fix(self, safety: Safety, edits: Option<Vec<Edit>>) -> Self {
+        Self { fix: edits.map(|edits| Box::new(Fix { safety, edits })), ..self }
     }
 
     /// Adds "did you mean" if one of `known` is close to `name`.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::Edit;
 use super::lines::{BYTE_ORDER_MARK, OneLine, line_breaks};
 
 /// A file, or an excerpt of it, exactly as it was saved: line ends and byte-order marks are kept.
@@ -127,6 +128,13 @@ pub struct Location {
 impl Location {
     pub fn file(&self) -> &str {
         self.source.name()
+    }
+
+    /// The edit that puts `new` for the last `old` here. Both must be words that no YAML style would escape.
+    pub fn respell(&self, old: &str, new: &str) -> Option<Vec<Edit>> {
+        let start = self.span.start + self.source.text().get(self.span.range())?.rfind(old)?;
+        let is_word = new.chars().all(|it| it.is_ascii_alphanumeric() || "-./".contains(it));
+        is_word.then(|| vec![Edit { span: (start..start + old.len()).into(), text: new.to_owned() }])
     }
 
     /// The line and column of the first character.

@@ -152,6 +152,28 @@ impl<'d> Field<'d> {
         found
     }
 
+    /// Likewise, for a field that must be there. If it is not, the error lists the choices.
+    pub fn required_choice<T: Copy>(&self, choices: &[(&str, T)]) -> Option<T> {
+        if self.node.is_some_and(|node| node.as_str() != Some("")) {
+            return self.choice(choices);
+        }
+        self.report_missing("set it to", choices);
+        None
+    }
+
+    /// The items of a list that must hold at least one of the choices.
+    pub fn required_choices<T>(&self, choices: &[(&str, T)]) -> Vec<Self> {
+        if self.node.is_none_or(|node| matches!(&node.kind, NodeKind::List(items) if items.is_empty())) {
+            self.report_missing("list at least one of", choices);
+        }
+        self.items()
+    }
+
+    fn report_missing<T>(&self, advice: &str, choices: &[(&str, T)]) {
+        let names: Vec<_> = choices.iter().map(|choice| format!("{:?}", choice.0)).collect();
+        self.report(self.diagnostic("Required value").with_help(format!("{advice} {}", names.join(" or "))));
+    }
+
     /// The items of a list; none if it is absent.
     pub fn items(&self) -> Vec<Self> {
         match self.node.map(|node| &node.kind) {

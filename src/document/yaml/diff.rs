@@ -16,6 +16,11 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// It holds ANSI colours. Print it through `anstream`, which strips them where they are unwanted.
 pub fn diff((old_name, old): (&str, Value<'_>), (new_name, new): (&str, Value<'_>)) -> String {
     let [old, new] = [old, new].map(|value| write::with_width(value, usize::MAX));
+    diff_text((old_name, &old), (new_name, &new))
+}
+
+/// Likewise, for two texts.
+pub fn diff_text((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> String {
     if old == new {
         return String::new();
     }
@@ -24,7 +29,7 @@ pub fn diff((old_name, old): (&str, Value<'_>), (new_name, new): (&str, Value<'_
     for (marker, name) in [("---", old_name), ("+++", new_name)] {
         line(Style::new().bold(), format!("{marker} {}", name.replace(char::is_control, "\u{FFFD}")));
     }
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&old, &new);
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
     for hunk in diff.unified_diff().iter_hunks() {
         line(AnsiColor::Cyan.on_default(), hunk.header().to_string());
         for change in hunk.iter_changes() {
@@ -34,6 +39,9 @@ pub fn diff((old_name, old): (&str, Value<'_>), (new_name, new): (&str, Value<'_
                 ChangeTag::Insert => AnsiColor::Green.on_default(),
             };
             line(style, format!("{}{}", change.tag(), change.value().trim_end_matches('\n')));
+            if change.missing_newline() {
+                line(Style::new(), r"\ No newline at end of file".to_owned());
+            }
         }
     }
     out

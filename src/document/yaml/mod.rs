@@ -2,6 +2,7 @@
 
 mod decode;
 mod diff;
+mod edit;
 mod everyday;
 mod json;
 mod line_ends;
@@ -17,7 +18,8 @@ mod write;
 use std::sync::Arc;
 
 pub use decode::{Decoder, Field, Fields, Text};
-pub use diff::diff;
+pub use diff::{diff, diff_text};
+use edit::quoted;
 pub use node::{Node, NodeKind, Pair, ScalarStyle};
 pub use note::{Note, NoteKind, Parsed};
 pub use read::has_anchor;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashMapExt};
 
 use super::{Node, Pair};
-use crate::document::diagnostic::{Diagnostic, Source, Span};
+use crate::document::diagnostic::{Diagnostic, Edit, Safety, Source, Span};
 
 /// One document, and what in it may not mean what its author thinks.
 #[derive(Clone, Debug)]
@@ -54,7 +54,12 @@ impl Note {
             NoteKind::SwallowedTag => Diagnostic::error("an unquoted value may not start with `!`")
                 .with_rule("yaml-tag")
                 .with_note("YAML reads `!` and what touches it as a tag, and drops it: `! has(x)` becomes `has(x)`")
-                .with_help("put the value in quotes, or in a `|-` block"),
+                .with_help("put the value in quotes, or in a `|-` block")
+                // `! has(x)` does load in a cluster, where it means `has(x)`.
+                .with_fix(
+                    if written.chars().nth(1).is_none_or(char::is_whitespace) { Safety::Unsafe } else { Safety::Safe },
+                    Some(vec![Edit { span: self.span, text: super::quoted(written) }]),
+                ),
             NoteKind::Boolean(value) => ambiguous(format!("`{written}` is read as {value}"))
                 .with_help(format!("write `{value}`, or `\"{written}\"` for the string")),
             NoteKind::LeadingZero(value) => ambiguous(format!("`{written}` is read as the number {value}"))

@@ -17,7 +17,11 @@ pub struct Fault<'s> {
 #[derive(Clone, Debug)]
 pub enum Problem {
     /// A read of what is not there, which `is_certain` if it never is.
-    Absent(Path),
+    Absent {
+        path: Path,
+        /// The value that its absence stands for, if it stands for one.
+        zero: Option<&'static str>,
+    },
     /// A lookup in a map literal, or the `value()` of an optional, that finds nothing.
     Empty,
     /// A use of an input, or of a part of one, that is null.
@@ -31,6 +35,7 @@ pub enum Problem {
     Mismatch {
         message: String,
         help: Option<String>,
+        mend: Option<Mend>,
     },
     /// A failure in a messageExpression that has no message beside it.
     NoMessage(Box<Problem>),
@@ -56,4 +61,40 @@ pub enum Problem {
     Clobber(Path),
     /// An append that does not look at what is there.
     BlindAppend(Path),
+    /// A removal from this list by an index that an earlier removal has made stale.
+    ShiftedIndex(Path),
+}
+
+/// How the text at a mismatch is put right.
+#[derive(Clone, Debug)]
+pub enum Mend {
+    Rename(String),
+    ToText,
+}
+
+impl Problem {
+    pub fn mismatch(message: String, help: Option<String>) -> Self {
+        Self::Mismatch { message, help, mend: None }
+    }
+
+    /// Equal for the problems that are one mistake, made again for another kind or another list of containers.
+    pub fn cause(&self) -> Option<String> {
+        let of = |what: &str, path: &Path| {
+            let is_branch =
+                |key: &&str| key.ends_with("ontainers") || ["spec", "template", "jobTemplate"].contains(key);
+            let keys: Vec<_> = path.keys().filter(|key| !is_branch(key)).collect();
+            let last = if keys.is_empty() { path.keys().last() } else { None };
+            Some(format!("{what} {:?} {keys:?} {last:?}", path.input))
+        };
+        match self {
+            Self::Absent { path, .. } => of("absent", path),
+            Self::Null(path) => of("null", path),
+            Self::UnknownField { path, .. } => of("unknown", path),
+            Self::MissingPath { path, .. } => of("missing", path),
+            Self::Atomic(path) => of("atomic", path),
+            Self::Clobber(path) => of("clobber", path),
+            Self::NestedLoops { inner, .. } => of("nested", inner),
+            _ => None,
+        }
+    }
 }

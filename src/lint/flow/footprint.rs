@@ -13,6 +13,41 @@ pub struct Footprint<'s> {
     pub reads: Vec<Read<'s>>,
     /// Likewise, and without those that only keep what is there.
     pub writes: Vec<Write<'s>>,
+    /// The validations that can be true, and those that can be false, by their position among the expressions.
+    pub passing: Vec<usize>,
+    pub refusing: Vec<usize>,
+    /// Tests for the presence of a field that defaulting fills.
+    pub defaulted: Vec<(Path, Spot<'s>)>,
+    /// Between them, these reach the writes.
+    pub witnesses: Vec<Witness>,
+}
+
+impl Footprint<'_> {
+    /// Whether it reads anything at or below these keys.
+    pub fn reads_under(&self, input: Input, keys: &[&str]) -> bool {
+        self.reads.iter().any(|read| read.path.starts_with(input, keys))
+    }
+}
+
+/// What a request should hold for a mutation to act on it: places, each with its value if that matters.
+pub type Witness = Vec<(Path, Option<Constant>)>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Constant {
+    Bool(bool),
+    Int(i64),
+    Text(Rc<str>),
+}
+
+/// As it would be written in CEL.
+impl fmt::Display for Constant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(f),
+            Self::Int(value) => value.fmt(f),
+            Self::Text(text) => write!(f, "{text:?}"),
+        }
+    }
 }
 
 pub struct Read<'s> {
@@ -27,8 +62,9 @@ pub struct Read<'s> {
 pub struct Write<'s> {
     pub path: Path,
     pub spot: Spot<'s>,
-    /// The value as it would be written in CEL, if it is a constant.
-    pub constant: Option<Rc<str>>,
+    pub constant: Option<Constant>,
+    /// Where the value is written. None for a removal.
+    pub value: Option<Spot<'s>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +91,19 @@ impl Path {
 
     /// Whether it is in `object`, at or below these keys.
     pub fn is_under(&self, keys: &[&str]) -> bool {
-        self.input == Input::Object && self.keys().take(keys.len()).eq(keys.iter().copied())
+        self.starts_with(Input::Object, keys)
+    }
+
+    pub fn starts_with(&self, input: Input, keys: &[&str]) -> bool {
+        self.input == input && self.keys().take(keys.len()).eq(keys.iter().copied())
+    }
+
+    pub fn is(&self, input: Input, keys: &[&str]) -> bool {
+        self.input == input && self.keys().eq(keys.iter().copied())
+    }
+
+    pub fn last_key(&self) -> &str {
+        self.keys().last().unwrap_or_default()
     }
 
     /// As a JSON Pointer, with `*` for what is not constant.

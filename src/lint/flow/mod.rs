@@ -5,6 +5,7 @@
 //! the schema. A value is a set of cases, each with the condition under which it holds, and so is each way to fail.
 //! A guard adds to those conditions; a failure whose condition is still possible at the end is a fault.
 
+mod call;
 mod expression;
 mod fault;
 mod footprint;
@@ -12,18 +13,21 @@ mod mutation;
 mod run;
 mod spot;
 mod state;
+mod summary;
+mod weigh;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
-
+pub use call::{Call, Operand};
 use expression::Evaluator;
-pub use fault::{Fault, Problem};
-pub use footprint::{Footprint, Path, Read, Segment, Write, is_identifier};
-use run::Outcome;
+pub use fault::{Fault, Mend, Problem};
+use foldhash::{HashMap, HashSet};
+pub use footprint::{Constant, Footprint, Path, Read, Segment, Write, is_identifier};
 pub use spot::Spot;
-use state::{Context, Defaults, Expression, Logic, Observation, Params, Site, Verdict};
+pub use state::Premise;
+use state::{Context, Defaults, Expression, Logic, Params};
+use summary::Summary;
 
 use super::requests::{self, Request};
 use crate::cel::ast::Ast;
@@ -35,8 +39,6 @@ use crate::kubernetes::schema::Catalog;
 
 /// The effort that one policy may take over all its requests.
 const MAX_EFFORT: usize = 5_000_000;
-/// More faults than this in one policy help nobody, and each costs a search for its place in the file.
-const MAX_FAULTS: usize = 100;
 
 pub struct Analysis<'s> {
     pub policy: &'s Policy,
@@ -45,6 +47,11 @@ pub struct Analysis<'s> {
     pub faults: Vec<Fault<'s>>,
     /// One for each sort of request that can pass the match conditions.
     pub footprints: Vec<Footprint<'s>>,
+    /// Over all the requests.
+    pub calls: Vec<Call<'s>>,
+    pub params: Params<'s>,
+    /// The sorts of request that its rules and selectors let in.
+    pub requests: Vec<Request<'s>>,
     /// False if the expressions were too intricate to follow for every request.
     pub is_complete: bool,
 }
@@ -67,28 +74,43 @@ impl<'s> Analyser<'s> {
     }
 
     pub fn analyse(&self, policy: &'s Policy) -> Analysis<'s> {
+        let (faults, footprints, calls) = Default::default();
         let (expressions, params) = (self.expressions(policy), self.params(policy));
-        let (mut observations, mut sound, mut footprints) = (Vec::new(), HashSet::default(), Vec::new());
-        let (mut effort, mut is_complete) = (0, true);
         // An invalid policy lacks its faulty parts, and they may be the guards of the rest.
         let requests = if policy.is_valid { requests::reaching(self.catalog, policy) } else { Vec::new() };
-        for request in requests {
-            let (catalog, defaults, logic) = (self.catalog, &self.defaults, Logic::default());
-            let context = Context { catalog, defaults, policy, expressions: &expressions, params: &params, request };
-            let mut eval = Evaluator::new(context, &logic);
-            let footprint = run::run(&mut eval).map(|outcome| footprint(&eval, &outcome, &expressions, request));
-            effort += logic.effort();
-            if logic.is_exhausted() || effort > MAX_EFFORT {
+        let blank = Analysis { policy, expressions, faults, footprints, calls, params, requests, is_complete: false };
+        let (mut observations, mut sound) = (Vec::new(), HashSet::default());
+        let (mut footprints, mut calls, mut effort) = (Vec::new(), Vec::new(), 0);
+        for &request in &blank.requests {
+            let logic = Logic::default();
+            let mut eval = Evaluator::new(self.context(&blank, request, Premise::None), &logic);
+            let outcome = run::run(&mut eval);
+            if logic.is_exhausted() || effort + logic.effort() > MAX_EFFORT {
                 // A field may be known to a kind that was not reached, so nothing that was found can be trusted.
-                (observations, footprints, is_complete) = (Vec::new(), Vec::new(), false);
-                break;
+                return blank;
             }
-            footprints.extend(footprint);
+            let summary = Summary { eval: &eval, expressions: &blank.expressions, request };
+            footprints.extend(outcome.as_ref().map(|outcome| summary.footprint(outcome)));
+            calls.extend(summary.calls(outcome.as_ref()));
+            effort += logic.effort();
             sound.extend(eval.notes.sound);
             observations.extend(eval.notes.observations.into_iter().map(|observation| (request, observation)));
         }
-        let faults = faults(observations, &sound, &expressions);
-        Analysis { policy, expressions, faults, footprints, is_complete }
+        let faults = weigh::faults(observations, &sound, &blank.expressions);
+        Analysis { faults, footprints, calls, is_complete: true, ..blank }
+    }
+
+    /// What an analysed policy would do to a request, given a premise. None if it cannot match, or is too intricate.
+    pub fn suppose(&self, analysis: &Analysis<'s>, request: Request<'s>, premise: Premise) -> Option<Footprint<'s>> {
+        let logic = Logic::default();
+        let mut eval = Evaluator::new(self.context(analysis, request, premise), &logic);
+        let outcome = run::run(&mut eval).filter(|_| !logic.is_exhausted())?;
+        Some(Summary { eval: &eval, expressions: &analysis.expressions, request }.footprint(&outcome))
+    }
+
+    fn context<'a>(&'a self, analysis: &'a Analysis<'s>, request: Request<'s>, premise: Premise) -> Context<'a> {
+        let Analysis { policy, expressions, params, .. } = analysis;
+        Context { catalog: self.catalog, defaults: &self.defaults, policy, expressions, params, request, premise }
     }
 
     fn expressions(&self, policy: &'s Policy) -> Vec<Expression<'s>> {
@@ -133,66 +155,5 @@ impl<'s> Analyser<'s> {
             given: candidates.filter(is_chosen).map(|object| &object.node).collect(),
             may_be_null: policy.bindings.iter().any(|binding| binding.param_ref.is_none()),
         }
-    }
-}
-
-fn spot<'s>(expressions: &[Expression<'s>], site: Site) -> Spot<'s> {
-    Spot { text: expressions[site.expression].text, range: site.range() }
-}
-
-fn footprint<'s>(
-    eval: &Evaluator<'_>,
-    outcome: &Outcome,
-    expressions: &[Expression<'s>],
-    request: Request<'s>,
-) -> Footprint<'s> {
-    let is_deepest = |place| !eval.places.children(place).iter().any(|child| eval.notes.reads.contains_key(child));
-    let reads = eval.notes.reads.iter().filter(|(place, _)| is_deepest(**place)).map(|(place, reading)| Read {
-        path: eval.places.path(*place),
-        spot: spot(expressions, reading.site),
-        decides_match: reading.decides_match,
-        is_used: reading.is_used,
-    });
-    let writes = outcome.writes.iter().map(|&(place, site, value)| Write {
-        path: eval.places.path(place),
-        spot: spot(expressions, site),
-        constant: value.and_then(|value| eval.terms.constant(value)),
-    });
-    Footprint { request, reads: reads.collect(), writes: writes.collect() }
-}
-
-/// Weighs what was observed for each request against the others, and keeps one fault of a sort for each place.
-fn faults<'s>(
-    observed: Vec<(Request<'_>, Observation)>,
-    sound: &HashSet<Site>,
-    expressions: &[Expression<'s>],
-) -> Vec<Fault<'s>> {
-    let mut faults: Vec<(Site, Fault<'s>)> = Vec::new();
-    for (request, Observation { site, problem, verdict }) in observed {
-        let is_certain = match (verdict, sound.contains(&site)) {
-            (Verdict::OnlyIfNowhereSound, true) => continue,
-            (Verdict::Possible, _) | (Verdict::CertainIfNowhereSound, true) => false,
-            _ => true,
-        };
-        let is_new = !faults.iter().any(|(at, earlier)| is_told_by((*at, &earlier.problem), (site, &problem)));
-        if is_new && faults.len() < MAX_FAULTS {
-            let (operation, resource) = (request.operation, request.to_string());
-            faults.push((site, Fault { spot: spot(expressions, site), problem, operation, resource, is_certain }));
-        }
-    }
-    faults.into_iter().map(|(_, fault)| fault).collect()
-}
-
-/// Whether fixing an earlier problem would likely fix a later one too.
-fn is_told_by(earlier: (Site, &Problem), later: (Site, &Problem)) -> bool {
-    let (is_same_site, is_same_expression) = (earlier.0 == later.0, earlier.0.expression == later.0.expression);
-    match (earlier.1, later.1) {
-        (Problem::Absent(outer), Problem::Absent(inner)) | (Problem::Null(outer), Problem::Null(inner)) => {
-            is_same_site
-                || (is_same_expression && outer.input == inner.input && inner.segments.starts_with(&outer.segments))
-        }
-        (Problem::UnknownField { .. } | Problem::Absent(_), Problem::Absent(_) | Problem::Empty) => is_same_site,
-        (Problem::NestedLoops { .. }, Problem::NestedLoops { .. }) => is_same_expression,
-        (a, b) => is_same_site && std::mem::discriminant(a) == std::mem::discriminant(b),
     }
 }

@@ -2,15 +2,21 @@
 
 use super::expression::Evaluator;
 use super::fault::Problem;
-use super::mutation::Mutator;
-use super::state::{Cause, Cond, Hazard, Place, Site, TermId, Verdict};
+use super::mutation::{Mutator, Written};
+use super::state::{Cause, Cond, Hazard, Verdict};
 use crate::cel::Purpose;
 use crate::engine::policy::{Operation, Phase};
+use crate::kubernetes::schema::{Field, Presence, Scalar, Shape};
 
 /// What a policy can do to one sort of request.
 #[derive(Default)]
 pub struct Outcome {
-    pub writes: Vec<(Place, Site, Option<TermId>)>,
+    pub writes: Vec<Written>,
+    /// The validations that can be true, and those that can be false, by their position among the expressions.
+    pub passing: Vec<usize>,
+    pub refusing: Vec<usize>,
+    /// When some validation is false.
+    pub is_refused: Option<Cond>,
 }
 
 /// None if the match conditions never hold.
@@ -47,7 +53,7 @@ fn match_conditions(eval: &mut Evaluator<'_>, when: Cond) -> Cond {
 fn validate(eval: &mut Evaluator<'_>, matches: Cond) -> Outcome {
     // Once a validation refuses the request, it no longer matters that a later one fails.
     let (logic, mut is_undecided, mut is_refused) = (eval.logic, matches, Cond::NEVER);
-    let outcome = Outcome::default();
+    let mut outcome = Outcome::default();
     let purposes = [Purpose::Validation, Purpose::MessageExpression, Purpose::AuditAnnotation];
     for (position, purpose) in expressions(eval, &purposes) {
         let value = eval.start(position);
@@ -55,6 +61,8 @@ fn validate(eval: &mut Evaluator<'_>, matches: Cond) -> Outcome {
             Purpose::Validation => {
                 let (is_true, is_false) = eval.outcomes(&value, 0);
                 settle(eval, is_undecided);
+                outcome.passing.extend(logic.and(matches, is_true).is_possible().then_some(position));
+                outcome.refusing.extend(logic.and(matches, is_false).is_possible().then_some(position));
                 is_refused = logic.and(is_undecided, is_false);
                 if is_true.is_possible() {
                     is_undecided = logic.unless(is_undecided, is_false);
@@ -64,7 +72,9 @@ fn validate(eval: &mut Evaluator<'_>, matches: Cond) -> Outcome {
             _ => settle(eval, matches),
         }
     }
-    outcome
+    // A validation that is never true refuses whatever matches.
+    let is_absolute = outcome.refusing.iter().any(|position| !outcome.passing.contains(position));
+    Outcome { is_refused: Some(if is_absolute { matches } else { logic.unless(matches, is_undecided) }), ..outcome }
 }
 
 fn mutate(eval: &mut Evaluator<'_>, matches: Cond) -> Outcome {
@@ -83,15 +93,16 @@ fn mutate(eval: &mut Evaluator<'_>, matches: Cond) -> Outcome {
                 mutator.apply_configuration(case);
             }
         }
+        mutator.judge_emptied();
         mutator.normalize();
     }
     mutator.judge_appends();
     let writes = mutator.writes;
-    if writes.iter().any(|(.., value)| value.is_none()) {
+    if writes.iter().any(|written| written.value.is_none()) {
         // After a change, the conditions are evaluated once more.
         match_conditions(eval, matches);
     }
-    Outcome { writes }
+    Outcome { writes, ..Outcome::default() }
 }
 
 /// Reports the hazards that are left when `guard` holds.
@@ -118,12 +129,30 @@ fn explain(eval: &mut Evaluator<'_>, hazard: &Hazard) -> (Problem, Verdict) {
     match &hazard.cause {
         Cause::Absent(place) => {
             let verdict = if eval.is_present(*place).is_possible() { Verdict::Possible } else { Verdict::Certain };
-            (Problem::Absent(eval.places.path(*place)), verdict)
+            (
+                Problem::Absent {
+                    path: eval.places.path(*place),
+                    zero: eval.places.declaration(*place).and_then(zero),
+                },
+                verdict,
+            )
         }
         Cause::Null(place) => (Problem::Null(eval.places.path(*place)), Verdict::Certain),
         Cause::Empty => (Problem::Empty, Verdict::Possible),
-        Cause::Mismatch(message) => {
-            (Problem::Mismatch { message: message.clone(), help: None }, Verdict::CertainIfNowhereSound)
+        Cause::Mismatch(message, help) => {
+            (Problem::mismatch(message.clone(), help.map(str::to_owned)), Verdict::CertainIfNowhereSound)
         }
+    }
+}
+
+/// The value, in CEL, for which Go leaves a field out.
+fn zero(field: Field<'_>) -> Option<&'static str> {
+    match field.schema().shape() {
+        _ if field.presence() != Presence::OmitZero => None,
+        Shape::Scalar(Scalar::Bool) => Some("false"),
+        Shape::Scalar(Scalar::Int32 | Scalar::Int64) => Some("0"),
+        Shape::Scalar(Scalar::String) => Some("''"),
+        Shape::List(_) => Some("[]"),
+        _ => None,
     }
 }

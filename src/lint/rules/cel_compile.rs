@@ -23,7 +23,25 @@ validations:
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lint::testing::{fires, passes};
+    use crate::document::diagnostic::Safety;
+    use crate::lint::testing::{fires, fixed, passes, policy};
+
+    #[test]
+    fn gives_the_working_form() {
+        for (wrong, right) in [
+            ("has(request.userInfo.extra['a/b'])", "'a/b' in request.userInfo.extra"),
+            ("!has( object.spec.containers[1] )", "!object.spec.containers[?1].hasValue()"),
+            (
+                "!exists(object.spec.containers + [], c, c.name == 'x')",
+                "!(object.spec.containers + []).exists(c, c.name == 'x')",
+            ),
+            ("exists(object.spec.os)", "has(object.spec.os)"),
+        ] {
+            let clauses = format!("check {wrong}");
+            assert!(fires(&RULE, &clauses, "").help.unwrap().contains(right.trim_start_matches('!')));
+            assert_eq!(fixed(&clauses, Safety::Safe), policy(&format!("check {right}")));
+        }
+    }
 
     #[test]
     fn points_into_the_expression() {

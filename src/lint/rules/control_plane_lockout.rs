@@ -15,8 +15,8 @@ pub static RULE: Rule = Rule {
         matchCondition looks at the user or the namespace.",
     why: "one mistake or outage then stops leader election, scheduling or the kubelets, and with them the \
         means to repair it",
-    fix: "name the resources, leave `kube-system` out with a `namespaceSelector`, or set `failurePolicy: \
-        Ignore`",
+    fix: "name the resources, and leave `kube-system` out; a `namespaceSelector` alone does not spare cluster-scoped \
+        kinds, such as a kubelet's Node",
     example: "
 matchConstraints:
   resourceRules:
@@ -26,10 +26,10 @@ validations:
     corrected: "
 matchConstraints:
   resourceRules:
-  - {apiGroups: ['*'], apiVersions: ['*'], operations: [CREATE, UPDATE], resources: ['*']}
+  - {apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments, statefulsets]}
   namespaceSelector:
     matchExpressions:
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system, kube-node-lease]}
+    - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system]}
 validations:
 - expression: has(object.metadata.labels)",
     check,

@@ -10,18 +10,28 @@ pub static RULE: Rule = Rule {
     name: "cost-risk",
     level: Severity::Warning,
     what: "Nested loops over lists of the object, and too many authorizer checks. A loop over a part of the \
-        outer loop's item does not count, since together they visit each item once.",
+        outer loop's item does not count, since together they visit each item once. Loops over two \
+        different lists need `--pedantic`.",
     why: "an expression may cost 1,000,000, and one authorizer check takes 350,000 of that; past the limit the \
         policy fails",
     fix: "compute the inner list once in a variable, and test it with `in` or `sets`",
     example: "
-validations:
-- expression: object.spec.containers.all(a, object.spec.containers.exists_one(b, a.name == b.name))",
-    corrected: "
+matchConstraints:
+  resourceRules:
+  - {apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments]}
 variables:
-- {name: names, expression: 'object.spec.containers.map(c, c.name)'}
+- {name: pod, expression: object.spec.template.spec}
 validations:
-- expression: size(variables.names.distinct()) == size(variables.names)",
+- expression: variables.pod.?initContainers.orValue([]).all(i, variables.pod.containers.exists(c, c.image == i.image))",
+    corrected: "
+matchConstraints:
+  resourceRules:
+  - {apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments]}
+variables:
+- {name: pod, expression: object.spec.template.spec}
+- {name: images, expression: 'variables.pod.containers.map(c, c.image)'}
+validations:
+- expression: variables.pod.?initContainers.orValue([]).all(i, i.image in variables.images)",
     check,
 };
 
@@ -32,7 +42,9 @@ const UNBOUNDED: u64 = u64::MAX;
 fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     let mut findings = subject.describe_faults(|fault| {
         let Problem::NestedLoops { outer, inner } = &fault.problem else { return None };
-        Some(RULE.of_fault(fault, format!("this loop over `{inner}` runs once for each item of `{outer}`")))
+        let finding = RULE.of_fault(fault, format!("this loop over `{inner}` runs once for each item of `{outer}`"));
+        // Two different lists are seldom both long.
+        (subject.is_pedantic || outer == inner).then_some(finding)
     });
     findings.extend(subject.analyses.iter().filter(|it| it.policy.reads_authorizer).flat_map(authorizer_checks));
     findings

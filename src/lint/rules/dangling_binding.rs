@@ -1,6 +1,6 @@
 //! Bindings whose policy is missing.
 
-use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Safety, Severity, nearest};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -52,11 +52,14 @@ fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
         .map(|binding| {
             let name = &binding.policy_name;
             let unbound = subject.policies().iter().filter(|it| it.phase == binding.phase && it.bindings.is_empty());
+            let names = unbound.map(|policy| policy.name.as_str());
+            let edits = nearest(name, names.clone()).and_then(|meant| name.location.respell(name, meant));
             RULE.at(
                 name.location.clone(),
                 format!("there is no {} named {:?}", binding.phase.policy_kind(), name.as_str()),
             )
-            .suggesting(name, unbound.map(|policy| policy.name.as_str()))
+            .suggesting(name, names)
+            .with_fix(Safety::Unsafe, edits)
         })
         .collect()
 }

@@ -28,6 +28,12 @@ mod tests {
     use crate::lint::testing::{fires, passes};
 
     #[test]
+    fn a_required_enum_lists_its_values() {
+        let yaml = crate::lint::testing::policy("apply Object{}").replace("  reinvocationPolicy: Never\n", "");
+        assert_eq!(fires(&RULE, &yaml, "").help.as_deref(), Some(r#"set it to "IfNeeded" or "Never""#));
+    }
+
+    #[test]
     fn what_does_not_load_is_a_finding() {
         fires(&RULE, "apiVersion: v1\nkind: [\n", "");
         fires(

@@ -1,6 +1,6 @@
 //! Rules and bindings that no request can meet.
 
-use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Safety, Severity};
 use crate::engine::policy::{self, Binding, MatchResources, Policy};
 use crate::kubernetes::schema::{Catalog, Kind};
 use crate::lint::requests::{self, contradict};
@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
     level: Severity::Error,
     what: "A rule or binding that no request can meet. That is a kind in place of a plural, an unknown \
         resource, subresource or version in a known group, an operation or scope that the resource never \
-        has, selectors that contradict each other, or a binding that is disjoint from its policy.",
+        has, a wildcard in `resourceNames`, selectors that contradict each other, \
+        or a binding that is disjoint from its policy.",
     why: "a cluster accepts it, and the policy silently never runs there",
     fix: "name the resource as `kubectl api-resources` does; if only a newer cluster has it, give lint the \
         output of `celadon schemas`",
@@ -50,7 +51,22 @@ fn resources(subject: &Subject<'_>, resources: &MatchResources) -> Vec<Diagnosti
     for rule in &resources.rules {
         findings.extend(rule.resources.iter().filter_map(|pattern| {
             let finding = resource(subject.catalog(), rule, pattern)?.with_rule(RULE.name);
-            Some(finding.at(subject.locate_item(&rule.location, "resources", pattern)))
+            let (at, name) = (subject.locate_item(&rule.location, "resources", pattern), pattern.split('/').next()?);
+            let meant = served(subject.catalog()).find(|kind| rule.covers_group(&kind.group) && kind.goes_by(name));
+            let edits = meant.filter(|kind| kind.plural != name).and_then(|kind| at.respell(name, &kind.plural));
+            Some(finding.with_fix(Safety::Unsafe, edits).at(at))
+        }));
+    }
+    for rule in resources.rules.iter().chain(&resources.excluded) {
+        findings.extend(rule.names.iter().filter(|name| name.contains(['*', '?', '^', '$'])).map(|name| {
+            let at = subject.locate_item(&rule.location, "resourceNames", name);
+            // Hardly anything has such a name, but RBAC's objects may.
+            let severity = if rule.covers_group("rbac.authorization.k8s.io") { Severity::Warning } else { RULE.level };
+            let finding = RULE.at(at, format!("`resourceNames` has no wildcards, so {name:?} matches no other name"));
+            Diagnostic {
+                severity,
+                ..finding.with_help("leave `resourceNames` out, and test `metadata.name` in a matchCondition")
+            }
         }));
     }
     if contradict(&[&resources.namespace_selector]) || contradict(&[&resources.object_selector]) {

@@ -26,7 +26,7 @@ fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     subject.describe_faults(|fault| {
         let Problem::NoMessage(cause) = &fault.problem else { return None };
         let cause = match &**cause {
-            Problem::Absent(path) => format!("`{path}` may be absent"),
+            Problem::Absent { path, .. } => format!("`{path}` may be absent"),
             Problem::Null(path) => format!("`{path}` may be null"),
             Problem::Mismatch { message, .. } => message.clone(),
             _ => "this may find nothing".to_owned(),

@@ -3,23 +3,34 @@
 mod anonymous_lockout;
 mod anonymous_too_wide;
 mod atomic_apply;
+mod blocked_cleanup;
 mod cel_compile;
+mod collection_delete;
 mod control_plane_lockout;
+mod controller_conflict;
 mod cost_risk;
 mod dangling_binding;
+mod decided_test;
 mod exceptions;
 mod foreign_policy;
+mod fragile_mutation;
+mod idle_selector;
 mod immutable_on_update;
 mod invalid_policy;
+mod invalid_result;
+mod literal_message;
+mod loose_pattern;
 mod match_condition_scope;
 mod matches_nothing;
 mod message_fallback;
+mod minor_gap;
 mod non_idempotent;
 mod null_object;
 mod order_dependent;
 mod param_mismatch;
 mod patch_clobbers;
 mod patch_missing_path;
+mod patch_shifts_index;
 mod patch_unescaped_key;
 mod restrict_gap;
 mod subresource_gap;
@@ -29,6 +40,7 @@ mod unchecked;
 mod unguarded_optional;
 mod unknown_field;
 mod version_skew;
+mod wrong_comparison;
 mod yaml_ambiguous;
 mod yaml_tag;
 
@@ -36,16 +48,20 @@ use super::Rule;
 use crate::document::diagnostic::Diagnostic;
 
 /// In the order of the reference.
-pub static RULES: [&Rule; 33] = [
+pub static RULES: [&Rule; 45] = [
     &invalid_policy::RULE,
     &cel_compile::RULE,
     &unknown_field::RULE,
     &type_mismatch::RULE,
+    &decided_test::RULE,
+    &wrong_comparison::RULE,
+    &loose_pattern::RULE,
     &version_skew::RULE,
     &unguarded_optional::RULE,
     &null_object::RULE,
     &match_condition_scope::RULE,
     &message_fallback::RULE,
+    &literal_message::RULE,
     &cost_risk::RULE,
     &unbound_policy::RULE,
     &dangling_binding::RULE,
@@ -55,14 +71,22 @@ pub static RULES: [&Rule; 33] = [
     &foreign_policy::RULE,
     &param_mismatch::RULE,
     &matches_nothing::RULE,
+    &idle_selector::RULE,
+    &collection_delete::RULE,
     &subresource_gap::RULE,
+    &minor_gap::RULE,
     &atomic_apply::RULE,
     &patch_missing_path::RULE,
     &patch_unescaped_key::RULE,
     &patch_clobbers::RULE,
+    &patch_shifts_index::RULE,
     &non_idempotent::RULE,
+    &invalid_result::RULE,
+    &fragile_mutation::RULE,
     &immutable_on_update::RULE,
     &order_dependent::RULE,
+    &controller_conflict::RULE,
+    &blocked_cleanup::RULE,
     &control_plane_lockout::RULE,
     &restrict_gap::RULE,
     &anonymous_lockout::RULE,
@@ -72,7 +96,14 @@ pub static RULES: [&Rule; 33] = [
     &unchecked::RULE,
 ];
 
+/// These are true of most ordinary policies, so they are off by default.
+static PEDANTIC: [&Rule; 3] = [&blocked_cleanup::RULE, &fragile_mutation::RULE, &minor_gap::RULE];
+
 impl Rule {
+    pub(super) fn is_pedantic(&self) -> bool {
+        PEDANTIC.iter().any(|rule| rule.name == self.name)
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         RULES.into_iter().find(|rule| rule.name == name)
     }

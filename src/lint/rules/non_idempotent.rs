@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     name: "non-idempotent",
     level: Severity::Warning,
     what: "An unguarded append that can run twice. A policy runs again with `reinvocationPolicy: IfNeeded`, and \
-        on each UPDATE that it matches. Looking at what the list or string holds, or at a label or \
-        annotation that the policy sets, is a guard.",
+        on each UPDATE that it matches. Looking at what the list or string holds, or for a label, \
+        an annotation or an item of another list that the policy adds, is a guard.",
     why: "each run adds another copy",
     fix: "skip the append when it has been done",
     example: "
@@ -23,7 +23,7 @@ mutations:
     corrected: r#"
 reinvocationPolicy: IfNeeded
 matchConditions:
-- {name: no-proxy, expression: "!object.spec.containers.exists(c, c.name == 'proxy')"}
+- {name: no-proxy, expression: "!(object.spec.containers + object.spec.?initContainers.orValue([])).exists(c, c.name == 'proxy')"}
 mutations:
 - patchType: JSONPatch
   jsonPatch:

@@ -30,7 +30,7 @@ mutations:
 - patchType: ApplyConfiguration
   applyConfiguration:
     expression: |-
-      Object{spec: Object.spec{priorityClassName: object.metadata.?labels.tier.orValue('low')}}",
+      Object{spec: Object.spec{schedulerName: object.metadata.?labels.tier.orValue('') == 'web' ? 'spread' : 'pack'}}",
     corrected: "
 mutations:
 - patchType: ApplyConfiguration
@@ -43,7 +43,7 @@ mutations:
 - patchType: ApplyConfiguration
   applyConfiguration:
     expression: |-
-      Object{spec: Object.spec{priorityClassName: object.metadata.?labels.tier.orValue('low')}}",
+      Object{spec: Object.spec{schedulerName: object.metadata.?labels.tier.orValue('') == 'web' ? 'spread' : 'pack'}}",
     check,
 };
 

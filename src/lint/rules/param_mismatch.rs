@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     level: Severity::Warning,
     what: "A policy's `paramKind` and a binding's `paramRef` that disagree. One is there without the other, or \
         the namespace does not suit the kind. A policy that tests `params` for null may do without a \
-        `paramRef`.",
+        `paramRef`. Where the policy never reads `params` no harm is done, and this needs `--pedantic`.",
     why: "the policy then runs with null params, ignores the ones named, or fails on every request",
     fix: "give both or neither",
     example: "
@@ -24,7 +24,7 @@ spec:
     resourceRules:
     - {apiGroups: [''], apiVersions: [v1], operations: [CONNECT], resources: [pods/exec]}
   validations:
-  - expression: 'false'
+  - expression: params.metadata.name == request.namespace
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -42,7 +42,7 @@ spec:
     resourceRules:
     - {apiGroups: [''], apiVersions: [v1], operations: [CONNECT], resources: [pods/exec]}
   validations:
-  - expression: 'false'
+  - expression: params.metadata.name == request.namespace
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -61,9 +61,11 @@ fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
 
 fn compare(subject: &Subject<'_>, analysis: &Analysis<'_>, binding: &Binding) -> Option<Diagnostic> {
     let name = analysis.policy.name.as_str();
+    let reads_params = analysis.policy.expressions().any(|(_, program)| program.reads(Input::Params));
     let (declared, reference) = match (&analysis.policy.param_kind, &binding.param_ref) {
         (Some(declared), Some(reference)) => (declared, reference),
-        (Some(declared), None) if !does_without(analysis) => {
+        _ if !reads_params && !subject.is_pedantic => return None,
+        (Some(declared), None) if !reads_params || reads_null(analysis) => {
             let message = format!("{name:?} takes a {} as params, and this binding has no paramRef", declared.kind);
             return Some(RULE.at(binding.name.location.clone(), message));
         }
@@ -94,11 +96,8 @@ fn compare(subject: &Subject<'_>, analysis: &Analysis<'_>, binding: &Binding) ->
     Some(RULE.at(reference.location.clone(), message).with_help(help))
 }
 
-/// Whether the policy reads its params, but only where it knows that they are not null.
-fn does_without(analysis: &Analysis<'_>) -> bool {
-    let is_unguarded = |problem: &Problem| matches!(problem, Problem::Null(Path { input: Input::Params, .. }));
-    analysis.policy.expressions().any(|(_, program)| program.reads(Input::Params))
-        && !analysis.faults.iter().any(|fault| is_unguarded(&fault.problem))
+fn reads_null(analysis: &Analysis<'_>) -> bool {
+    analysis.faults.iter().any(|fault| matches!(fault.problem, Problem::Null(Path { input: Input::Params, .. })))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::lint::{Rule, Subject};
 pub static RULE: Rule = Rule {
     name: "patch-clobbers",
     level: Severity::Warning,
-    what: "An unguarded `add` of a whole map or list.",
+    what: "An unguarded `add` of a whole map or list. One that leaves it empty is taken to be meant.",
     why: "`add` replaces what is there, so whatever the user set is lost",
     fix: "add the whole only when it is absent, and otherwise its keys or items; to overwrite on purpose, use \
         `replace`",
@@ -55,6 +55,13 @@ mod tests {
         passes(
             &RULE,
             "patch [JSONPatch{op: 'add', path: '/metadata/finalizers', value: object.metadata.?finalizers.orValue([]) + ['a/b']}]",
+        );
+        let empty = "JSONPatch{op: 'add', path: '/metadata/finalizers', value: []}";
+        passes(&RULE, &format!("patch [{empty}]"));
+        fires(
+            &RULE,
+            &format!("patch [{empty}, JSONPatch{{op: 'add', path: '/metadata/finalizers/-', value: 'a/b'}}]"),
+            "'/metadata/finalizers'",
         );
         passes(&RULE, "patch [JSONPatch{op: 'replace', path: '/metadata/labels', value: {'a': 'b'}}]");
     }

@@ -1,6 +1,6 @@
 //! Keys that a patch takes for two.
 
-use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Safety, Severity};
 use crate::lint::flow::Problem;
 use crate::lint::{Rule, Subject};
 
@@ -36,7 +36,8 @@ fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
         Some(match key {
             Some(key) => RULE
                 .of_fault(fault, format!("the key {key:?} has a raw `/`"))
-                .with_help(format!("write `{}`, or use `jsonpatch.escapeKey(…)`", key.replace('/', "~1"))),
+                .with_help(format!("write `{}`, or use `jsonpatch.escapeKey(…)`", key.replace('/', "~1")))
+                .with_fix(Safety::Safe, fault.spot.respell(key, &key.replace('/', "~1"))),
             None if fault.is_certain => RULE.of_fault(fault, "the key in this path has a raw `/`"),
             None => RULE.of_fault(fault, "the key in this path is not escaped, and may have a `/`"),
         })

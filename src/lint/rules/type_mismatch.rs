@@ -1,7 +1,7 @@
 //! Values that do not fit their field.
 
-use crate::document::diagnostic::{Diagnostic, Severity};
-use crate::lint::flow::Problem;
+use crate::document::diagnostic::{Diagnostic, Safety, Severity};
+use crate::lint::flow::{Mend, Problem};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -29,8 +29,17 @@ mutations:
 
 fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     subject.describe_faults(|fault| {
-        let Problem::Mismatch { message, help } = &fault.problem else { return None };
-        Some(Diagnostic { help: help.as_deref().map(Box::from), ..RULE.of_fault(fault, message) })
+        let Problem::Mismatch { message, help, mend } = &fault.problem else { return None };
+        let (spot, written) = (&fault.spot, fault.spot.written());
+        let is_literal = written.parse::<i64>().is_ok() || written.parse::<bool>().is_ok();
+        let edits = match mend {
+            Some(Mend::Rename(name)) => spot.respell(written, name),
+            Some(Mend::ToText) if is_literal => spot.surround("'", "'"),
+            Some(Mend::ToText) => spot.surround("string(", ")"),
+            None => None,
+        };
+        let finding = RULE.of_fault(fault, message).with_fix(Safety::Safe, edits);
+        Some(Diagnostic { help: help.as_deref().map(Box::from), ..finding })
     })
 }
 

@@ -1,8 +1,8 @@
 //! Reads of what may not be there.
 
 use crate::cel::Input;
-use crate::document::diagnostic::{Diagnostic, Severity};
-use crate::lint::flow::{Fault, Path, Problem, Segment, is_identifier};
+use crate::document::diagnostic::{Diagnostic, Safety, Severity};
+use crate::lint::flow::{Fault, Path, Problem, Segment, Spot, is_identifier};
 use crate::lint::{Rule, Subject};
 
 pub static RULE: Rule = Rule {
@@ -26,7 +26,7 @@ validations:
 fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     subject.describe_faults(|fault| {
         let (message, help) = match &fault.problem {
-            Problem::Absent(path) => return Some(absent(fault, path)),
+            Problem::Absent { path, zero } => return Some(absent(fault, path, *zero)),
             Problem::Empty => {
                 ("this may find nothing".to_owned(), "test it first with `in` or `hasValue()`, or use `orValue(…)`")
             }
@@ -43,7 +43,12 @@ fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
     })
 }
 
-fn absent(fault: &Fault<'_>, path: &Path) -> Diagnostic {
+fn absent(fault: &Fault<'_>, path: &Path, zero: Option<&str>) -> Diagnostic {
+    if path.is(Input::Object, &["metadata", "name"]) || path.is(Input::Request, &["name"]) {
+        let message = format!("`{path}` may be absent: an object with a `generateName` is named only after mutation");
+        let help = "write `object.metadata.?name.orValue(object.metadata.?generateName.orValue(''))`";
+        return RULE.of_fault(fault, message).with_help(help);
+    }
     let message = match fault.is_certain {
         true => format!("`{path}` is absent on {} of {}", fault.operation.name(), fault.resource),
         false => format!("`{path}` may be absent"),
@@ -55,13 +60,19 @@ fn absent(fault: &Fault<'_>, path: &Path) -> Diagnostic {
         Some(Segment::Index(index)) => format!("test the size first, or write `[?{index}]` and end with `.orValue(…)`"),
         _ => "test the key with `in`, or write `[?key]` and end with `.orValue(…)`".to_owned(),
     };
-    RULE.of_fault(fault, message).with_help(help)
+    // Only where absence stands for a value does filling it in keep the meaning. Elsewhere it could open a bypass.
+    let Spot { text, range } = &fault.spot;
+    let is_plain = text[..range.start].ends_with('.')
+        && !text[range.end..].starts_with('[')
+        && !text[range.end..].starts_with(".orValue");
+    let edits = zero.filter(|_| is_plain).and_then(|zero| fault.spot.surround("?", &format!(".orValue({zero})")));
+    RULE.of_fault(fault, message).with_help(help).with_fix(Safety::Unsafe, edits)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lint::testing::{WIDGETS, fires, passes, policy};
+    use crate::lint::testing::{WIDGETS, fires, fixed, passes, policy};
 
     #[test]
     fn reports_the_first_step_that_may_fail() {
@@ -142,6 +153,24 @@ mod tests {
         fires(&RULE, &(policy("on CREATE example.com:widgets ; check object.spec.note != ''") + WIDGETS), "note");
         fires(&RULE, "apply Object{spec: Object.spec{hostname: object.metadata.name}}", "name");
         fires(&RULE, "check object.spec.?volumes.orValue([]).all(v, size(v.emptyDir) == 0)", "emptyDir");
+    }
+
+    #[test]
+    fn one_cause_is_one_finding() {
+        let each = |list| format!("object.spec.?{list}.orValue([]).all(c, size(c.args) > 1)");
+        let twice = format!("check {} ; check {}", each("containers"), each("initContainers"));
+        assert!(fires(&RULE, &twice, "args").message.ends_with("here and in 1 more place"));
+        assert_eq!(fixed(&twice, Safety::Unsafe).matches("c.?args.orValue([])").count(), 2);
+        passes(
+            &RULE,
+            "on CREATE a.io:things ; check object.metadata.?ownerReferences.orValue([]).all(o, o.kind != '')",
+        );
+    }
+
+    #[test]
+    fn a_field_whose_absence_means_something_else_is_not_filled_in() {
+        let clauses = "check object.spec.automountServiceAccountToken == false";
+        assert_eq!(fixed(clauses, Safety::Unsafe), policy(clauses));
     }
 
     #[test]

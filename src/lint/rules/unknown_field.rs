@@ -1,6 +1,6 @@
 //! Fields that no matched schema has.
 
-use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Safety, Severity};
 use crate::lint::flow::{Path, Problem, Segment};
 use crate::lint::{Rule, Subject};
 
@@ -31,7 +31,9 @@ fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
         };
         let finding = RULE.of_fault(fault, message);
         Some(match nearest {
-            Some(nearest) => finding.with_help(format!("did you mean `{nearest}`?")),
+            Some(nearest) => finding
+                .with_help(format!("did you mean `{nearest}`?"))
+                .with_fix(Safety::Unsafe, fault.spot.respell(path.last_key(), nearest)),
             None => finding,
         })
     })

@@ -1,6 +1,6 @@
 //! What the targeted release of Kubernetes lacks.
 
-use crate::document::diagnostic::{Diagnostic, Severity};
+use crate::document::diagnostic::{Diagnostic, Safety, Severity};
 use crate::document::yaml::Text;
 use crate::engine::policy::Phase;
 use crate::lint::flow::Problem;
@@ -96,7 +96,8 @@ fn api_version(phase: Phase, kind: &str, written: &Text, release: Option<Release
     };
     let served = versions().find(|entry| Release(entry.2) <= target && entry.3.is_none_or(|end| target < Release(end)));
     let help = served.map(|entry| format!("Kubernetes {target} has {}", entry.1).into());
-    Some(Diagnostic { help, ..RULE.at(written.location.clone(), message) })
+    let edits = served.and_then(|entry| written.location.respell(version, entry.1));
+    Some(Diagnostic { help, ..RULE.at(written.location.clone(), message).with_fix(Safety::Safe, edits) })
 }
 
 #[cfg(test)]

@@ -35,9 +35,8 @@ pub fn binding(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Bind
 fn actions(field: Field<'_>) -> Vec<Action> {
     let choices = [Action::Audit, Action::Deny, Action::Warn].map(|action| (action.name(), action));
     let mut seen = HashSet::new();
-    let action =
-        |item: Field<'_>| item.clone().required().choice(&choices).inspect(|it| unique(&mut seen, &item, it.name()));
-    let actions: Vec<_> = field.clone().required().items().into_iter().filter_map(action).collect();
+    let action = |item: Field<'_>| item.required_choice(&choices).inspect(|it| unique(&mut seen, &item, it.name()));
+    let actions: Vec<_> = field.required_choices(&choices).into_iter().filter_map(action).collect();
     if actions.contains(&Action::Deny) && actions.contains(&Action::Warn) {
         field.error("Invalid value: must not contain both Deny and Warn, which would say the same thing twice");
     }
@@ -49,8 +48,9 @@ fn param_ref(field: &Field<'_>, denies_by_default: bool) -> Option<ParamRef> {
     field.node()?;
     let fields = field.fields(&["name", "namespace", "selector", "parameterNotFoundAction"]);
     let action = fields.get("parameterNotFoundAction");
-    let action = if denies_by_default { action } else { action.required() };
-    let is_required = action.choice(&[("Allow", false), ("Deny", true)]).unwrap_or(true);
+    let choices = [("Allow", false), ("Deny", true)];
+    let is_required =
+        if denies_by_default { action.choice(&choices) } else { action.required_choice(&choices) }.unwrap_or(true);
     let namespace = non_empty(&fields.get("namespace")).map(|namespace| namespace.to_string());
     let selector = fields.get("selector");
     let choice = match (non_empty(&fields.get("name")), selector.is_present()) {

@@ -124,7 +124,7 @@ fn requirement(field: &Field<'_>) -> Option<Requirement> {
     let fields = field.fields(&["key", "operator", "values"]);
     let key = fields.get("key").required().str().inspect(|key| qualified_name(&fields.get("key"), key));
     let values: Vec<_> = fields.get("values").items().iter().map(label_value).collect();
-    let operator = fields.get("operator").required().choice(&Operator::NAMES)?;
+    let operator = fields.get("operator").required_choice(&Operator::NAMES)?;
     match (operator.takes_values(), values.is_empty()) {
         (true, true) => {
             fields.get("values").error("Required value: must be specified when `operator` is 'In' or 'NotIn'")

@@ -3,6 +3,7 @@
 //! Follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/compile.go` in Kubernetes v1.34.
 
 use super::common::invalid;
+use super::hints::Hint;
 use crate::cel::{self, CompileError, IssueKind, Purpose, Scope};
 use crate::document::yaml::{Field, Text};
 use crate::engine::policy::model::{Expression, Variable};
@@ -76,8 +77,17 @@ fn source(field: &Field<'_>) -> Option<Text> {
 }
 
 fn report(field: &Field<'_>, text: &Text, purpose: Purpose, error: &CompileError) {
-    for issue in error.issues() {
+    let hints: Vec<_> = error.issues().iter().map(|issue| Hint::find(text, issue)).collect();
+    for (issue, hint) in error.issues().iter().zip(&hints) {
         let diagnostic = field.diagnostic(&issue.message).at(text.locate(issue.range.clone())).with_rule("cel-compile");
+        if let Some(hint) = hint {
+            field.report(hint.add_to(diagnostic, text));
+            continue;
+        }
+        // The variable of a macro that is called as a function is undeclared too.
+        if hints.iter().flatten().any(|hint| hint.range.contains(&issue.range.start)) {
+            continue;
+        }
         let undeclared = if let IssueKind::UndeclaredName(name) = &issue.kind { name.split('.').next() } else { None };
         field.report(match (undeclared, &issue.kind) {
             (Some("variables"), _) if purpose == Purpose::MatchCondition => diagnostic

@@ -8,6 +8,7 @@ mod common;
 mod enforcement;
 mod exception;
 mod expressions;
+mod hints;
 mod policy;
 mod resources;
 

@@ -58,7 +58,7 @@ pub fn policy(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Polic
     match phase {
         Phase::Mutating => {
             let choices = [("IfNeeded", true), ("Never", false)];
-            policy.is_reinvocable = spec.get("reinvocationPolicy").required().choice(&choices).unwrap_or_default();
+            policy.is_reinvocable = spec.get("reinvocationPolicy").required_choice(&choices).unwrap_or_default();
             let mutations = spec.get("mutations").required().items();
             policy.mutations = mutations.iter().filter_map(|item| mutation(item, &compiler)).collect();
         }
@@ -115,7 +115,7 @@ pub fn conditions(field: &Field<'_>, compiler: &Compiler) -> Vec<Named> {
 fn mutation(field: &Field<'_>, compiler: &Compiler) -> Option<Mutation> {
     let fields = field.fields(&["patchType", "applyConfiguration", "jsonPatch"]);
     let choices = [("ApplyConfiguration", PatchType::ApplyConfiguration), ("JSONPatch", PatchType::JsonPatch)];
-    let patch_type = fields.get("patchType").required().choice(&choices)?;
+    let patch_type = fields.get("patchType").required_choice(&choices)?;
     let (name, own, other, purpose) = match patch_type {
         PatchType::ApplyConfiguration => {
             ("ApplyConfiguration", "applyConfiguration", "jsonPatch", Purpose::ApplyConfiguration)

@@ -72,7 +72,7 @@ fn operation(field: Field<'_>, may_name_delete: bool) -> &'static [Operation] {
         ("UPDATE", &[Operation::Update]),
     ];
     let choices: Vec<_> = choices.into_iter().filter(|choice| may_name_delete || choice.0 != "DELETE").collect();
-    field.required().choice(&choices).unwrap_or_default()
+    field.required_choice(&choices).unwrap_or_default()
 }
 
 /// The API server's checks for redundant entries depend on their order, and so do these.

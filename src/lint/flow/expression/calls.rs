@@ -5,6 +5,7 @@ use smallvec::smallvec;
 use super::Evaluator;
 use crate::cel::ast::{Expr, ExprKind, Name};
 use crate::cel::{self, Type};
+use crate::kubernetes::schema::{Scalar, Shape};
 use crate::lint::flow::state::{Case, Cause, Cond, Site, Term, TermId, Value, is_fixed};
 
 /// With more combinations of arguments than this, their cases are not told apart.
@@ -84,7 +85,7 @@ impl Evaluator<'_> {
                 format!("`{}` cannot be applied to {}", function.trim_matches(['_', '@']), shown.join(" and "));
             let null = args.iter().find(|arg| matches!(*self.terms.get(arg.term), Term::NullData(_)));
             if let Some(culprit) = null.or(args.first()) {
-                self.misuse(&Case { when: Cond::ALWAYS, ..*culprit }, message, site);
+                self.misuse(&Case { when: Cond::ALWAYS, ..*culprit }, (message, self.conversion(function, args)), site);
             }
             return Value::new();
         };
@@ -96,17 +97,16 @@ impl Evaluator<'_> {
             let places: Vec<_> = terms.iter().filter_map(|term| self.terms.place_of(*term)).collect();
             self.notes.tested.extend(places);
         }
-        if let Some(holds) = self.predicate(function, args) {
+        let decided = self.predicate(function, args, site);
+        let fact = (decided.is_none() && of_type == Type::Bool).then(|| self.terms.unknown_fact(function, &terms));
+        self.note_call(function, args, fact, site);
+        if let Some(holds) = decided.or(fact) {
             return self.terms.only(Term::Bool(holds), site);
         }
         if let Some(value) = self.follow(function, args, site) {
             return value;
         }
         match of_type {
-            Type::Bool => {
-                let holds = self.terms.unknown_fact(function, &terms);
-                self.terms.only(Term::Bool(holds), site)
-            }
             Type::Optional(inner) => {
                 let (is_held, held) = (
                     self.terms.unknown_fact(function, &terms),
@@ -118,21 +118,44 @@ impl Evaluator<'_> {
         }
     }
 
+    /// What would let a function take these arguments.
+    pub fn conversion(&self, function: &str, args: &[Case]) -> Option<&'static str> {
+        let has = |wanted: fn(&Type) -> bool| args.iter().any(|arg| wanted(&self.type_of(arg.term)));
+        let (has_text, has_number) = (has(|it| *it == Type::String), has(|it| matches!(it, Type::Int | Type::Double)));
+        let is_amount = |place| matches!(self.places.layout(place).shape(), Shape::Scalar(Scalar::Quantity));
+        Some(match function {
+            _ if has(|it| matches!(it, Type::Optional(_))) => "take the optional's value with `.orValue(…)`",
+            _ if has_number && args.iter().filter_map(|arg| self.terms.place_of(arg.term)).any(is_amount) => {
+                "compare amounts with `quantity(a).compareTo(quantity(b))`"
+            }
+            "_+_" if has_text && has(|it| matches!(it, Type::List(_))) => "make text of the list with `.join(', ')`",
+            "_+_" if has_text => "convert the other operand with `string(…)`",
+            "string" => "write `'%s'.format([…])`, which takes lists and maps too",
+            "quantity" | "startsWith" | "endsWith" | "contains" | "matches" if has_number => {
+                "convert the number with `string(…)`"
+            }
+            _ if has_text && has_number => "convert the string with `int(…)`, or the number with `string(…)`",
+            _ if has_text && has(|it| *it == Type::Bool) => "compare the string with `'true'` or `'false'`",
+            _ if has(|it| *it == Type::Int) && has(|it| *it == Type::Double) => "convert the int with `double(…)`",
+            _ => return None,
+        })
+    }
+
     /// Records the failure that comes of using a case as a type that it does not have.
-    pub fn misuse(&mut self, case: &Case, message: String, site: Site) {
+    pub fn misuse(&mut self, case: &Case, (message, help): (String, Option<&'static str>), site: Site) {
         match *self.terms.get(case.term) {
             Term::NullData(place) => self.hazards.raise(case.site, Cause::Null(place), case.when),
-            _ => self.hazards.raise(site, Cause::Mismatch(message), case.when),
+            _ => self.hazards.raise(site, Cause::Mismatch(message, help), case.when),
         }
     }
 
-    fn predicate(&mut self, function: &str, args: &[Case]) -> Option<Cond> {
+    fn predicate(&mut self, function: &str, args: &[Case], site: Site) -> Option<Cond> {
         let (holds, is_negated) = match (function, args) {
             ("hasValue", [optional]) => (matches!(*self.terms.get(optional.term), Term::Optional(None)).into(), true),
             ("_==_" | "_!=_", [a, b]) => (self.equals(a.term, b.term), function == "_!=_"),
             ("_<_" | "_>=_", [a, b]) => (self.is_less(a.term, b.term)?, function == "_>=_"),
             ("_>_" | "_<=_", [a, b]) => (self.is_less(b.term, a.term)?, function == "_<=_"),
-            ("@in", [item, container]) => (self.contains(*container, *item), false),
+            ("@in", [item, container]) => (self.contains(*container, *item, site), false),
             (_, [text, part]) => {
                 let (text, part) = (self.terms.text_of(text.term)?, self.terms.text_of(part.term)?);
                 let holds = match function {

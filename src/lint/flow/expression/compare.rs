@@ -4,7 +4,6 @@ use super::{Evaluator, article};
 use crate::cel::Type;
 use crate::cel::ast::{Expr, Operator};
 use crate::cel::with_stack;
-use crate::kubernetes::schema::{Scalar, Shape};
 use crate::lint::flow::fault::Problem;
 use crate::lint::flow::state::{Case, Cond, Site, Step, Term, TermId, Value, Verdict};
 
@@ -32,9 +31,8 @@ impl Evaluator<'_> {
         }
         let message =
             format!("`{}` is {}, and never equals {}", self.places.path(place), article(&own), article(&found));
-        let is_quantity = matches!(self.places.layout(place).shape(), Shape::Scalar(Scalar::Quantity));
-        let help = is_quantity.then(|| "compare amounts with `quantity(a).compareTo(quantity(b))`".to_owned());
-        self.notes.observe(site, Problem::Mismatch { message, help }, Verdict::OnlyIfNowhereSound);
+        let help = self.conversion("_==_", &[*left, *right]).map(str::to_owned);
+        self.notes.observe(site, Problem::mismatch(message, help), Verdict::OnlyIfNowhereSound);
     }
 
     pub fn truth(&mut self, term: TermId) -> Cond {
@@ -63,6 +61,7 @@ impl Evaluator<'_> {
                 _ if self.places.parent(*place).is_none() => Cond::NEVER,
                 _ => return None,
             },
+            (Term::Data(_) | Term::Computed { .. } | Term::Record { .. } | Term::List(_), _) if a == b => Cond::ALWAYS,
             (Term::Record { .. }, Term::Null) => Cond::NEVER,
             (Term::Int(_), Term::Double { .. }) | (Term::Double { .. }, Term::Int(_)) => return None,
             _ if left.is_constant() && right.is_constant() => (a == b).into(),
@@ -124,13 +123,15 @@ impl Evaluator<'_> {
     }
 
     /// `item in container`.
-    pub fn contains(&mut self, container: Case, item: Case) -> Cond {
+    pub fn contains(&mut self, container: Case, item: Case, site: Site) -> Cond {
         if !matches!(self.type_of(container.term), Type::List(_)) {
             let found = self.find(container.term, item.term, item.site, item.site);
+            self.note_presence_test(&found.value, item.site);
             return self.logic.any(found.value.iter().map(|case| case.when));
         }
         let mut is_in = Cond::NEVER;
         for member in self.members(container, true).into_iter().map(|(_, member)| member) {
+            self.note_call("_==_", &[item, member.case], None, site);
             let is_it = self.equals(item.term, member.case.term);
             let is_another = self.terms.for_another(&member, is_it);
             is_in = self.logic.any([is_in, self.logic.and(member.case.when, is_it), is_another]);

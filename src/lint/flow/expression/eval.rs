@@ -66,7 +66,13 @@ impl Evaluator<'_> {
                 value
             }
             ExprKind::List(items) => {
-                let members = items.iter().flat_map(|item| self.item(item)).map(Member::from).collect();
+                let is_fixed = items.iter().all(|item| !item.optional);
+                let cases = items.iter().enumerate().flat_map(|(index, item)| {
+                    self.item(item)
+                        .into_iter()
+                        .map(move |case| Member { index: is_fixed.then_some(index), ..case.into() })
+                });
+                let members = cases.collect();
                 self.terms.only(Term::List(members), site)
             }
             ExprKind::Map(items) => {
@@ -110,7 +116,11 @@ impl Evaluator<'_> {
                 is_true = self.logic.or(is_true, self.logic.and(case.when, holds));
                 is_false = self.logic.or(is_false, self.logic.unless(case.when, holds));
             } else {
-                self.misuse(case, format!("expected a bool, but this is {}", article(&found)), case.site);
+                self.misuse(
+                    case,
+                    (format!("expected a bool, but this is {}", article(&found)), self.conversion("", &[*case])),
+                    case.site,
+                );
             }
         }
         let fails = self.hazards.fails_since(mark);

@@ -35,7 +35,7 @@ impl Evaluator<'_> {
                 for origin in members.iter().filter_map(|member| member.origin).filter(|_| is_inspected) {
                     self.note_read(origin, site);
                 }
-                return members.into_iter().map(|member| (None, member)).collect();
+                return members.into_iter().map(|member| (None, Member { index: None, ..member })).collect();
             }
             Term::Record { entries, .. } => return entries.iter().map(|(key, member)| (Some(*key), *member)).collect(),
             Term::Data(place) => {
@@ -61,13 +61,13 @@ impl Evaluator<'_> {
             }
         };
         let key = is_map.then_some(Case { when: Cond::ALWAYS, term: key, site });
-        vec![(key, Member { case: Case { when, term: value, site }, more: when, origin })]
+        vec![(key, Member { case: Case { when, term: value, site }, more: when, origin, index: None })]
     }
 
     pub fn representatives(&mut self, list: TermId, members: &[Member]) -> Vec<Member> {
         let Some(first) = members.first().filter(|_| members.len() > MAX_MEMBERS) else { return members.to_vec() };
         let (term, when) = (self.terms.computed("item", &[list], Type::Dyn), self.has_at_least(list, 1));
-        vec![Member { case: Case { when, term, site: first.case.site }, more: when, origin: None }]
+        vec![Member { case: Case { when, term, site: first.case.site }, more: when, origin: None, index: None }]
     }
 
     /// A list with some or all of the same members, of which the order is no longer known.
@@ -90,7 +90,7 @@ impl Evaluator<'_> {
             for (_, inner) in self.members(outer.case, false) {
                 let more = self.logic.or(self.logic.and(outer.case.when, inner.more), outer.more);
                 let case = Case { when: self.logic.and(outer.case.when, inner.case.when), ..inner.case };
-                flat.push(Member { case, more, origin: inner.origin.or(outer.origin) });
+                flat.push(Member { case, more, origin: inner.origin.or(outer.origin), index: None });
             }
         }
         Term::List(flat)
@@ -107,7 +107,11 @@ impl Evaluator<'_> {
                 (_, other) => {
                     let message =
                         format!("`{}` needs a list or a map, but this is {}", call.name.text, article(&other));
-                    self.misuse(&target_alone, message, self.site(&call.target.range));
+                    self.misuse(
+                        &target_alone,
+                        (message, self.conversion("", &[target])),
+                        self.site(&call.target.range),
+                    );
                     Value::new()
                 }
             };
@@ -188,7 +192,7 @@ impl Evaluator<'_> {
         let (_, key) =
             sides.into_iter().find(|(a, b)| is_search && is_variable(&&a.kind) && b.as_string().is_some())?;
         let key = *self.eval(key).first()?;
-        Some(self.contains(target, key))
+        Some(self.contains(target, key, key.site))
     }
 
     /// The first variable of a loop with two, over what is not known to be a map.
@@ -244,7 +248,12 @@ impl Evaluator<'_> {
     /// The member that a loop makes of another, in the case that it gives one.
     fn derive(&mut self, from: &Member, case: Case) -> Member {
         let more = self.terms.for_another(from, case.when);
-        Member { case: Case { when: self.logic.and(from.case.when, case.when), ..case }, more, origin: from.origin }
+        Member {
+            case: Case { when: self.logic.and(from.case.when, case.when), ..case },
+            more,
+            origin: from.origin,
+            index: None,
+        }
     }
 
     /// The entries of all the maps that `transformMapEntry` made.
@@ -254,7 +263,7 @@ impl Evaluator<'_> {
             for (key, member) in self.members(map.case, false) {
                 let case = Case { when: self.logic.and(map.case.when, member.case.when), ..member.case };
                 let more = self.logic.or(map.more, member.more);
-                entries.push((key.unwrap_or(member.case), Member { case, more, origin: map.origin }));
+                entries.push((key.unwrap_or(member.case), Member { case, more, origin: map.origin, index: None }));
             }
         }
         self.made_map(entries)

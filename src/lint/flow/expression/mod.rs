@@ -4,6 +4,7 @@ mod calls;
 mod compare;
 mod eval;
 mod loops;
+mod noting;
 mod presence;
 mod select;
 

@@ -3,9 +3,12 @@
 use smallvec::smallvec;
 
 use super::Evaluator;
-use crate::cel::Type;
 use crate::cel::ast::{Expr, Name};
-use crate::lint::flow::state::{Case, Cause, Cond, Member, Place, Site, Step, Term, TermId, Value, Verdict, is_fixed};
+use crate::cel::{Input, Type};
+use crate::engine::policy::Operation;
+use crate::lint::flow::state::{
+    Case, Cause, Cond, Member, Place, Premise, Site, Step, Term, TermId, Value, Verdict, is_fixed,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -49,6 +52,9 @@ impl Evaluator<'_> {
                 Some(inner) => self.find(inner, key.term, key_site, site),
                 None => Found { value: Value::new(), miss: None },
             };
+            if access != Access::Plain {
+                self.note_presence_test(&found.value, key_site);
+            }
             let is_there = self.logic.any(found.value.iter().map(|case| case.when));
             let (is_missing, value) = (self.logic.unless(when, is_there), self.terms.given(when, &found.value));
             match access {
@@ -98,11 +104,12 @@ impl Evaluator<'_> {
 
     fn find_in_data(&mut self, owner: Place, key: TermId, key_site: Site, site: Site) -> Found {
         let place = self.child_at(owner, key);
+        let place = self.unchanged_twin(place).unwrap_or(place);
         self.note_read(place, key_site);
         self.is_declared(place, key_site, Verdict::OnlyIfNowhereSound);
         // An index that is computed is taken to be in range.
         let when = if *self.places.step(place) == Step::Sample { Cond::ALWAYS } else { self.is_present(place) };
-        let term = self.guarantees().fixed_text(place).map_or(Term::Data(place), |text| Term::String(text.into()));
+        let term = self.fixed_value(place, site).unwrap_or(Term::Data(place));
         let mut value: Value = smallvec![Case { when, term: self.terms.intern(term), site }];
         if self.guarantees().is_null_when_absent(place) {
             value.push(Case { when: self.logic.not(when), term: self.terms.intern(Term::NullData(place)), site });
@@ -113,10 +120,41 @@ impl Evaluator<'_> {
         }
     }
 
+    /// What a place holds in every request of this sort.
+    fn fixed_value(&mut self, place: Place, site: Site) -> Option<Term> {
+        if let Some(text) = self.guarantees().fixed_text(place) {
+            self.notes.fixed.insert(site, place);
+            return Some(Term::String(text.into()));
+        }
+        let is_cleaning = matches!(self.context.premise, Premise::CleanUp(_));
+        (is_cleaning && self.places.path(place).is(Input::Request, &["userInfo", "groups"])).then(|| {
+            let groups = ["system:serviceaccounts", "system:serviceaccounts:kube-system", "system:authenticated"];
+            Term::List(
+                groups.map(|group| Case { when: Cond::ALWAYS, term: self.terms.string(group), site }.into()).into(),
+            )
+        })
+    }
+
+    /// Removing a finalizer changes nothing else, so the rest of `oldObject` is that of `object`.
+    fn unchanged_twin(&mut self, place: Place) -> Option<Place> {
+        let is_cleaning = matches!(self.context.premise, Premise::CleanUp(_));
+        let path =
+            (is_cleaning && self.context.request.operation == Operation::Update).then(|| self.places.path(place))?;
+        let keys: Vec<_> = path.keys().collect();
+        if path.input != Input::OldObject || matches!(keys[..], ["metadata"] | ["metadata", "finalizers", ..]) {
+            return None;
+        }
+        let root = self.places.root(Input::Object);
+        Some(keys.iter().fold(root, |parent, key| self.places.field(parent, key)))
+    }
+
     fn find_in_list(&mut self, list: TermId, members: &[Member], index: TermId) -> Value {
         self.logic.spend(members.len());
         if let (Term::Int(index), true) = (&*self.terms.get(index), is_fixed(members)) {
             return usize::try_from(*index).ok().and_then(|at| members.get(at)).map(|it| it.case).into_iter().collect();
+        }
+        if let (Term::Int(index), true) = (&*self.terms.get(index), members.iter().all(|it| it.index.is_some())) {
+            return members.iter().filter(|it| it.index == usize::try_from(*index).ok()).map(|it| it.case).collect();
         }
         let mut value = Value::new();
         let mut is_open = Cond::ALWAYS;

@@ -8,7 +8,7 @@ use crate::cel::Type;
 use crate::kubernetes::quantity::Quantity;
 use crate::kubernetes::schema::{Scalar, Schema, Shape};
 use crate::lint::flow::expression::article;
-use crate::lint::flow::fault::Problem;
+use crate::lint::flow::fault::{Mend, Problem};
 use crate::lint::flow::state::{Case, Place, Site, Step, Term, Verdict};
 
 /// How deep to look for something atomic in a value that is copied from an input.
@@ -65,12 +65,10 @@ impl Mutator<'_, '_> {
 
     pub fn check_type_name(&mut self, name: &str, expected: Option<&str>, site: Site) {
         if let Some(expected) = expected.filter(|expected| *expected != name) {
-            let help = format!("write `{expected}`: the name follows the path of fields from `Object`");
-            self.eval.notes.mismatch(
-                site,
-                format!("`{name}` is not the name of the type that belongs here"),
-                Some(help),
-            );
+            let message = format!("`{name}` is not the name of the type that belongs here");
+            let help = Some(format!("write `{expected}`: the name follows the path of fields from `Object`"));
+            let mend = Some(Mend::Rename(expected.to_owned()));
+            self.eval.notes.observe(site, Problem::Mismatch { message, help, mend }, Verdict::Certain);
         }
     }
 
@@ -117,7 +115,11 @@ impl Mutator<'_, '_> {
                 _ => article(&found),
             };
             let message = format!("`{}` takes {}, not {shown}", self.eval.places.path(target.place), wanted(shape));
-            self.eval.notes.mismatch(case.site, message, conversion(shape, &found).map(str::to_owned));
+            // A value that is written in a variable may have other uses.
+            let is_printable = matches!((shape, &found), (Shape::Scalar(Scalar::String), Type::Int | Type::Bool));
+            let mend = (is_printable && case.site.expression == target.site.expression).then_some(Mend::ToText);
+            let help = conversion(shape, &found).map(str::to_owned);
+            self.eval.notes.observe(case.site, Problem::Mismatch { message, help, mend }, Verdict::Certain);
         }
         fits
     }

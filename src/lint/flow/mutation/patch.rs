@@ -17,6 +17,8 @@ struct Slot {
     parent: Place,
     /// None for `-`, the end of a list.
     place: Option<Place>,
+    /// The last segment.
+    key: TermId,
     site: Site,
     when: Cond,
 }
@@ -29,7 +31,7 @@ impl Mutator<'_, '_> {
             let (term, runs) = (self.eval.terms.get(member.case.term), self.logic.and(when, member.case.when));
             if *term == Term::Null && runs.is_possible() {
                 let help = Some("drop it with `.filter(p, p != null)`".to_owned());
-                let problem = Problem::Mismatch { message: "a list of patches may not hold null".to_owned(), help };
+                let problem = Problem::mismatch("a list of patches may not hold null".to_owned(), help);
                 self.eval.notes.observe(
                     member.case.site,
                     problem,
@@ -45,19 +47,19 @@ impl Mutator<'_, '_> {
             let [ops, paths, from, value] = ["op", "path", "from", "value"].map(field);
             for op in self.eval.terms.given(runs, &ops) {
                 for path in self.eval.terms.given(op.when, &paths) {
-                    let is_cancelled = self.operation(op, path, &from, &value);
+                    let is_cancelled = self.operation(op, path, &from, &value, member.more);
                     when = self.logic.unless(when, is_cancelled);
                 }
             }
         }
     }
 
-    /// Gives the condition under which a failed `test` cancels the patch.
-    fn operation(&mut self, op: Case, path: Case, from: &[Case], value: &[Case]) -> Cond {
+    /// Gives the condition under which a failed `test` cancels the patch. `more` is when there are others like it.
+    fn operation(&mut self, op: Case, path: Case, from: &[Case], value: &[Case], more: Cond) -> Cond {
         let Some(name) = self.eval.terms.text_of(op.term) else { return Cond::NEVER };
         if !OPERATIONS.contains(&&*name) {
             let help = Some(format!("use one of {}", OPERATIONS.join(", ")));
-            let problem = Problem::Mismatch { message: format!("{name:?} is no JSON Patch operation"), help };
+            let problem = Problem::mismatch(format!("{name:?} is no JSON Patch operation"), help);
             self.eval.notes.observe(op.site, problem, Verdict::Certain);
             return Cond::NEVER;
         }
@@ -70,7 +72,10 @@ impl Mutator<'_, '_> {
         let value = self.eval.terms.given(slot.when, value);
         match (&*name, slot.place) {
             ("test", Some(place)) => return self.test_value(slot, place, &value),
-            ("remove", _) => self.take(slot),
+            ("remove", Some(place)) => {
+                self.check_removal(place, slot.key, [slot.when, more], slot.site);
+                self.take(slot);
+            }
             ("add" | "replace", _) => value.into_iter().for_each(|case| self.put(slot, case, &*name == "add")),
             ("move" | "copy", _) => {
                 let term = self.eval.terms.computed("copy", &[path.term], Type::Dyn);
@@ -121,43 +126,6 @@ impl Mutator<'_, '_> {
         self.write(Destination::patched(place, site), case);
     }
 
-    /// An append that comes only after the patch has made the list cannot repeat.
-    fn note_append(&mut self, list: Place, when: Cond, site: Site) {
-        let was_made = self.eval.presence.is_cleared(list);
-        if self.logic.unless(when, was_made).is_possible() {
-            self.appends.push((list, site));
-        }
-    }
-
-    /// Looks at a value that takes the place of a whole map or list.
-    fn check_replacement(&mut self, place: Place, case: Case, is_add: bool, site: Site) {
-        let is_collection = match self.eval.places.layout(place).shape() {
-            // A struct with a required field is one value, such as a seccomp profile.
-            Shape::Object(object) => !object.fields().any(|field| field.is_required()),
-            Shape::List(_) => true,
-            Shape::Any | Shape::Scalar(_) => false,
-        };
-        if !is_collection {
-            return;
-        }
-        if self.eval.draws_on(case.term, place) {
-            let is_old = |it: &Member| it.origin.is_some_and(|origin| self.eval.places.parent(origin) == Some(place));
-            if matches!(&*self.eval.terms.get(case.term), Term::List(members) if members.iter().any(is_old) && !members.iter().all(is_old))
-            {
-                self.appends.push((place, site));
-            }
-            return;
-        }
-        let (is_there, has_contents) = (self.eval.is_present(place), self.eval.has_contents(place));
-        let overwrites = self.logic.and(case.when, self.logic.and(is_there, has_contents));
-        if overwrites.is_possible() {
-            self.note_write(place, site, Some(case.term));
-            if is_add && !self.eval.notes.tested.contains(&place) {
-                self.eval.notes.observe(site, Problem::Clobber(self.eval.places.path(place)), Verdict::Possible);
-            }
-        }
-    }
-
     /// Records that a place may be missing, and from then on assumes that it is there.
     fn require(&mut self, place: Place, when: Cond, site: Site) {
         let is_there =
@@ -188,7 +156,7 @@ impl Mutator<'_, '_> {
             let rest = &segments[position + 1..];
             let has_raw_slash = self.check_key(parent, segment, rest, site);
             let (place, is_last) = (self.descend(parent, segment), rest.is_empty());
-            let slot = Slot { parent, place, site, when };
+            let slot = Slot { parent, place, key: self.key_in(segment), site, when };
             let Some(place) = place else {
                 if is_last {
                     self.eval.notes.mark_sound(site);
@@ -256,12 +224,20 @@ impl Mutator<'_, '_> {
                 Some(index) => self.eval.terms.intern(Term::Int(index)),
                 None => self.eval.terms.string(&pointer::unescape(text)),
             },
-            Term::Computed { function, args, .. } if matches!(&**function, "jsonpatch.escapeKey" | "string") => {
-                *args.first()?
-            }
-            _ => segment,
+            _ => self.key_in(segment),
         };
         Some(self.eval.child_at(parent, key))
+    }
+
+    /// The key or index that a computed segment was made from.
+    fn key_in(&self, segment: TermId) -> TermId {
+        let [only] = self.eval.terms.parts(segment)[..] else { return segment };
+        match &*self.eval.terms.get(only) {
+            Term::Computed { function, args, .. } if matches!(&**function, "jsonpatch.escapeKey" | "string") => {
+                args.first().copied().unwrap_or(only)
+            }
+            _ => only,
+        }
     }
 
     /// What lies between the slashes. None if the path does not begin with a constant.

@@ -1,7 +1,7 @@
 //! Takes apart the values that a mutation writes, and keeps track of what is there afterwards.
 
-use super::Mutator;
 use super::fit::{Destination, Nesting};
+use super::{Mutator, Written};
 use crate::cel::with_stack;
 use crate::kubernetes::schema::{ListType, Presence, Schema, Shape};
 use crate::lint::flow::state::{Case, Cond, Member, Place, Site, Step, Term, TermId, Verdict};
@@ -148,7 +148,7 @@ impl Mutator<'_, '_> {
     /// Writes a value that is no literal, so that its parts are unknown.
     fn write_whole(&mut self, target: Destination<'_>, case: Case) {
         let Destination { place, site, .. } = target;
-        self.note_write(place, site, Some(case.term));
+        self.note_write(Written { place, site, when: case.when, value: Some(case) });
         let extends_itself =
             self.eval.terms.parts(case.term).iter().any(|part| self.eval.terms.place_of(*part) == Some(place));
         if extends_itself && !self.eval.notes.tested.contains(&place) {
@@ -184,7 +184,7 @@ impl Mutator<'_, '_> {
     }
 
     pub fn remove(&mut self, place: Place, when: Cond, site: Site) {
-        self.note_write(place, site, None);
+        self.note_write(Written { place, site, when, value: None });
         // The items of a list move up, and other keys are not known to be the same.
         if matches!(self.eval.places.step(place), Step::Field(_) | Step::Keyed(_)) {
             self.withdraw(place, when);
@@ -201,6 +201,7 @@ impl Mutator<'_, '_> {
 
     /// After each mutation, the API server drops the maps and lists that are empty, and fills in the defaults again.
     pub fn normalize(&mut self) {
+        self.removed.clear();
         for (place, when) in std::mem::take(&mut self.hollow).into_iter().filter(|(_, when)| when.is_possible()) {
             self.withdraw(place, when);
             self.vanished.insert(place);
@@ -208,10 +209,10 @@ impl Mutator<'_, '_> {
         self.refilled.drain(..).for_each(|place| self.eval.presence.set(place, Cond::ALWAYS));
     }
 
-    pub fn note_write(&mut self, place: Place, site: Site, value: Option<TermId>) {
+    pub fn note_write(&mut self, written: Written) {
         // Policies' writes are compared in pairs.
         if self.logic.spend(100) {
-            self.writes.push((place, site, value));
+            self.writes.push(written);
         }
     }
 }

@@ -18,6 +18,20 @@ pub struct Context<'s> {
     pub expressions: &'s [Expression<'s>],
     pub params: &'s Params<'s>,
     pub request: Request<'s>,
+    pub premise: Premise,
+}
+
+/// What a run takes for granted about the request.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Premise {
+    /// Only what the API server guarantees.
+    None,
+    /// Fields that defaulting fills may be absent, as they are in the manifest that an author has in mind.
+    Undefaulted,
+    /// The admission plugins of a default cluster have run.
+    DefaultPlugins,
+    /// This service account of `kube-system` deletes the object, or removes a finalizer from it.
+    CleanUp(&'static str),
 }
 
 pub struct Expression<'s> {

@@ -1,11 +1,11 @@
 //! What holds for every request: what the API server always fills in, what it demands, and what it leaves to the user.
 
-use super::{Context, Layout, Place, Places, Stage};
+use super::{Context, Layout, Place, Places, Premise, Stage};
 use crate::cel::Input;
 use crate::document::yaml::Node;
 use crate::engine::policy::{Operation, Phase};
-use crate::kubernetes::schema::{Presence, Schema};
-use crate::lint::flow::footprint::Segment;
+use crate::kubernetes::schema::{Field, Presence, Schema};
+use crate::lint::flow::footprint::{Path, Segment};
 
 /// The kinds that controllers create with only a `generateName`. Their name is made after mutation.
 const GENERATED: [&str; 10] = [
@@ -21,8 +21,11 @@ const GENERATED: [&str; 10] = [
     "Secret",
 ];
 
-/// The fields of built-in types that the API's validation demands, though OpenAPI does not say so.
-const DEMANDED: [(&str, &str); 12] = [
+/// The fields of built-in types that the API's validation demands, or that mean nothing when left out, though
+/// OpenAPI has them optional.
+const DEMANDED: &[(&str, &str)] = &[
+    ("LocalObjectReference", "name"),
+    ("PodDNSConfigOption", "name"),
     ("ConfigMapEnvSource", "name"),
     ("ConfigMapKeySelector", "name"),
     ("SecretEnvSource", "name"),
@@ -36,6 +39,9 @@ const DEMANDED: [(&str, &str); 12] = [
     ("ConfigMapVolumeSource", "name"),
     ("SecretVolumeSource", "secretName"),
 ];
+
+/// What the default admission plugins give a Pod before any policy runs.
+const FROM_PLUGINS: [&str; 4] = ["preemptionPolicy", "priority", "serviceAccountName", "tolerations"];
 
 /// `Container` for `io.k8s.api.core.v1.Container`.
 pub fn short_name(schema: Schema<'_>) -> &str {
@@ -118,8 +124,41 @@ impl<'s> Guarantees<'_, 's> {
             })
     }
 
+    /// Whether a field that a manifest may leave out is there all the same.
+    pub fn is_defaulted(&self, place: Place) -> bool {
+        let is_in_object = self.places.input_of(place) == Input::Object;
+        let Some((parent, field)) = self.places.parent(place).zip(self.places.declaration(place)) else { return false };
+        let is_at_root = self.places.parent(parent).is_none();
+        if !is_in_object || field.is_required() || is_at_root && field.name() != "type" {
+            return false;
+        }
+        let owner = self.places.layout(parent).schema().map_or("", short_name);
+        let kind = self.context.request.kind;
+        let is_of = |name: &str| kind.is_some_and(|it| it.group.is_empty() && it.kind == name);
+        match (owner, field.name()) {
+            ("ObjectMeta", name) => {
+                name == "namespace" && self.places.path(place).segments.len() == 2 && !is_of("Namespace")
+            }
+            ("PodSpec", name) if FROM_PLUGINS.contains(&name) => is_of("Pod"),
+            (_, "metadata" | "spec" | "template") => false,
+            _ => field.presence() == Presence::Always || self.has_default(parent, field, owner),
+        }
+    }
+
+    fn has_default(&self, parent: Place, field: Field<'_>, owner: &str) -> bool {
+        let Path { input, segments } = self.places.path(parent);
+        match (owner, self.context.kind_of(input)) {
+            ("", _) => field.schema().default().is_some(),
+            (_, Some(kind)) => self.context.defaults.fill(kind, self.stage(input), &segments, field.name()),
+            (_, None) => false,
+        }
+    }
+
     /// Whether a field is always or never there, if either is so.
     pub fn settled(&self, parent: Place, place: Place, owner: &str) -> Option<bool> {
+        if self.context.premise == Premise::Undefaulted && self.is_defaulted(place) {
+            return None;
+        }
         let path = self.places.path(place);
         let (keys, input): (Vec<_>, _) = (path.keys().collect(), path.input);
         let kind = self.context.kind_of(input);
@@ -147,16 +186,18 @@ impl<'s> Guarantees<'_, 's> {
             ["spec", "volumeClaimTemplates", "metadata", "name"] if is("apps", "") => return Some(true),
             ["metadata", "generation"] if self.stage(input) == Stage::Received => return Some(false),
             ["spec", "template"] if is("", "ReplicationController") => return Some(true),
+            ["spec", field]
+                if self.context.premise == Premise::DefaultPlugins && is("", "Pod") && FROM_PLUGINS.contains(field) =>
+            {
+                return Some(true);
+            }
             [.., "requests", "storage"] if is("", "PersistentVolumeClaim") => return Some(true),
             [.., last] if DEMANDED.contains(&(owner, last)) => return Some(true),
             _ => {}
         }
-        let (field, kind) = (self.places.declaration(place)?, kind?);
-        let is_defaulted = || match owner {
-            "" => field.schema().default().is_some(),
-            _ => self.context.defaults.fill(kind, self.stage(input), &self.places.path(parent).segments, field.name()),
-        };
-        (field.is_required() || field.presence() == Presence::Always || is_defaulted()).then_some(true)
+        let field = self.places.declaration(place)?;
+        let is_always_written = kind.is_some() && field.presence() == Presence::Always;
+        (field.is_required() || is_always_written || self.has_default(parent, field, owner)).then_some(true)
     }
 
     fn metadata_has(&self, input: Input, field: &str) -> Option<bool> {
@@ -170,6 +211,11 @@ impl<'s> Guarantees<'_, 's> {
             "namespace" => Some(is_namespaced != Some(false)),
             "uid" | "creationTimestamp" => Some(stage != Stage::Received),
             "resourceVersion" => Some(stage == Stage::Stored),
+            _ if matches!(self.context.premise, Premise::CleanUp(_))
+                && self.context.request.operation == Operation::Update =>
+            {
+                Some(true)
+            }
             _ => (stage != Stage::Stored).then_some(false),
         }
     }
@@ -207,6 +253,10 @@ impl<'s> Guarantees<'_, 's> {
             (Input::Object | Input::OldObject, ["apiVersion"]) => &request.kind?.api_version,
             (Input::Request, ["kind" | "requestKind", "group"]) => &request.kind?.group,
             (Input::Request, ["kind", "version"]) => &request.kind?.version,
+            (Input::Request, ["userInfo", "username"]) => match self.context.premise {
+                Premise::CleanUp(user) => user,
+                _ => return None,
+            },
             (Input::Request, ["operation"]) => request.operation.name(),
             (Input::Request, ["subResource" | "requestSubResource"]) => request.subresource,
             (Input::Request, ["resource" | "requestResource", "resource"]) => request.resource.plural,

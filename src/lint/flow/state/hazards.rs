@@ -8,7 +8,8 @@ pub enum Cause {
     Absent(Place),
     Null(Place),
     Empty,
-    Mismatch(String),
+    /// With the conversion that would mend it.
+    Mismatch(String, Option<&'static str>),
 }
 
 /// A failure that guards further out may still rule out.

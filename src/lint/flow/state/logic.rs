@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 /// The effort that one request may take. Diagrams, strings and lists can all double with each step of an expression.
 const MAX_EFFORT: usize = 1_000_000;
@@ -34,6 +34,9 @@ struct Node {
     then: Cond,
     otherwise: Cond,
 }
+
+/// The atoms that are true.
+pub struct Assignment(HashSet<u32>);
 
 #[derive(Default)]
 struct Tables {
@@ -116,6 +119,53 @@ impl Logic {
         result
     }
 
+    /// Whether `cond` can hold with the atom `fact` and fail without it, all else being equal.
+    pub fn is_helped_by(&self, cond: Cond, fact: Cond) -> bool {
+        let atom = self.node(fact).atom;
+        let [with, without] = [true, false].map(|value| self.restrict(cond, atom, value, &mut HashMap::default()));
+        self.unless(with, without).is_possible()
+    }
+
+    fn restrict(&self, cond: Cond, atom: u32, value: bool, done: &mut HashMap<Cond, Cond>) -> Cond {
+        let node = self.node(cond);
+        if node.atom <= atom {
+            return if node.atom < atom {
+                cond
+            } else if value {
+                node.then
+            } else {
+                node.otherwise
+            };
+        }
+        if let Some(&known) = done.get(&cond) {
+            return known;
+        }
+        let [then, otherwise] =
+            [node.then, node.otherwise].map(|next| crate::cel::with_stack(|| self.restrict(next, atom, value, done)));
+        let result = if then == otherwise { then } else { self.intern(Node { then, otherwise, ..node }) };
+        done.insert(cond, result);
+        result
+    }
+
+    /// One way for a possible condition to hold, which leaves atoms false where it can.
+    pub fn satisfy(&self, cond: Cond) -> Assignment {
+        let (mut atoms, mut node) = (HashSet::default(), self.node(cond));
+        while node.atom != 0 {
+            let is_needed = !node.otherwise.is_possible();
+            atoms.extend(is_needed.then_some(node.atom));
+            node = self.node(if is_needed { node.then } else { node.otherwise });
+        }
+        Assignment(atoms)
+    }
+
+    pub fn holds(&self, cond: Cond, assignment: &Assignment) -> bool {
+        let mut node = self.node(cond);
+        while node.atom != 0 {
+            node = self.node(if assignment.0.contains(&node.atom) { node.then } else { node.otherwise });
+        }
+        node.then.is_possible()
+    }
+
     fn node(&self, cond: Cond) -> Node {
         let stored = cond.0.checked_sub(2).and_then(|index| self.tables.borrow().nodes.get(index as usize).copied());
         stored.unwrap_or(Node { atom: 0, then: cond, otherwise: cond })
@@ -150,6 +200,8 @@ mod tests {
                 let [a, b, c] = step.map(|index| all[index % all.len()]);
                 let (cond, table) = (logic.choose(a.0, b.0, c.0), a.1 & b.1 | !a.1 & c.1);
                 prop_assert!(all.iter().all(|other| (other.0 == cond) == (other.1 == table)));
+                prop_assert_eq!(logic.holds(cond, &logic.satisfy(cond)), table != 0);
+                prop_assert_eq!(logic.is_helped_by(cond, all[2].0), (table >> 1) & !table & 0x5555 != 0);
                 all.push((cond, table));
             }
         }

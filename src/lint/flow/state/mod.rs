@@ -11,12 +11,12 @@ mod presence;
 mod terms;
 mod text;
 
-pub use context::{Context, Expression, Params};
+pub use context::{Context, Expression, Params, Premise};
 pub use defaults::{Defaults, Stage};
 pub use guarantees::{Guarantees, short_name};
 pub use hazards::{Cause, Hazard, Hazards};
-pub use logic::{Cond, Logic};
-pub use notes::{Notes, Observation, Verdict};
+pub use logic::{Assignment, Cond, Logic};
+pub use notes::{NotedCall, Notes, Observation, Verdict};
 pub use places::{Layout, Place, Places, Step};
 pub use presence::Presence;
 pub use terms::{Case, Member, Site, Term, TermId, Terms, Value, is_fixed};

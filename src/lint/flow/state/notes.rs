@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use std::rc::Rc;
 
-use super::{Logic, Place, Site};
+use foldhash::{HashMap, HashSet};
+
+use super::{Case, Cond, Logic, Place, Site};
 use crate::cel::Purpose;
 use crate::lint::flow::fault::Problem;
 
@@ -33,6 +35,17 @@ pub struct Reading {
     pub is_used: bool,
 }
 
+/// A comparison or a conversion of something in the request.
+pub struct NotedCall {
+    pub function: Rc<str>,
+    pub site: Site,
+    /// The place, and the last function that it went through on its way here.
+    pub operand: Option<(Place, Option<Rc<str>>)>,
+    pub other: Option<Case>,
+    /// When it gives true, if that is an open question.
+    pub fact: Option<Cond>,
+}
+
 pub struct Notes<'s> {
     logic: &'s Logic,
     pub observations: Vec<Observation>,
@@ -41,12 +54,19 @@ pub struct Notes<'s> {
     pub reads: BTreeMap<Place, Reading>,
     /// The places whose values some condition depends on.
     pub tested: HashSet<Place>,
+    pub calls: Vec<NotedCall>,
+    /// The reads that gave a constant, such as `object.kind`, and of which place.
+    pub fixed: HashMap<Site, Place>,
+    /// The literals that were found equal to a constant, such as the default of an `orValue`.
+    pub met: HashSet<Site>,
+    /// Tests for the presence of a field that defaulting fills.
+    pub defaulted: BTreeMap<Place, Site>,
 }
 
 impl<'s> Notes<'s> {
     pub fn new(logic: &'s Logic) -> Self {
-        let (observations, sound, reads, tested) = Default::default();
-        Self { logic, observations, sound, reads, tested }
+        let (observations, sound, reads, tested, calls, fixed, met, defaulted) = Default::default();
+        Self { logic, observations, sound, reads, tested, calls, fixed, met, defaulted }
     }
 
     pub fn mark_sound(&mut self, site: Site) {
@@ -54,7 +74,7 @@ impl<'s> Notes<'s> {
     }
 
     pub fn mismatch(&mut self, site: Site, message: String, help: Option<String>) {
-        self.observe(site, Problem::Mismatch { message, help }, Verdict::Certain);
+        self.observe(site, Problem::mismatch(message, help), Verdict::Certain);
     }
 
     pub fn observe(&mut self, site: Site, problem: Problem, verdict: Verdict) {

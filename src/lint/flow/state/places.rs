@@ -114,8 +114,15 @@ impl<'s> Places<'s> {
             }
             _ => layout,
         };
-        let layout = owner.below(&step);
+        let is_user = root == Input::Request && matches!(&step, Step::Field(name) if &**name == "userInfo");
+        let layout = is_user.then(|| self.user_info()).flatten().map_or_else(|| owner.below(&step), Layout::Known);
         self.add_place(Some(parent), step, root, layout)
+    }
+
+    /// No schema describes `request`, but a TokenReview has the same `UserInfo`.
+    fn user_info(&self) -> Option<Schema<'s>> {
+        let review = self.context.catalog.kind("authentication.k8s.io/v1", "TokenReview")?.schema();
+        review.as_object()?.child("status")?.as_object()?.child("user")
     }
 
     pub fn field(&mut self, parent: Place, name: &str) -> Place {

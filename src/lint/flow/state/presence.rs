@@ -1,5 +1,7 @@
 //! When each place is there, given that its parent is. Mutations change this.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use super::{Cond, Logic, Place};
@@ -7,7 +9,7 @@ use super::{Cond, Logic, Place};
 pub struct Presence<'s> {
     logic: &'s Logic,
     /// As the request came.
-    at_first: HashMap<Place, Cond>,
+    at_first: BTreeMap<Place, Cond>,
     now: HashMap<Place, Cond>,
     /// The maps and lists that a patch has set afresh, and when.
     cleared: HashMap<Place, Cond>,
@@ -31,6 +33,11 @@ impl<'s> Presence<'s> {
         self.at_first.insert(place, at_first);
         self.set(place, now);
         now
+    }
+
+    /// Every place that was asked about, with when the request has it.
+    pub fn at_first(&self) -> &BTreeMap<Place, Cond> {
+        &self.at_first
     }
 
     pub fn set(&mut self, place: Place, when: Cond) {

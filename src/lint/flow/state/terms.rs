@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::{Cond, Logic, Place};
 use crate::cel::Type;
+use crate::lint::flow::footprint::Constant;
 
 /// More alternatives than this are not told apart.
 const MAX_CASES: usize = 32;
@@ -83,11 +84,13 @@ pub struct Member {
     pub more: Cond,
     /// The item of an input that it was made from.
     pub origin: Option<Place>,
+    /// Its index, in a literal whose length is fixed. Each case of an item is a member.
+    pub index: Option<usize>,
 }
 
 impl From<Case> for Member {
     fn from(case: Case) -> Self {
-        Self { case, more: Cond::NEVER, origin: None }
+        Self { case, more: Cond::NEVER, origin: None, index: None }
     }
 }
 
@@ -253,14 +256,27 @@ impl<'s> Terms<'s> {
         known.get(&constant).copied()
     }
 
-    /// A value as it would be written in CEL, if it is a constant scalar.
-    pub fn constant(&self, term: TermId) -> Option<Rc<str>> {
+    pub fn constant(&self, term: TermId) -> Option<Constant> {
         Some(match &*self.get(term) {
-            Term::Bool(Cond::ALWAYS) => "true".into(),
-            Term::Bool(Cond::NEVER) => "false".into(),
-            Term::Int(number) => number.to_string().into(),
-            Term::String(text) => format!("{text:?}").into(),
+            Term::Bool(cond @ (Cond::ALWAYS | Cond::NEVER)) => Constant::Bool(cond.is_possible()),
+            Term::Int(number) => Constant::Int(*number),
+            Term::String(text) => Constant::Text(Rc::clone(text)),
             _ => return None,
         })
+    }
+
+    /// The constants that a term was compared with, and when it equals each.
+    pub fn constants_of(&self, term: TermId) -> impl Iterator<Item = (TermId, Cond)> {
+        self.constants.get(&term).into_iter().flat_map(|(known, _)| known).map(|(constant, when)| (*constant, *when))
+    }
+
+    /// The questions that were left open, in the order in which they were asked.
+    pub fn facts(&self) -> impl Iterator<Item = (&Term, Cond)> {
+        self.all.iter().enumerate().filter_map(|(id, term)| Some((&**term, *self.facts.get(&TermId(id))?)))
+    }
+
+    /// The id of a term, if it has come up.
+    pub fn find(&self, term: &Term) -> Option<TermId> {
+        self.ids.get(term).copied()
     }
 }

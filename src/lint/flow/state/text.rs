@@ -34,7 +34,7 @@ impl Terms<'_> {
         }
         match parts.as_slice() {
             [] => self.string(""),
-            [only] => *only,
+            [only] if self.text_of(*only).is_some() => *only,
             _ => self.intern(Term::Joined(parts)),
         }
     }
