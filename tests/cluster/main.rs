@@ -12,5 +12,6 @@ mod differential;
 mod harness;
 mod kubectl;
 mod library;
+mod lint_fixes;
 mod rbac;
 mod serve;
