@@ -67,10 +67,9 @@ fn is_in_flow(after: &str) -> bool {
 }
 
 fn can_be_plain(text: &str, is_in_flow: bool) -> bool {
-    text.starts_with(|first: char| first.is_alphabetic() || first == '(')
-        && !text.contains(": ")
-        && !text.contains(" #")
-        && !(is_in_flow && text.contains([',', '[', ']', '{', '}', '?']))
+    let ends_early = text.contains(": ") || text.contains(" #");
+    let ends_flow_item = is_in_flow && text.contains([',', '[', ']', '{', '}', '?']);
+    text.starts_with(|first: char| first.is_alphabetic() || first == '(') && !ends_early && !ends_flow_item
 }
 
 /// The text of a plain scalar, in quotes. Its line breaks fold there just as they did.
