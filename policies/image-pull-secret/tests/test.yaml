@@ -44,4 +44,5 @@ spec:
       object:
         <<: *pod
         metadata: {name: web-node-1, annotations: {kubernetes.io/config.mirror: a1b2}}
+        spec: {nodeName: node-1, containers: [{name: app, image: registry.example.com/app:1}]}
     expect: {outcome: not-matched}

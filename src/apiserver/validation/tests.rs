@@ -103,3 +103,11 @@ fn no_message_quotes_a_secret() {
     let all = format!("{found:?}");
     assert!(found.len() == 3 && !all.contains("hunter2") && !all.contains("aHVudGVy"), "{all}");
 }
+
+/// Only the allocator knows the range, and a dry run does not ask it.
+#[test]
+fn a_node_port_may_be_any_number() {
+    let spec = json!({"type": "NodePort", "ports": [{"port": 80, "nodePort": 65536}]});
+    let service = json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"}, "spec": spec});
+    assert_eq!(fields(&service, &Json::Null, ""), [""; 0]);
+}

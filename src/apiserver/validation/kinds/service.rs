@@ -39,7 +39,6 @@ const SERVICE_PORT: Table = &[
     ("protocol", &[Enum]),
     ("targetPort", &[With(port)]),
     ("appProtocol", &[Form(qualified_name)]),
-    ("nodePort", &[PORT]),
 ];
 
 pub fn spec(spec: Place<'_>) {
