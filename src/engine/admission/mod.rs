@@ -13,6 +13,7 @@ mod request;
 mod response;
 
 mod select;
+mod selection;
 mod shadow;
 mod standalone;
 mod validate;
@@ -26,7 +27,8 @@ pub use decision::{Decision, Denial};
 pub use journal::{Entry, Journal, Ruling};
 pub use observer::{Check, Event, Mismatch, Observer, Outcome, Step, Unexcepted};
 pub use request::{GroupVersionKind, Request, Review};
-pub use select::{Bindings, MISCONFIGURED, Passes, Selection, Versions};
+pub use select::MISCONFIGURED;
+pub use selection::{Bindings, Passes, Selection, Versions};
 pub use validate::Segment;
 
 pub use crate::cel::{Interrupted, Limits};

@@ -5,8 +5,8 @@
 use super::context::{Context, PolicyError};
 use super::evaluate::Run;
 use super::patcher::{MutationError, Patcher};
-use super::select::{Invocation, Passes, Selected, select};
-use super::{Bindings, Decision, Denial, Engine, Event, Interrupted, Outcome, Step, shadow};
+use super::select::{Invocation, Selected, select};
+use super::{Bindings, Decision, Denial, Engine, Event, Interrupted, Outcome, Passes, Step, shadow};
 use crate::document::value::Value;
 use crate::engine::policy::{Binding, FailurePolicy, Phase, Policy, Reason};
 
