@@ -37,8 +37,17 @@ impl Plan {
             let what = "while celadon is down, the webhooks fail closed for more requests than these policies match";
             warning(what, why, &|policy| policies.contains(&policy.index))
         });
-        leases.into_iter().chain(namespaces).chain(widened).collect()
+        let conditional = warning(
+            "while celadon is down, the webhooks also refuse what the matchConditions of these policies turn away",
+            "only celadon evaluates a policy's conditions; rules and selectors narrow a webhook too",
+            &|policy| !policy.conditions.is_empty() && fails_closed(policy),
+        );
+        leases.into_iter().chain(namespaces).chain(widened).chain(conditional).collect()
     }
+}
+
+fn fails_closed(policy: &Policy) -> bool {
+    policy.bindings.iter().flat_map(|binding| unexcluded_needs(policy, binding)).any(|need| need.fails_closed)
 }
 
 fn matches_leases(policy: &Policy) -> bool {

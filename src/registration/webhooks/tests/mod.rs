@@ -147,6 +147,15 @@ fn an_audit_of_everything_leaves_only_pods_failing_closed() {
 }
 
 #[test]
+fn conditions_that_a_closed_webhook_cannot_see_get_a_warning() {
+    let conditional =
+        with(on(rule("", "v1", "pods")), json!({"matchConditions": [{"name": "a", "expression": "true"}]}));
+    let open = with(conditional.clone(), json!({"failurePolicy": "Ignore"}));
+    let found = warnings(Phase::Mutating, &[(conditional, json!({})), (open, json!({}))], &[]);
+    assert!(matches!(&found[..], [it] if it.contains("matchConditions") && it.ends_with(": p0")), "{found:?}");
+}
+
+#[test]
 fn only_mutation_by_object_labels_is_widened_and_it_says_so() {
     let pods = || on(rule("", "v1", "pods"));
     let beside_open = |selector| {
