@@ -17,6 +17,8 @@ pub struct Sample<'s> {
     pub user: &'s str,
     /// An empty one is left out.
     groups: [&'s str; 2],
+    /// Whether the user lacks `system:authenticated`, for a policy that excludes that group.
+    is_unvouched: bool,
     verb: &'s str,
     /// If it is empty, the request is for a resource.
     path: String,
@@ -24,11 +26,12 @@ pub struct Sample<'s> {
 }
 
 pub fn of_policy<'s>(policy: &'s SelectorPolicy, exceptions: &'s [&'s str]) -> impl Iterator<Item = Sample<'s>> {
+    let is_unvouched = policy.excludes(&User { groups: &[User::AUTHENTICATED], ..User::default() });
     let plain = policy.subjects.iter().flat_map(move |subject| {
         let (user, group) =
             if subject.kind == SubjectKind::User { (&*subject.name, "") } else { (ANY, &*subject.name) };
         let requests = policy.rules.iter().flat_map(move |rule| of_rule(rule, policy.mode));
-        requests.map(move |sample| Sample { user, groups: [group, ""], ..sample })
+        requests.map(move |sample| Sample { user, groups: [group, ""], is_unvouched, ..sample })
     });
     plain.flat_map(move |sample| sample.variants(exceptions)).filter(move |sample| {
         let arena = Arena::new();
@@ -104,9 +107,9 @@ impl<'s> Sample<'s> {
 
     pub fn attributes<'a>(&'a self, arena: &'a Arena) -> Attributes<'a> {
         let mut user = User::impersonated(arena, self.user, Some(self.groups[0]).filter(|group| !group.is_empty()));
-        if !self.groups[1].is_empty() {
-            user.groups = arena.alloc_slice_copy(&[user.groups, &self.groups[1..]].concat());
-        }
+        let mut groups = [user.groups, &self.groups[1..]].concat();
+        groups.retain(|group| !(group.is_empty() || (self.is_unvouched && *group == User::AUTHENTICATED)));
+        user.groups = arena.alloc_slice_copy(&groups);
         let target =
             if self.path.is_empty() { AccessTarget::Resource(self.target) } else { AccessTarget::Path(&self.path) };
         Attributes { user, verb: self.verb, target }
