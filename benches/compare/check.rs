@@ -8,10 +8,21 @@ use serde_json::{Value, json};
 use crate::control_plane::{Policy, celadon, run as output_of};
 use crate::{best_of, load, workload};
 
+/// A Pod as a person would write it, of about 700 bytes. The workload's has three times as many.
+fn plain_pod() -> Value {
+    let container = |name: &str| {
+        json!({"name": name, "image": format!("registry.example/shop/{name}:1.4.2"), "ports": [{"containerPort": 8080}],
+            "env": [{"name": "MODE", "value": "production"}],
+            "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}, "limits": {"memory": "256Mi"}}})
+    };
+    json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"labels": {"app": "web", "team": "shop"}},
+        "spec": {"containers": [container("app"), container("proxy")]}})
+}
+
 /// One Pod in ten breaks each of the two policies.
-fn pods(count: usize) -> String {
+fn pods(model: &Value, count: usize) -> String {
     let pod = |number: usize| {
-        let mut pod = workload::json("pod.json");
+        let mut pod = model.clone();
         pod["metadata"] =
             json!({"name": format!("pod-{number}"), "namespace": "shop", "labels": pod["metadata"]["labels"]});
         pod["spec"]["hostPID"] = json!(number.is_multiple_of(10));
@@ -30,10 +41,17 @@ fn policies() -> String {
 }
 
 pub fn run() {
+    for (title, model) in [("Plain Pods", plain_pod()), ("The workload's Pods", workload::json("pod.json"))] {
+        println!("{title}:\n");
+        compare(&model);
+    }
+}
+
+fn compare(model: &Value) {
     let folder = tempfile::tempdir().expect("creating a folder");
     let save =
         |name: &str, text: String| std::fs::write(folder.path().join(name), text).expect("writing a scratch file");
-    [1_000, 10_000].into_iter().for_each(|count| save(&format!("{count}.yaml"), pods(count)));
+    [1_000, 10_000].into_iter().for_each(|count| save(&format!("{count}.yaml"), pods(model, count)));
     save("policies.yaml", policies());
     let check = |cores: &str, pods: &str| {
         let mut command = Command::new("taskset");
@@ -69,5 +87,5 @@ pub fn run() {
         );
     }
     let [kyverno, small, large] = [kyverno_seconds / best[1].0, best[0].0 / best[1].0, best[2].0 / best[3].0];
-    println!("\nKyverno / celadon: {kyverno:.0}; one core / two: {small:.2} at 1,000 Pods, and {large:.2} at 10,000");
+    println!("\nKyverno / celadon: {kyverno:.0}; one core / two: {small:.2} at 1,000 Pods, and {large:.2} at 10,000\n");
 }
