@@ -81,8 +81,11 @@ fn disabled(kind: &str) -> &'static [(&'static str, &'static [&'static str])] {
 /// A field that the old object already uses is kept.
 pub fn drop_disabled<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
     let mut drop = |prefix: &[&'static str], paths: &[&'static str]| {
-        for path in paths {
-            let path: Vec<_> = prefix.iter().chain([path]).flat_map(|part| part.split('.')).collect();
+        let mut path: Vec<_> = prefix.iter().flat_map(|part| part.split('.')).collect();
+        let shared = path.len();
+        for own in paths {
+            path.truncate(shared);
+            path.extend(own.split('.'));
             if let [first, rest @ ..] = path.as_slice()
                 && has(object.get(first), rest)
                 && !has(old, &path)

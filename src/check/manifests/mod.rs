@@ -1,5 +1,5 @@
 //! Checks the manifests in files and folders. They are read twice: first for what policies read beside an object,
-//! so that order does not matter, and then to be judged. Neither pass holds more than a piece for each thread.
+//! so that order does not matter, and then to be judged. Neither pass holds more than a few pieces for each thread.
 
 mod exclude;
 mod skip;
@@ -24,6 +24,7 @@ use crate::document::value::Document;
 use crate::engine::load::Role;
 use crate::kubernetes::schema::split_api_version;
 
+const BATCH_BYTES: usize = 8 << 10;
 const WINDOW_BYTES: u64 = 64 << 10;
 const LONGEST_KIND: usize = 64;
 
@@ -129,9 +130,25 @@ impl Manifests {
     }
 
     pub fn judge(self, panel: &Panel<'_>) -> [Tally; 2] {
-        let [mut tally, old] = panel.share(self.inputs.iter().flat_map(Input::pieces), |worker, piece| match piece {
-            Ok(piece) => judge_piece(worker, &piece),
-            Err(error) => worker.tally.fail(error),
+        let mut pieces = self.inputs.iter().flat_map(Input::pieces);
+        // One thread reads at a time, and small turns would keep the others waking and sleeping.
+        let batches = std::iter::from_fn(|| {
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            while bytes < BATCH_BYTES
+                && let Some(piece) = pieces.next()
+            {
+                bytes += piece.as_ref().map_or(0, |piece| piece.bytes().len());
+                batch.push(piece);
+            }
+            (!batch.is_empty()).then_some(batch)
+        });
+        let [mut tally, old] = panel.share(batches, |worker, batch| {
+            for piece in batch {
+                match piece {
+                    Ok(piece) => judge_piece(worker, &piece),
+                    Err(error) => worker.tally.fail(error),
+                }
+            }
         });
         tally.merge(self.tally);
         [tally, old]

@@ -2,6 +2,8 @@
 //!
 //! Follows `vendor/go.yaml.in/yaml/v2/resolve.go` and `vendor/sigs.k8s.io/yaml/yaml.go` in Kubernetes v1.34.
 
+use std::borrow::Cow;
+
 use super::NodeKind;
 
 /// The meaning of an unquoted scalar.
@@ -34,7 +36,7 @@ fn number(text: &str) -> Option<Plain> {
     if text.starts_with('.') && (text.ends_with('_') || text.as_bytes().windows(2).any(stray)) {
         return None;
     }
-    let text = text.replace('_', "");
+    let text = if text.contains('_') { Cow::Owned(text.replace('_', "")) } else { Cow::Borrowed(text) };
     integer(&text).or_else(|| {
         let numeric = text.bytes().all(|b| b.is_ascii_digit() || b"+-.eE".contains(&b));
         text.parse().ok().filter(|float: &f64| numeric && float.is_finite()).map(Plain::Float)
