@@ -1,38 +1,50 @@
-//! Writes the tables in `src/kubernetes/schema/builtin/` from the kube-apiserver in `KUBEBUILDER_ASSETS`.
+//! Writes one release of the built-in kinds into `src/kubernetes/schema/builtin/`.
 //!
 //!     cargo run --example generate-schemas
+//!     cargo run --example generate-schemas -- --release 1.36 DIR...
+//!
+//! The first asks the kube-apiserver in `KUBEBUILDER_ASSETS`. The second is for a release with no server at hand: each
+//! DIR is a checkout of k8s.io/api, apimachinery, apiextensions-apiserver or kube-aggregator. It never writes the base,
+//! but prints how the Go types differ from it, which should be nothing.
+//!
+//! A release builds on its neighbour, so after writing one, write those further from the base again.
 
 #[path = "../../tests/control_plane/mod.rs"]
 mod control_plane;
 
-mod api;
-mod probe;
+mod files;
+mod go;
+mod server;
 mod tables;
 
-use std::error::Error;
-use std::fs;
-use std::path::Path;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-use control_plane::ControlPlane;
+fn main() -> Result<()> {
+    match std::env::args().skip(1).collect::<Vec<_>>().as_slice() {
+        [] => server::read().and_then(|(minor, tables)| files::write(minor, &tables)),
+        [flag, release, modules @ ..] if flag == "--release" && !modules.is_empty() => {
+            from_go(minor(release)?, modules)
+        }
+        _ => Err("usage: generate-schemas [--release 1.N DIR...]".into()),
+    }
+}
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let scratch = tempfile::tempdir()?;
-    let (policy, log) = (scratch.path().join("audit.json"), scratch.path().join("audit.log"));
-    fs::write(&policy, probe::audit_policy().to_string())?;
-    // Some alpha and beta resources are served only while their feature gate is on.
-    let cluster = ControlPlane::options()
-        .flag("--runtime-config=api/all=true")
-        .flag("--feature-gates=AllAlpha=true,AllBeta=true")
-        .flag(format!("--audit-policy-file={}", policy.display()))
-        .flag(format!("--audit-log-path={}", log.display()))
-        .start();
-    let admin = cluster.admin();
-    let api = api::Api::fetch(&admin);
-    let findings = probe::run(&admin, &api, &log);
+fn from_go(minor: u32, modules: &[String]) -> Result<()> {
+    if minor < files::BASE {
+        return Err("Go types do not say what an older release served; use its kube-apiserver".into());
+    }
+    let neighbour = files::read_neighbour(minor)?;
+    let tables = go::read(minor, modules, &neighbour)?;
+    if minor != files::BASE {
+        return files::write(minor, &tables);
+    }
+    let difference = tables.difference_from(&neighbour);
+    print!("{difference}");
+    if difference.is_empty() { Ok(()) } else { Err("the Go types differ from the base".into()) }
+}
 
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/kubernetes/schema/builtin");
-    fs::write(folder.join("kinds.txt"), tables::kinds(&api))?;
-    fs::write(folder.join("types.txt"), tables::types(&api, &findings))?;
-    eprintln!("wrote {} kinds and {} types, of which {} were probed", api.kinds.len(), api.types.len(), findings.len());
-    Ok(())
+/// The 36 of `1.36` or `v1.36.2`.
+fn minor(version: &str) -> Result<u32> {
+    let rest = version.trim_start_matches('v').strip_prefix("1.");
+    Ok(rest.and_then(|rest| rest.split('.').next()?.parse().ok()).ok_or(format!("{version} is not a release"))?)
 }

@@ -1,89 +1,96 @@
-//! The text of the two tables. `src/kubernetes/schema/builtin/mod.rs` describes their lines.
+//! The kinds and types of one release, and their text. `src/kubernetes/schema/builtin/mod.rs` describes the lines.
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::api::{Api, entries, items, reference};
-use crate::probe::{Finding, zero};
+/// An API version and a kind.
+pub type KindName = (String, String);
 
-const KEYWORDS: [&str; 8] = [
-    "default",
-    "enum",
-    "format",
-    "required",
-    "type",
-    "x-kubernetes-list-map-keys",
-    "x-kubernetes-list-type",
-    "x-kubernetes-map-type",
-];
-
-pub fn kinds(api: &Api) -> String {
-    let lines = api.kinds.iter().map(|((api_version, name), kind)| {
-        let names = if kind.names.is_empty() { "-".to_owned() } else { kind.names.join(",") };
-        let scope = if kind.namespaced { "Namespaced" } else { "Cluster" };
-        let subresources = kind.subresources.iter().map(|(name, (version, kind))| format!(" {name}:{version}:{kind}"));
-        format!("{api_version} {name} {} {names} {scope}{}\n", kind.root_type, subresources.collect::<String>())
-    });
-    lines.collect()
+#[derive(Default)]
+pub struct Tables {
+    pub kinds: BTreeMap<KindName, Kind>,
+    pub types: BTreeMap<String, Value>,
 }
 
-pub fn types(api: &Api, findings: &BTreeMap<String, Finding>) -> String {
-    let lines = api.types.iter().map(|(name, schema)| {
-        let mut kept = trim(schema);
-        for (field, property) in entries(&schema["properties"]) {
-            let mut trimmed = trim(property);
-            let is_required = items(&schema["required"]).any(|required| required == field);
-            let presence = match findings.get(name) {
-                Some(finding) => observed(finding, field, property, is_required),
-                None => guessed(name, property, is_required),
-            };
-            if let Some(presence) = presence {
-                trimmed["presence"] = presence.into();
+#[derive(Clone, Default, PartialEq)]
+pub struct Kind {
+    pub root_type: String,
+    /// The plural, then the short names; none for a kind that only subresources take.
+    pub names: Vec<String>,
+    pub namespaced: bool,
+    pub subresources: BTreeMap<String, KindName>,
+}
+
+impl Tables {
+    pub fn kinds_text(&self) -> String {
+        self.kinds.iter().map(|(name, kind)| kind_line(name, kind)).collect()
+    }
+
+    pub fn types_text(&self) -> String {
+        self.types.iter().map(|(name, schema)| format!("{name} {schema}\n")).collect()
+    }
+
+    /// The lines that turn `neighbour` into this release.
+    pub fn difference_from(&self, neighbour: &Self) -> String {
+        let gone = neighbour.kinds.keys().filter(|name| !self.kinds.contains_key(name));
+        let gone = gone.map(|(api_version, kind)| format!("gone {api_version} {kind}\n"));
+        let kinds = self.kinds.iter().filter(|(name, kind)| neighbour.kinds.get(name) != Some(kind));
+        let kinds = kinds.map(|(name, kind)| format!("kind {}", kind_line(name, kind)));
+        let types = self.types.iter().filter_map(|(name, schema)| {
+            Some(format!("type {name} {}\n", merge_patch(neighbour.types.get(name), schema)?))
+        });
+        gone.chain(kinds).chain(types).collect()
+    }
+
+    /// Applies a line of a difference, given as its first word and the rest. `None` if it is malformed.
+    pub fn apply(&mut self, word: &str, rest: &str) -> Option<()> {
+        let (first, rest) = rest.split_once(' ')?;
+        match word {
+            "gone" => drop(self.kinds.remove(&(first.to_owned(), rest.to_owned()))?),
+            "kind" => {
+                let (name, columns) = rest.split_once(' ')?;
+                self.kinds.insert((first.to_owned(), name.to_owned()), read_kind(columns)?);
             }
-            kept["properties"][field] = trimmed;
+            "type" => {
+                json_patch::merge(self.types.entry(first.to_owned()).or_default(), &serde_json::from_str(rest).ok()?)
+            }
+            _ => return None,
         }
-        format!("{name} {kept}\n")
-    });
-    lines.collect()
+        Some(())
+    }
 }
 
-fn trim(schema: &Value) -> Value {
-    // A struct's `default: {}` says no more than its presence does.
-    let is_kept = |(keyword, value): &(&String, &Value)| KEYWORDS.contains(&keyword.as_str()) && !value.is_object();
-    let mut kept: Value = entries(schema).filter(is_kept).map(|(keyword, value)| (keyword, value.clone())).collect();
-    if let Some(name) = reference(schema) {
-        kept["$ref"] = name.into();
-    }
-    for keyword in ["items", "additionalProperties"] {
-        if let Some(inner) = schema.get(keyword) {
-            kept[keyword] = trim(inner);
+fn kind_line((api_version, name): &KindName, kind: &Kind) -> String {
+    let names = if kind.names.is_empty() { "-".to_owned() } else { kind.names.join(",") };
+    let scope = if kind.namespaced { "Namespaced" } else { "Cluster" };
+    let subresources = kind.subresources.iter().map(|(name, (version, kind))| format!(" {name}:{version}:{kind}"));
+    format!("{api_version} {name} {} {names} {scope}{}\n", kind.root_type, subresources.collect::<String>())
+}
+
+fn read_kind(columns: &str) -> Option<Kind> {
+    let mut columns = columns.split(' ');
+    let subresource = |column: &str| {
+        let mut parts = column.split(':').map(str::to_owned);
+        Some((parts.next()?, (parts.next()?, parts.next()?)))
+    };
+    Some(Kind {
+        root_type: columns.next()?.to_owned(),
+        names: columns.next()?.split(',').filter(|name| *name != "-").map(str::to_owned).collect(),
+        namespaced: columns.next()? == "Namespaced",
+        subresources: columns.map(subresource).collect::<Option<_>>()?,
+    })
+}
+
+/// The RFC 7386 patch from `old` to `new`, or `None` if they are equal.
+fn merge_patch(old: Option<&Value>, new: &Value) -> Option<Value> {
+    match (old, new) {
+        _ if old == Some(new) => None,
+        (Some(Value::Object(old)), Value::Object(new)) => {
+            let removed = old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key, Value::Null));
+            let changed = new.iter().filter_map(|(key, value)| Some((key, merge_patch(old.get(key), value)?)));
+            Some(removed.chain(changed).collect())
         }
-    }
-    kept
-}
-
-/// `None` is a pointer, which stays as it is.
-fn observed(finding: &Finding, field: &str, property: &Value, is_required: bool) -> Option<&'static str> {
-    let zero = zero(property);
-    // A default of zero, such as a Job's `suspend`, also makes a pointer appear. OpenAPI marks none of those.
-    let is_value = is_required || property.get("default").is_some();
-    match (finding.from_empty.get(field), finding.from_zeros.get(field)) {
-        _ if property["default"].is_object() => Some("always"),
-        (Some(Value::Null), _) => Some("nullable"),
-        (Some(seen), _) if seen == "0" || (is_value && (seen == 0 || Some(seen) == zero.as_ref())) => Some("always"),
-        (_, Some(seen)) if seen.is_null() || Some(seen) == zero.as_ref() => None,
-        _ => zero.map(|_| "omit-zero"),
-    }
-}
-
-/// The API's conventions, for the few types that no request can carry.
-fn guessed(owner: &str, property: &Value, is_required: bool) -> Option<&'static str> {
-    match zero(property) {
-        _ if property.get("default").is_some() => Some("always"),
-        Some(zero) if zero == json!([]) && is_required => Some("nullable"),
-        // Query parameters are never pointers.
-        Some(zero) if !(zero.is_number() || zero.is_boolean()) || owner.ends_with("Options") => Some("omit-zero"),
-        _ => None,
+        _ => Some(new.clone()),
     }
 }

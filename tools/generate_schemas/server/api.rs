@@ -5,29 +5,18 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::control_plane::Client;
+use crate::tables::{Kind, KindName};
 
 /// Query parameters that may repeat. OpenAPI shows each as a single value.
 const REPEATED_PARAMETERS: [&str; 2] = ["command", "ports"];
-
-/// An API version and a kind.
-type KindName = (String, String);
 
 #[derive(Default)]
 pub struct Api {
     pub kinds: BTreeMap<KindName, Kind>,
     /// The schemas that some kind uses, by name.
     pub types: BTreeMap<String, Value>,
-}
-
-#[derive(Default)]
-pub struct Kind {
-    pub root_type: String,
-    /// The plural, then the short names; none for a kind that only subresources take.
-    pub names: Vec<String>,
-    pub namespaced: bool,
-    pub subresources: Vec<(String, KindName)>,
-    /// The method and path of a request that carries this kind.
-    pub endpoint: Option<(&'static str, String)>,
+    /// The method and path of a request that carries each kind.
+    pub endpoints: BTreeMap<KindName, (&'static str, String)>,
 }
 
 impl Api {
@@ -72,7 +61,9 @@ impl Api {
             let path = text(&resource["name"]);
             let kind = self.kinds.entry(name.clone()).or_default();
             kind.namespaced = resource["namespaced"] == true;
-            kind.endpoint = kind.endpoint.take().or_else(|| endpoint(root, resource));
+            if let Some(endpoint) = endpoint(root, resource) {
+                self.endpoints.entry(name.clone()).or_insert(endpoint);
+            }
             match path.split_once('/') {
                 None => {
                     let short_names = items(&resource["shortNames"]).map(text);
@@ -80,7 +71,7 @@ impl Api {
                     parent = name;
                 }
                 Some((_, subresource)) => {
-                    self.kinds.entry(parent.clone()).or_default().subresources.push((subresource.to_owned(), name));
+                    self.kinds.entry(parent.clone()).or_default().subresources.insert(subresource.to_owned(), name);
                 }
             }
         }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::api::{Api, element_type, entries, reference, text};
+use super::api::{Api, element_type, entries, reference, text};
 use crate::control_plane::{Client, eventually};
 
 /// A struct as the API server decoded it.
@@ -62,9 +62,10 @@ pub fn run(admin: &Client, api: &Api, audit_log: &Path) -> BTreeMap<String, Find
 
 /// The shortest route to each struct.
 fn routes(api: &Api) -> BTreeMap<&str, Route<'_>> {
-    let starts = api.kinds.values().filter_map(|kind| {
-        Some((kind.root_type.as_str(), Route { endpoint: kind.endpoint.as_ref()?, steps: Vec::new() }))
-    });
+    let starts = api
+        .endpoints
+        .iter()
+        .map(|(name, endpoint)| (api.kinds[name].root_type.as_str(), Route { endpoint, steps: Vec::new() }));
     let (mut queue, mut routes): (VecDeque<_>, BTreeMap<_, _>) = (starts.collect(), BTreeMap::new());
     while let Some((name, route)) = queue.pop_front() {
         let properties = &api.types[name]["properties"];
