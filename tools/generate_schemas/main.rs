@@ -3,9 +3,9 @@
 //!     cargo run --example generate-schemas
 //!     cargo run --example generate-schemas -- --release 1.36 DIR...
 //!
-//! The first asks the kube-apiserver in `KUBEBUILDER_ASSETS`. The second is for a release with no server at hand: each
-//! DIR is a checkout of k8s.io/api, apimachinery, apiextensions-apiserver or kube-aggregator. It never writes the base,
-//! but prints how the Go types differ from it, which should be nothing.
+//! The first asks the kube-apiserver in `KUBEBUILDER_ASSETS`. The second is for a newer release with no server at hand.
+//! Each DIR is a checkout of a Go module: k8s.io/api and apimachinery, and optionally apiextensions-apiserver and
+//! kube-aggregator. Given 1.34, it writes nothing, and fails if the Go types differ from the base.
 //!
 //! A release builds on its neighbour, so after writing one, write those further from the base again.
 
