@@ -9,6 +9,7 @@ use crate::document::diagnostic::Diagnostic;
 use crate::document::input::{self, Object};
 use crate::document::value::{Arena, json};
 use crate::engine::admission::{Decision, Engine, Interrupted, Limits, Request, Review};
+use crate::kubernetes::release::Emulation;
 
 /// Room for documents and expressions at their nesting limits.
 const STACK_BYTES: usize = if cfg!(debug_assertions) { 64 << 20 } else { 8 << 20 };
@@ -50,7 +51,7 @@ impl PolicySet {
     }
 
     fn from_objects(objects: impl Iterator<Item = Result<Object, Diagnostic>>) -> Result<Self, LoadError> {
-        let (bundle, rejections) = with_stack(|| Bundle::with_rejections(objects));
+        let (bundle, rejections) = with_stack(|| Bundle::with_rejections(objects, Emulation::default()));
         if rejections.is_empty() { Ok(Self { bundle }) } else { Err(LoadError::new(&rejections)) }
     }
 

@@ -7,9 +7,10 @@ use std::cell::RefCell;
 
 use super::blame::History;
 use super::plugins::Notes;
+use super::storage::Disabled;
 use super::validation::ErrorKind;
 use super::verdict::refusal;
-use super::{Cause, Stage, Submitted, Verdict, Write, managed_fields, validation};
+use super::{Cause, Dropped, Stage, Submitted, Verdict, Write, managed_fields, validation};
 use crate::document::value::{Arena, Value};
 use crate::engine::admission::{Decision, Engine, Interrupted, Request};
 use crate::engine::policy::Operation;
@@ -23,7 +24,7 @@ pub fn admit<'a>(engine: Engine<'a>, arena: &'a Arena, submitted: &Submitted<'a>
 /// What the policies decide, and what the API server itself would say.
 pub fn judge<'a>(engine: Engine<'a>, arena: &'a Arena, submitted: &Submitted<'a>) -> Result<Verdict<'a>, Interrupted> {
     let chain = Chain::new(engine, arena, submitted);
-    let Outcome { decision, prepared, second_pass } = chain.run()?;
+    let Outcome { decision, prepared, disabled, second_pass } = chain.run()?;
     if submitted.is_stored {
         return Ok(Verdict::of_policies(decision));
     }
@@ -38,7 +39,10 @@ pub fn judge<'a>(engine: Engine<'a>, arena: &'a Arena, submitted: &Submitted<'a>
     causes.splice(..0, submitted.remarks.iter().map(|remark| Cause::unknown_field(&remark.path)));
     let is_named = causes.first().is_some_and(|cause| cause.stage >= Stage::Validation);
     let refusal = refusal(&submitted.request, prepared.filter(|_| is_named).unwrap_or(decision.object), &causes);
-    Ok(Verdict { decision, prepared, invalid: causes, refusal, warnings, assumptions, was_valid })
+    let emulation = engine.cluster.catalog().emulation();
+    let mut dropped = submitted.dropped.clone();
+    dropped.extend(chain.kind.map(|kind| Dropped::of_gates(disabled, kind, emulation)).unwrap_or_default());
+    Ok(Verdict { decision, prepared, invalid: causes, refusal, warnings, assumptions, dropped, was_valid })
 }
 
 struct Chain<'s, 'a> {
@@ -55,6 +59,7 @@ struct Outcome<'a> {
     decision: Decision<'a>,
     /// As it would be stored; absent if mutation was refused.
     prepared: Option<Value<'a>>,
+    disabled: Vec<Disabled>,
     /// What the plugins said between the two passes of mutation.
     second_pass: Notes,
 }
@@ -72,7 +77,12 @@ impl<'s, 'a> Chain<'s, 'a> {
         let (mut request, given) = (self.request, self.submitted.request.object);
         if self.submitted.is_stored {
             let decision = self.engine.validate(self.arena, &request)?;
-            return Ok(Outcome { decision, prepared: Some(given), second_pass: Notes::default() });
+            return Ok(Outcome {
+                decision,
+                prepared: Some(given),
+                disabled: Vec::new(),
+                second_pass: Notes::default(),
+            });
         }
         let (mutated, second_pass) = self.mutate(self.engine)?;
         let object = match mutated.object {
@@ -81,12 +91,18 @@ impl<'s, 'a> Chain<'s, 'a> {
             object => managed_fields::remove(self.arena, object),
         };
         if !mutated.is_allowed() && !self.submitted.keeps_going {
-            return Ok(Outcome { decision: Decision { object, ..mutated }, prepared: None, second_pass });
+            return Ok(Outcome {
+                decision: Decision { object, ..mutated },
+                prepared: None,
+                disabled: Vec::new(),
+                second_pass,
+            });
         }
-        request.object = self.prepare(mutated.object);
+        let disabled;
+        (request.object, disabled) = self.prepare(mutated.object);
         let validated = self.engine.validate(self.arena, &request)?;
         let decision = Decision { object, denial: mutated.denial.or(validated.denial), ..validated };
-        Ok(Outcome { decision, prepared: Some(request.object), second_pass })
+        Ok(Outcome { decision, prepared: Some(request.object), disabled, second_pass })
     }
 
     /// The plugins run again before the second pass, so a container that a policy adds gets the token too.
@@ -100,10 +116,10 @@ impl<'s, 'a> Chain<'s, 'a> {
         self.submitted.plugins.map_or(object, |plugins| plugins.mutate(object, notes))
     }
 
-    fn prepare(&self, object: Value<'a>) -> Value<'a> {
+    fn prepare(&self, object: Value<'a>) -> (Value<'a>, Vec<Disabled>) {
         let (target, old, user) = (self.request.target, self.request.old_object, self.request.user_info());
         let write = Write { namespace: target.namespace, subresource: target.subresource, old, user };
-        self.kind.map_or(object, |kind| kind.prepare(self.arena, object, &write))
+        self.kind.map_or((object, Vec::new()), |kind| kind.prepare_noting(self.arena, object, &write))
     }
 
     fn validate(&self, prepared: Value<'a>, notes: &mut Notes) {
@@ -128,7 +144,7 @@ impl<'s, 'a> Chain<'s, 'a> {
     /// again under observation, and a valid object pays nothing for this.
     fn blame(&self, causes: &mut [Cause]) -> Result<bool, Interrupted> {
         let judge = |object, mut notes: Notes| {
-            self.validate(self.prepare(object), &mut notes);
+            self.validate(self.prepare(object).0, &mut notes);
             notes.causes
         };
         let original = judge(self.request.object, self.submitted.first_pass.clone());

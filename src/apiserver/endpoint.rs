@@ -3,10 +3,11 @@
 //! Plurals are guessed much as in `pkg/api/meta/restmapper.go` of kubernetes/apimachinery v1.34.
 
 use super::StaticCluster;
+use super::static_cluster::type_of;
 use crate::document::value::{Arena, Value};
 use crate::engine::cluster_state::ClusterState;
 use crate::engine::policy::{GroupVersionResource, Operation, Scope};
-use crate::kubernetes::schema::{Kind, split_api_version};
+use crate::kubernetes::schema::{Catalog, Kind, split_api_version};
 
 pub struct RestMapping<'a> {
     pub resource: GroupVersionResource<'a>,
@@ -16,10 +17,6 @@ pub struct RestMapping<'a> {
     /// What requests to it carry: the parent's kind, or that of a subresource.
     pub api_version: &'a str,
     pub kind: &'a str,
-}
-
-fn type_of(object: Value<'_>) -> (&str, &str) {
-    (object.text_at(&["apiVersion"]), object.text_at(&["kind"]))
 }
 
 impl<'a> RestMapping<'a> {
@@ -63,9 +60,19 @@ impl<'a> RestMapping<'a> {
     fn guess(arena: &'a Arena, cluster: &'a StaticCluster, manifest: Value<'a>) -> Result<Self, String> {
         let (catalog, (api_version, kind)) = (cluster.catalog(), type_of(manifest));
         let (group, version) = split_api_version(api_version);
-        let siblings: Vec<_> = catalog.resources(group).collect();
-        if let Some(other) = siblings.iter().find(|other| other.kind == kind) {
-            return Err(format!("{kind} is not served in {api_version}; it is in {}", other.api_version));
+        let sibling = catalog.resources(group).find(|other| other.kind == kind);
+        let instead = sibling.map(|other| format!("; it is in {}", other.api_version)).unwrap_or_default();
+        if catalog.emulation().stated().is_some()
+            && Catalog::default().kind(api_version, kind).is_some()
+            && let Some(other) = catalog.of_other_releases().find(|other| other.kind(api_version, kind).is_some())
+        {
+            let [own, other] = [catalog, &other].map(|it| it.emulation().release());
+            return Err(format!(
+                "{kind} is not served in {api_version} by Kubernetes {own}, as it is by {other}{instead}"
+            ));
+        }
+        if sibling.is_some() {
+            return Err(format!("{kind} is not served in {api_version}{instead}"));
         }
         // No CRD can be in a group without a dot.
         if !group.contains('.') {

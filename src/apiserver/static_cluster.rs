@@ -14,6 +14,7 @@ use crate::document::value::{Arena, Document, Value};
 use crate::engine::cluster_state::{ClusterState, Lookup, ParamQuery, ParamTraits};
 use crate::engine::policy::{ParamChoice, ParamKind, PolicySet, ResourceRule};
 use crate::kubernetes::rbac::{Attributes, Rbac, Verdict};
+use crate::kubernetes::release::Emulation;
 use crate::kubernetes::schema::defaults::literal;
 use crate::kubernetes::schema::{self, Catalog, split_api_version};
 
@@ -55,7 +56,7 @@ impl Params {
     }
 }
 
-fn type_of(manifest: Value<'_>) -> (&str, &str) {
+pub(super) fn type_of(manifest: Value<'_>) -> (&str, &str) {
     (manifest.text_at(&["apiVersion"]), manifest.text_at(&["kind"]))
 }
 
@@ -80,8 +81,9 @@ impl StaticCluster {
         cluster
     }
 
-    pub fn load(objects: &[Object], policies: &PolicySet) -> (Self, Vec<Diagnostic>) {
-        let (mut cluster, mut errors, mut arena) = (Self::new(Catalog::default(), policies), Vec::new(), Arena::new());
+    pub fn load(objects: &[Object], policies: &PolicySet, emulation: Emulation) -> (Self, Vec<Diagnostic>) {
+        let (mut cluster, mut errors, mut arena) =
+            (Self::new(Catalog::of(emulation), policies), Vec::new(), Arena::new());
         // Schemas come first, wherever they are written, since they decode the rest.
         let (schemas, others): (Vec<_>, Vec<_>) = objects.iter().partition(|it| is_schema(it.api_version(), it.kind()));
         for object in schemas.into_iter().chain(others) {

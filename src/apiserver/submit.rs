@@ -4,7 +4,7 @@
 
 use super::endpoint::RestMapping;
 use super::plugins::{MissingClasses, Notes, Plugins};
-use super::{StaticCluster, Write, stored};
+use super::{Dropped, StaticCluster, Write, stored};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
 use crate::document::value::{Arena, Value};
@@ -42,6 +42,8 @@ pub struct Submitted<'a> {
     pub schema_warning: Option<String>,
     /// The fields that were pruned: for the user, but no part of the decision.
     pub remarks: Vec<Remark>,
+    /// Those of them that another release has.
+    pub dropped: Vec<Dropped>,
     /// False for an AdmissionReview, whose objects are already as the API server made them.
     pub(super) is_manifest: bool,
     pub(super) is_stored: bool,
@@ -53,11 +55,12 @@ pub struct Submitted<'a> {
 
 impl<'a> Submitted<'a> {
     fn bare(request: Request<'a>) -> Self {
-        let (remarks, first_pass) = Default::default();
+        let (remarks, dropped, first_pass) = Default::default();
         Self {
             request,
             schema_warning: None,
             remarks,
+            dropped,
             is_manifest: false,
             is_stored: false,
             keeps_going: false,
@@ -136,13 +139,13 @@ pub fn submit<'a>(
             endpoint.payload(arena, old.map_err(|cause| format!("in the old object: {cause}"))?)
         }
     };
-    let mut remarks = Vec::new();
+    let (mut unknown, payload) = (Vec::new(), endpoint.payload(arena, manifest));
     let schema_warning = endpoint.assumption();
     let write = Write { namespace, subresource: how.subresource, old, user: user_info(arena, how.user) };
     let object = match operation {
         Operation::Delete => Value::Null,
         _ if how.is_stored => manifest,
-        _ => receive(arena, catalog, endpoint.payload(arena, manifest), &write, &mut remarks)?,
+        _ => receive(arena, catalog, payload, &write, &mut unknown)?,
     };
     let is_write = matches!(operation, Operation::Create | Operation::Update) && !how.is_stored;
     let plugins = (how.default_plugins && is_write).then_some(Plugins {
@@ -171,7 +174,11 @@ pub fn submit<'a>(
     Ok(Submitted {
         request: Request::from_value(fields).map_err(|error| error.to_string())?,
         schema_warning,
-        remarks,
+        dropped: Dropped::of_unknown(arena, catalog, payload, &unknown),
+        remarks: unknown
+            .into_iter()
+            .map(|path| Remark { message: format!("unknown field {path:?} is dropped"), path })
+            .collect(),
         is_manifest: !how.is_stored,
         is_stored: how.is_stored,
         keeps_going: how.keeps_going,
@@ -193,14 +200,13 @@ fn receive<'a>(
     catalog: &'a Catalog,
     manifest: Value<'a>,
     write: &Write<'a>,
-    remarks: &mut Vec<Remark>,
+    unknown_fields: &mut Vec<String>,
 ) -> Result<Value<'a>, DecodeError> {
     let Some(kind) = catalog.kind(manifest.text_at(&["apiVersion"]), manifest.text_at(&["kind"])) else {
         return Ok(stored(catalog, arena, manifest, write.namespace).unwrap_or(manifest));
     };
     let decoded = kind.decode(arena, manifest)?;
-    let dropped = |path| Remark { message: format!("unknown field {path:?} is dropped"), path };
-    remarks.extend(decoded.unknown_fields.into_iter().map(dropped));
+    *unknown_fields = decoded.unknown_fields;
     kind.receive(arena, decoded.object, write)
 }
 

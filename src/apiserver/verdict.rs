@@ -2,8 +2,8 @@
 //!
 //! Refusals are worded as in `staging/src/k8s.io/apimachinery/pkg/api/errors/errors.go` of Kubernetes v1.34.
 
-use super::Blame;
 use super::validation::FieldError;
+use super::{Blame, Dropped};
 use crate::document::value::Value;
 use crate::engine::admission::{Decision, Denial, Request};
 use crate::engine::policy::Reason;
@@ -21,13 +21,15 @@ pub struct Verdict<'a> {
     pub warnings: Vec<String>,
     /// What the files could not tell, and was taken for granted.
     pub assumptions: Vec<String>,
+    /// The fields that another release, or a feature gate, would have kept.
+    pub dropped: Vec<Dropped>,
     /// Whether it would have been stored without the mutations. Unknown fields do not count against that.
     pub was_valid: bool,
 }
 
 impl<'a> Verdict<'a> {
     pub(super) fn of_policies(decision: Decision<'a>) -> Self {
-        let (invalid, warnings, assumptions) = Default::default();
+        let (invalid, warnings, assumptions, dropped) = Default::default();
         Self {
             prepared: Some(decision.object),
             decision,
@@ -35,6 +37,7 @@ impl<'a> Verdict<'a> {
             refusal: None,
             warnings,
             assumptions,
+            dropped,
             was_valid: true,
         }
     }

@@ -6,6 +6,7 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 use super::types::Type;
+use crate::kubernetes::release::Release;
 
 /// The API server reports no more issues than this for one expression.
 const MAX_ISSUES: usize = 100;
@@ -20,6 +21,8 @@ pub enum IssueKind {
     /// A variable or type that is not in scope.
     UndeclaredName(String),
     UndeclaredFunction(String),
+    /// A function, a macro or syntax that can be had from this release on.
+    Later(Release),
     NoMatchingOverload,
     /// A field, read or set, that the named type does not have.
     UnknownField {
@@ -52,6 +55,12 @@ pub struct Issue {
 }
 
 impl Issue {
+    /// How to have what the release lacks.
+    pub fn release_hint(&self) -> Option<String> {
+        let IssueKind::Later(release) = self.kind else { return None };
+        Some(format!("this needs Kubernetes {release}; if the cluster has that, say so with --kube-version {release}"))
+    }
+
     /// An issue for which the API server gives no position.
     pub(super) fn unplaced(kind: IssueKind, range: Range<usize>, message: impl Into<String>) -> Self {
         Self { kind, range, caret: None, message: message.into() }

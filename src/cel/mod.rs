@@ -6,6 +6,7 @@
 //!
 //! Follows `staging/src/k8s.io/apiserver/pkg/cel/environment/base.go` in Kubernetes v1.34.
 
+mod addition;
 mod check;
 mod eval;
 mod go;
@@ -31,10 +32,10 @@ pub use library::authorizer::{Authorizer, Decision};
 pub use library::named_formats::has_format;
 pub use library::regex::Pattern;
 pub use meter::{CONDITIONS_BUDGET, Interrupted, Limits, POLICY_BUDGET};
-pub use output::PatchOperation;
+pub use output::{NESTED_LITERALS_SINCE, PatchOperation};
 pub use program::{BranchKind, Program, Variable};
 pub use scope::{Purpose, Scope};
-pub use syntax::{ast, parse};
+pub use syntax::{RESERVED_WORDS, ast, parse};
 pub use types::{Sig, StaticTypes, Type, TypeProvider};
 pub use val::time::{Timestamp, parse_duration};
 pub use val::{Unordered, Val};

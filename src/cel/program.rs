@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use self_cell::{MutBorrow, self_cell};
 
+use super::addition::Addition;
 use super::check::environment::{Environment, Input, OBJECT};
 use super::check::{Uses, check};
 use super::issue::{CompileError, Issue, IssueKind};
+use super::output::NESTED_LITERALS_SINCE;
 use super::plan::node::Node;
 use super::types::Type;
 use super::{managed_fields, plan, syntax};
@@ -30,6 +32,7 @@ pub struct Program {
     pub(super) uses: Uses,
     branches: Box<[Branch]>,
     may_touch_managed_fields: bool,
+    pub(super) refuses_nested_literals: bool,
 }
 
 /// A part of an expression that runs only sometimes.
@@ -61,7 +64,10 @@ impl Program {
     /// The expression's type must be exactly one of `result_types`, unless there are none.
     pub fn compile(source: &str, environment: &Environment<'_>, result_types: &[Type]) -> Result<Self, CompileError> {
         let ast = syntax::parse(source)?;
-        let checked = check(&ast, environment);
+        let mut checked = check(&ast, environment);
+        checked.uses.additions.extend(ast.backticks.iter().cloned().map(Addition::backticks));
+        let lacking = checked.uses.additions.iter().filter(|it| !environment.emulation.compiles(it.earliest()));
+        checked.issues.extend(lacking.map(Addition::issue));
         if !checked.issues.is_empty() {
             return Err(CompileError::from_issues(source, checked.issues));
         }
@@ -70,7 +76,10 @@ impl Program {
             let message = wrong_result(result_types, &result_type);
             return Err(CompileError::from_issue("", Issue::unplaced(IssueKind::ResultType, ast.root.range, message)));
         }
-        let is_configuration = matches!(result_types, [only] if *only == Type::named(OBJECT));
+        let refuses_nested_literals = environment.emulation.lacks_fix(NESTED_LITERALS_SINCE);
+        // A literal that is built as a document can no longer be told from one that was read.
+        let is_configuration =
+            !refuses_nested_literals && matches!(result_types, [only] if *only == Type::named(OBJECT));
         let documents = if is_configuration { plan::documents::parts_of(&ast.root) } else { Default::default() };
         let mut branches = Vec::new();
         let plan = Plan::try_new(MutBorrow::new(Arena::new()), |arena| {
@@ -84,6 +93,7 @@ impl Program {
             uses: checked.uses,
             branches: branches.into(),
             may_touch_managed_fields: managed_fields::may_touch(&ast.root),
+            refuses_nested_literals,
         })
     }
 

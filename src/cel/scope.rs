@@ -6,6 +6,7 @@ use super::check::environment::{Environment, Input, JSON_PATCH, NAMESPACE, OBJEC
 use super::issue::CompileError;
 use super::program::{Program, Variable};
 use super::types::Type;
+use crate::kubernetes::release::Emulation;
 
 /// An expression's place in its policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +52,7 @@ impl<'e> Environment<'e> {
             patch_types: matches!(purpose, Purpose::ApplyConfiguration | Purpose::JsonPatch),
             rule_inputs: None,
             provider: None,
+            emulation: Emulation::default(),
         }
     }
 }
@@ -59,6 +61,7 @@ impl<'e> Environment<'e> {
 #[derive(Debug)]
 pub struct Scope {
     has_params: bool,
+    emulation: Emulation,
     types: Vec<(String, Type)>,
     variables: Vec<Variable>,
     /// What the variables read between them.
@@ -66,12 +69,12 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(has_params: bool) -> Self {
-        Self { has_params, types: Vec::new(), variables: Vec::new(), inputs: Default::default() }
+    pub fn new(has_params: bool, emulation: Emulation) -> Self {
+        Self { has_params, emulation, types: Vec::new(), variables: Vec::new(), inputs: Default::default() }
     }
 
     pub fn environment(&self, purpose: Purpose) -> Environment<'_> {
-        Environment::admission(purpose, self.has_params, &self.types)
+        Environment { emulation: self.emulation, ..Environment::admission(purpose, self.has_params, &self.types) }
     }
 
     pub fn compile(&self, purpose: Purpose, source: &str) -> Result<Program, CompileError> {

@@ -16,6 +16,7 @@ mod summary;
 mod surroundings;
 mod tally;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use baseline::Baseline;
@@ -38,6 +39,8 @@ use crate::apiserver::Bundle;
 use crate::cluster::Connection;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::{self, Object};
+use crate::kubernetes::release::{Emulation, FeatureGates, Release};
+use crate::kubernetes::schema::Catalog;
 
 pub struct Options {
     /// If empty, the cluster's objects are checked.
@@ -47,6 +50,9 @@ pub struct Options {
     pub policies: Vec<PathBuf>,
     pub against: Vec<PathBuf>,
     pub connection: Option<Connection>,
+    /// If absent, the cluster's.
+    pub release: Option<Release>,
+    pub gates: FeatureGates,
     pub baseline: Option<PathBuf>,
     pub updates_baseline: bool,
     /// The name under which to keep OpenReports in the cluster.
@@ -83,6 +89,8 @@ fn fatal(error: impl ToString) -> Vec<Diagnostic> {
 pub fn run(mut options: Options) -> Checked<Report> {
     let known = options.baseline.as_deref().filter(|_| !options.updates_baseline).map(Baseline::read).transpose()?;
     let mut live = options.connection.take().map(Live::connect).transpose().map_err(fatal)?;
+    let mut about_release = Vec::new();
+    let emulation = emulation(&options, live.as_mut(), &mut about_release)?;
     let mut sets = vec![match &mut live {
         Some(live) if options.policies.is_empty() => live.native_policies()?,
         _ => input::read(&options.policies)?,
@@ -90,10 +98,14 @@ pub fn run(mut options: Options) -> Checked<Report> {
     sets.extend((!options.against.is_empty()).then(|| input::read(&options.against)).transpose()?);
     let mut panel = Panel { judges: Vec::new(), progress: options.progress.clone() };
     for objects in &sets {
-        panel.judges.push(Judge::new(Bundle::from_objects(objects.iter().cloned().map(Ok))?, &options.settings));
+        panel
+            .judges
+            .push(Judge::new(Bundle::from_objects(objects.iter().cloned().map(Ok), emulation)?, &options.settings));
     }
-    let [mut tally, mut old] = judge_all(&options, &mut panel, &sets, live.as_mut())?;
+    let [mut tally, mut old] = judge_all(&options, &mut panel, &sets, live.as_mut(), emulation)?;
     let [mut errors, mut warnings] = [&mut tally.errors, &mut tally.notices].map(in_order);
+    let mut said = HashSet::new();
+    warnings.extend(in_order(&mut tally.dropped).into_iter().filter(|notice| said.insert(notice.message.clone())));
     let offenders = std::mem::take(&mut tally.offenders);
     let mut findings = [&mut tally, &mut old].map(|tally| in_order(&mut tally.findings));
     if let Some(live) = &mut live {
@@ -128,7 +140,7 @@ pub fn run(mut options: Options) -> Checked<Report> {
     let forbidden = live.iter().flat_map(|live| live.forbidden.iter().cloned()).collect();
     let summary =
         Summary { forbidden, against, baseline, unreadable: errors.len(), ..Summary::new(judge, tally, &findings) };
-    warnings.splice(..0, notices(&options, judge, &summary));
+    warnings.splice(..0, about_release.into_iter().chain(notices(&options, judge, &summary)));
     let mut report = Report { notices: warnings, summary, findings, errors };
     if let Some((live, name)) = live.as_ref().zip(options.report_set.as_deref()) {
         let published = live.publish(name, &report, options.settings.namespace.as_deref());
@@ -137,20 +149,34 @@ pub fn run(mut options: Options) -> Checked<Report> {
     Ok(report)
 }
 
+/// A release that was stated wins over the cluster's, so that an upgrade can be tried.
+fn emulation(options: &Options, live: Option<&mut Live>, notices: &mut Vec<Diagnostic>) -> Checked<Emulation> {
+    let found = live.map(Live::release).transpose().map_err(fatal)?.flatten();
+    let release = options.release.or(found);
+    notices.extend(release.and_then(Release::if_unknown));
+    notices.extend(options.release.zip(found).filter(|(stated, found)| stated != found).map(|(stated, found)| {
+        Diagnostic::warning(format!("the cluster is Kubernetes {found}: it gives the schemas, and {stated} the rest"))
+    }));
+    let emulation = Emulation::new(release, options.gates).map_err(fatal)?;
+    // The policies may be meant for celadon's webhook, which runs them on any cluster.
+    Ok(if options.release.is_none() && found.is_some() { emulation.tolerating_default_cel() } else { emulation })
+}
+
 fn judge_all(
     options: &Options,
     panel: &mut Panel<'_>,
     sets: &[Vec<Object>],
     mut live: Option<&mut Live>,
+    emulation: Emulation,
 ) -> Checked<[Tally; 2]> {
     let manifests = (!options.manifests.is_empty()).then(|| Manifests::find(&options.manifests, &options.exclusions));
     let manifests = manifests.transpose()?;
     let survey = manifests.as_ref().map(|manifests| manifests.survey(&Interest::of(panel), live.is_some()));
     let mut surroundings = match &mut live {
-        Some(live) => {
-            live.surroundings(panel, &options.settings, survey.as_ref().map(|it| &it.groups)).map_err(fatal)?
-        }
-        None => Surroundings::default(),
+        Some(live) => live
+            .surroundings(panel, emulation, &options.settings, survey.as_ref().map(|it| &it.groups))
+            .map_err(fatal)?,
+        None => Surroundings { catalog: Catalog::of(emulation), ..Surroundings::default() },
     };
     surroundings.from_manifests = survey.unwrap_or_default().of_interest;
     if live.is_some() || !surroundings.from_manifests.is_empty() {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::exceptions::Offenders;
 use super::finding::Finding;
-use crate::document::diagnostic::Diagnostic;
+use crate::apiserver::Dropped;
+use crate::document::diagnostic::{Diagnostic, Location};
 
 /// What one policy made of one object. Several can hold at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,6 +65,8 @@ pub struct Tally {
     /// Sentences, each with the names that it holds for.
     pub assumed: BTreeMap<String, BTreeSet<String>>,
     pub notices: Vec<(usize, Diagnostic)>,
+    /// The first notice of each field that the assumed release drops.
+    pub dropped: Vec<(usize, Diagnostic)>,
     pub offenders: Offenders,
 }
 
@@ -88,6 +91,14 @@ impl Tally {
 
     pub fn warn(&mut self, notice: Diagnostic) {
         self.notices.push((self.position, notice));
+    }
+
+    pub fn drop_field(&mut self, dropped: &Dropped, location: impl FnOnce() -> Option<Location>) {
+        let text =
+            format!("these fields are dropped as in Kubernetes {}, and {} keeps them", dropped.release, dropped.flag);
+        if self.assumed.entry(text).or_default().insert(dropped.path.clone()) {
+            self.dropped.push((self.position, Diagnostic { location: location(), ..dropped.notice() }));
+        }
     }
 
     pub fn skip(&mut self, why: Skip, place: &str) {
@@ -119,6 +130,7 @@ impl Tally {
         add_up(&mut self.standings, other.standings);
         add_up(&mut self.skipped, other.skipped);
         self.notices.extend(other.notices);
+        self.dropped.extend(other.dropped);
         self.offenders.merge(other.offenders);
         other.assumed.into_iter().for_each(|(text, names)| self.assumed.entry(text).or_default().extend(names));
     }

@@ -9,7 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::STACK_BYTES;
 use super::cluster_flags::{ClusterFlags, label};
 use super::outcome::{Failure, Outcome, report};
-use super::request_flags::{Clock, KubeVersion, TemplateFlags};
+use super::release_flags::ReleaseFlags;
+use super::request_flags::{Clock, TemplateFlags};
 use crate::check::{self, Exclusions, FindingResult, Format, Options, Settings};
 use crate::document::diagnostic::{Diagnostic, OneLine};
 
@@ -66,8 +67,6 @@ pub struct Check {
     templates: TemplateFlags,
 
     #[command(flatten)]
-    release: KubeVersion,
-    #[command(flatten)]
     clock: Clock,
     /// Write a PolicyException for all that is denied today, or would be by a shadow binding, to this new file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["against", "baseline"])]
@@ -91,6 +90,9 @@ pub struct Check {
     /// Keep the findings in the cluster as OpenReports, labelled with this name, and remove its stale ones
     #[arg(long, value_name = "NAME", value_parser = label, conflicts_with_all = ["manifests", "against"], help_heading = "Cluster")]
     write_reports: Option<String>,
+
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -136,7 +138,6 @@ impl Check {
         if paths.filter(|path| *path == Path::new("-")).count() > 1 {
             return Err(Failure::message("standard input can be read only once"));
         }
-        self.release.warn_if_other();
         let options = self.options()?;
         let (progress, threads) = (options.progress.clone(), rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES));
         threads.build().map_err(Failure::message)?.install(|| {
@@ -179,6 +180,8 @@ impl Check {
                 now: self.clock.now,
                 exceptions_file: self.write_exceptions,
             },
+            release: self.release.release(),
+            gates: self.release.gates(),
             manifests: self.manifests,
             policies: self.policies,
             against: self.against,

@@ -8,11 +8,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::new::cannot_write;
 use super::outcome::{self, Failure, Outcome};
+use super::release_flags::ReleaseFlags;
 use super::request_flags::Clock;
 use crate::document::diagnostic::{Diagnostic, Safety, Severity};
 use crate::document::file::write_atomically;
 use crate::document::{input, yaml};
-use crate::lint::{self, File, Format, Options, RULES, Release, Report, Rule};
+use crate::lint::{self, File, Format, Options, RULES, Report, Rule};
 use crate::report::counted;
 
 #[derive(Args)]
@@ -25,10 +26,6 @@ pub struct Lint {
     /// How to print the findings
     #[arg(short, long, value_enum, default_value_t = Format::Text, value_name = "FORMAT")]
     output: Format,
-
-    /// Report what this release of Kubernetes lacks, such as 1.34
-    #[arg(long, value_name = "VERSION")]
-    kube_version: Option<Release>,
 
     #[command(flatten)]
     clock: Clock,
@@ -60,6 +57,9 @@ pub struct Lint {
     /// Describe a rule, with an example and its fix
     #[arg(long, value_name = "RULE", value_parser = rule(), conflicts_with = "paths")]
     explain: Option<&'static Rule>,
+
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 fn rule() -> impl TypedValueParser<Value = &'static Rule> {
@@ -74,7 +74,8 @@ impl Lint {
             return Ok(Outcome::Success);
         }
         let options = Options {
-            release: self.kube_version,
+            emulation: self.release.emulation()?,
+            paths: self.paths.clone(),
             allowed: self.allow.clone(),
             is_pedantic: self.pedantic,
             now: self.clock.now,

@@ -11,6 +11,7 @@ mod manifests;
 mod new;
 mod old_objects;
 mod outcome;
+mod release_flags;
 mod replay;
 mod request_flags;
 mod schemas;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::outcome::{self, Failure, Outcome};
+use super::release_flags::ReleaseFlags;
 use crate::apiserver::resource_name;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::file::write_atomically;
@@ -41,6 +42,8 @@ pub struct New {
     /// The folder in which to make the policy's own
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 fn name(text: &str) -> Result<String, &'static str> {
@@ -58,7 +61,7 @@ fn name(text: &str) -> Result<String, &'static str> {
 
 impl New {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let bundle = outcome::load_bundle(&self.policies)?;
+        let bundle = outcome::load_bundle(&self.policies, &self.release)?;
         let catalog = bundle.cluster.catalog();
         let found = resource_name::find(catalog, &self.kind).kind.filter(|kind| !kind.plural.is_empty());
         let kind = found.ok_or_else(|| {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use super::release_flags::ReleaseFlags;
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::Diagnostic;
 
@@ -63,8 +64,8 @@ pub fn report(diagnostics: &[Diagnostic]) {
 }
 
 /// Loads what `--policies` names, and warns of whatever in it will not run.
-pub fn load_bundle(paths: &[impl AsRef<Path>]) -> Result<Bundle, Failure> {
-    let bundle = Bundle::load(paths)?;
+pub fn load_bundle(paths: &[impl AsRef<Path>], release: &ReleaseFlags) -> Result<Bundle, Failure> {
+    let bundle = Bundle::load(paths, release.emulation()?)?;
     report(&bundle.notices);
     Ok(bundle)
 }

@@ -15,7 +15,6 @@ use crate::document::value::{Arena, Value};
 use crate::engine::admission::Request;
 use crate::engine::policy::Operation;
 use crate::kubernetes::rbac::User;
-use crate::lint::Release;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Request")]
@@ -70,21 +69,6 @@ pub struct Clock {
     /// The time by which exceptions expire, such as 2027-03-01T00:00:00Z [default: the clock's]
     #[arg(long, value_name = "TIME")]
     pub now: Option<jiff::Timestamp>,
-}
-
-#[derive(clap::Args)]
-pub struct KubeVersion {
-    /// The release of Kubernetes to answer as. Only 1.34 is known
-    #[arg(long, value_name = "VERSION")]
-    kube_version: Option<Release>,
-}
-
-impl KubeVersion {
-    pub fn warn_if_other(&self) {
-        if let Some(release) = self.kube_version.filter(|&release| release != Release(34)) {
-            report(&[Diagnostic::warning(format!("the answers are those of Kubernetes 1.34, and not of {release}"))]);
-        }
-    }
 }
 
 fn operation_parser() -> impl TypedValueParser<Value = Operation> {

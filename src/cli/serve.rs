@@ -12,12 +12,14 @@ use tracing::level_filters::LevelFilter;
 
 use super::cluster_flags::{ConnectionFlags, EndpointFlags, label};
 use super::outcome::{Failure, Outcome};
+use super::release_flags::ReleaseFlags;
 use crate::cluster::CacheOptions;
 use crate::document::value::Arena;
 use crate::document::value::names::is_dns_subdomain;
 use crate::document::value::selector::{LabelSelector, Requirement};
 use crate::kubernetes::quantity::Quantity;
 use crate::kubernetes::rbac::{self, parse_label_selector};
+use crate::kubernetes::release::Emulation;
 use crate::kubernetes::schema::defaults::clock;
 use crate::server::{self, Certificate, CertificateFiles, Limits, Options, Topic};
 
@@ -68,6 +70,8 @@ struct Flags {
     register: Option<String>,
     #[command(flatten)]
     endpoint: EndpointFlags,
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 #[derive(Args)]
@@ -155,6 +159,7 @@ impl Serve {
     pub fn run(self) -> Result<Outcome, Failure> {
         clock::use_real_time();
         let Self(flags, shown) = self;
+        let emulation = Emulation::new(flags.release.release(), flags.release.gates()).map_err(Failure::message)?;
         let Flags { tls, limits, .. } = *flags;
         let certificate = match (tls.tls_cert.zip(tls.tls_key), tls.tls_secret) {
             (Some((certificate, key)), _) => {
@@ -169,6 +174,7 @@ impl Serve {
         let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_DEFAULT_WORKERS));
         server::run(Options {
             policies: flags.policies,
+            emulation,
             policy_selector: flags.policy_selector.map(|selector| (flags.endpoint.namespace.clone(), selector)),
             decision_log: flags.decision_log,
             warns_of_workloads: flags.warn_workloads,

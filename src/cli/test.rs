@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 
 use super::outcome::report;
-use super::request_flags::{Clock, KubeVersion};
+use super::release_flags::ReleaseFlags;
+use super::request_flags::Clock;
 use super::{Failure, Outcome};
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::{Diagnostic, OneLine};
+use crate::kubernetes::release::Release;
 use crate::policy_test::{self, CaseResult, Coverage, Found, Options, Runner, SuiteResult, junit};
 
 const EXAMPLES: &str = "\
@@ -37,8 +39,6 @@ pub struct Test {
     #[arg(long)]
     default_plugins: bool,
     #[command(flatten)]
-    release: KubeVersion,
-    #[command(flatten)]
     clock: Clock,
 
     /// Write the results as JUnit XML
@@ -53,6 +53,9 @@ pub struct Test {
     /// Fail if coverage is below this; implies --coverage
     #[arg(long, value_name = "PERCENT", value_parser = percent, help_heading = "Coverage")]
     fail_under: Option<f64>,
+
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -62,7 +65,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Test {
     pub fn run(self) -> Result<Outcome, Failure> {
-        self.release.warn_if_other();
+        let emulation = self.release.emulation()?;
         let Found { tests, policies, mut errors } = policy_test::discover(&self.paths)?;
         let filter = self.filter.clone().unwrap_or_default();
         let mut runner = Runner::new(Options {
@@ -70,6 +73,7 @@ impl Test {
             update_snapshots: self.update,
             default_plugins: self.default_plugins,
             now: self.clock.now,
+            emulation,
         });
         let mut out = anstream::stdout().lock();
         let mut results = Vec::new();
@@ -107,7 +111,10 @@ impl Test {
         }
         if self.coverage || self.lcov.is_some() || self.fail_under.is_some() {
             // A policy that no test loads counts too. Each is loaded alone, since names may repeat across folders.
-            policies.into_iter().for_each(|policy| runner.coverage.include(&Bundle::with_errors([Ok(policy)]).0));
+            let any_cel = emulation.tolerating(Release::NEWEST);
+            policies
+                .into_iter()
+                .for_each(|policy| runner.coverage.include(&Bundle::with_errors([Ok(policy)], any_cel).0));
         }
         let is_covered = self.report_coverage(&mut out, &runner.coverage)?;
         Ok(Outcome::passed_if(failed == 0 && is_covered))

@@ -19,6 +19,8 @@ use super::watch::Watch;
 use super::watch_set::{ParamScope, WatchSet};
 use crate::engine::cluster_state::ParamQuery;
 use crate::engine::policy::ParamChoice;
+use crate::kubernetes::release::Emulation;
+use crate::kubernetes::schema::Catalog;
 
 const FORBIDDEN_POLL: Duration = Duration::from_secs(20);
 
@@ -63,8 +65,10 @@ impl Drop for Running {
 }
 
 impl ClusterCache {
-    pub fn new(client: Client, options: CacheOptions) -> Arc<Self> {
-        let (snapshot, lookups, reports) = Default::default();
+    pub fn new(client: Client, options: CacheOptions, emulation: Emulation) -> Arc<Self> {
+        let catalog = Catalog::of(emulation).without_borrowed();
+        let (snapshot, (lookups, reports)) =
+            (ArcSwap::from_pointee(Snapshot { catalog, ..Snapshot::default() }), Default::default());
         Arc::new(Self { client, options, snapshot, lookups, reports })
     }
 

@@ -129,7 +129,7 @@ fn bundle(policies: Vec<(Phase, Json, Vec<Json>)>) -> Bundle {
             text += &format!("{}\n", document(phase.binding_kind(), format!("p{index}-{number}"), spec));
         }
     }
-    Bundle::from_objects(input::stream_bytes("policies", text.into())).unwrap()
+    Bundle::from_objects(input::stream_bytes("policies", text.into()), Default::default()).unwrap()
 }
 
 fn any_request() -> impl Strategy<Value = Json> {

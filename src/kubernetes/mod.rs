@@ -3,4 +3,5 @@
 pub mod patch;
 pub mod quantity;
 pub mod rbac;
+pub mod release;
 pub mod schema;

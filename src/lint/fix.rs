@@ -9,6 +9,7 @@ use super::{Options, Report};
 use crate::document::diagnostic::{Diagnostic, Edit, Safety};
 use crate::document::input::{self, Object};
 use crate::engine::load::load;
+use crate::kubernetes::release::{Emulation, Release};
 
 /// One fix often uncovers the next finding, and fixes that overlap wait for a later round.
 const MAX_ROUNDS: usize = 100;
@@ -57,7 +58,8 @@ impl File {
     /// How many objects this text would give, and how many of them would not load.
     fn health(&self, text: &str) -> (usize, usize) {
         let objects: Vec<_> = self.objects(text).collect();
-        (objects.iter().flatten().count(), load(objects.into_iter().map(|it| it?.checked())).rejections.len())
+        let any_cel = Emulation::default().tolerating(Release::NEWEST);
+        (objects.iter().flatten().count(), load(objects.into_iter().map(|it| it?.checked()), any_cel).rejections.len())
     }
 
     /// Makes the fixes that leave the file loading as well as it did, and gives their number.

@@ -8,7 +8,6 @@ mod fix;
 mod flow;
 mod output;
 mod reference;
-mod release;
 mod requests;
 mod rule;
 mod rules;
@@ -21,11 +20,11 @@ mod tests;
 mod trial;
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 pub use fix::{File, fix};
 pub use output::{Format, Report, fixable, summary};
 pub use reference::explain;
-pub use release::Release;
 pub use rule::Rule;
 pub use rules::RULES;
 use subject::Subject;
@@ -35,11 +34,14 @@ pub use trial::sample;
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
+use crate::kubernetes::release::{Emulation, Release};
 
 #[derive(Default)]
 pub struct Options {
-    /// The release that the policies are for. Without one, any since 1.32 will do.
-    pub release: Option<Release>,
+    /// The API server that the policies are for. If it states no release, any since 1.32 will do.
+    pub emulation: Emulation,
+    /// What was given, for the rule that looks at whole folders.
+    pub paths: Vec<PathBuf>,
     pub allowed: Vec<&'static Rule>,
     pub now: Option<jiff::Timestamp>,
     /// Whether to report what is true of most ordinary policies too.
@@ -53,7 +55,10 @@ pub fn run(
 ) -> Result<Report, Vec<Diagnostic>> {
     let input: Vec<_> = input.into_iter().collect();
     let objects: Vec<&Object> = input.iter().flatten().collect();
-    let (bundle, errors) = Bundle::with_errors(input.iter().cloned());
+    // What a stated release lacks is for `version-skew` to report, which can be allowed.
+    let emulation =
+        options.emulation.stated().map_or(options.emulation, |_| options.emulation.tolerating(Release::NEWEST));
+    let (bundle, errors) = Bundle::with_errors(input.iter().cloned(), emulation);
     let (mut refusals, unreadable): (Vec<_>, Vec<_>) = errors.into_iter().partition(|error| error.location.is_some());
     if !unreadable.is_empty() {
         return Err(unreadable);

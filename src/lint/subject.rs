@@ -1,17 +1,19 @@
 //! All that the rules look at.
 
 use std::cell::OnceCell;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Options;
 use super::flow::{Analyser, Analysis, Call, Fault};
 use super::trial::{self, Refusal};
-use super::{Options, Release};
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::input::Object;
 use crate::document::yaml::{Node, Pair};
 use crate::engine::cluster_state::ClusterState;
 use crate::engine::policy::{Binding, Policy};
+use crate::kubernetes::release::Release;
 use crate::kubernetes::schema::Catalog;
 use crate::report::counted;
 
@@ -21,6 +23,7 @@ pub struct Subject<'s> {
     /// False if a document could not be parsed, so that whatever seems to be missing may be in there.
     pub is_whole: bool,
     pub release: Option<Release>,
+    pub paths: &'s [PathBuf],
     /// The time by which exceptions expire. If absent, the clock's.
     pub now: Option<jiff::Timestamp>,
     pub is_pedantic: bool,
@@ -31,11 +34,23 @@ pub struct Subject<'s> {
 }
 
 impl<'s> Subject<'s> {
-    pub fn new(bundle: &'s Bundle, objects: &'s [&'s Object], is_whole: bool, options: &Options) -> Self {
-        let Options { release, now, is_pedantic, .. } = *options;
+    pub fn new(bundle: &'s Bundle, objects: &'s [&'s Object], is_whole: bool, options: &'s Options) -> Self {
+        let Options { emulation, ref paths, now, is_pedantic, .. } = *options;
+        let release = emulation.stated();
         let analyser = Analyser::new(bundle.cluster.catalog(), objects);
         let analyses = bundle.admission.policies().iter().map(|policy| analyser.analyse(policy)).collect();
-        Self { bundle, objects, is_whole, release, now, is_pedantic, analyser, analyses, refusals: OnceCell::new() }
+        Self {
+            bundle,
+            objects,
+            is_whole,
+            release,
+            paths,
+            now,
+            is_pedantic,
+            analyser,
+            analyses,
+            refusals: OnceCell::new(),
+        }
     }
 
     pub fn catalog(&self) -> &'s Catalog {

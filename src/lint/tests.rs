@@ -120,7 +120,7 @@ fn any_test() -> impl Strategy<Value = String> {
 
 /// Whether the real evaluator fails on any ConfigMap.
 fn can_fail(test: &str) -> bool {
-    let program = Scope::new(false).compile(Purpose::Validation, test).unwrap();
+    let program = Scope::new(false, Default::default()).compile(Purpose::Validation, test).unwrap();
     let entry = |key: &str| [String::new(), format!(r#", "{key}": "x""#), format!(r#", "{key}": "y""#)];
     let with_data =
         entry("a").into_iter().flat_map(|a| entry("b").map(|b| format!(r#"{{"data": {{"c": ""{a}{b}}}}}"#)));

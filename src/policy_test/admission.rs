@@ -95,6 +95,7 @@ impl AdmissionRequest {
             )
             .map_err(|it| it.error(&self.manifest))?;
         }
+        findings.warnings.extend(steps.iter().flat_map(|step| step.dropped(&self.manifest)));
         coverage.record_admission(&bundle.admission, &watcher.reached);
 
         // With workloads, the case is about the Pod, or about what was denied on the way to it.

@@ -94,7 +94,7 @@ fn loads(file: &str, document: &Json) -> bool {
     let objects = input::from_text(file, &document.to_string()).unwrap();
     match objects[0].kind() {
         "PolicyTest" => Suite::load(&objects[0]).is_ok(),
-        _ => Bundle::from_objects(objects.into_iter().map(Ok)).is_ok(),
+        _ => Bundle::from_objects(objects.into_iter().map(Ok), Default::default()).is_ok(),
     }
 }
 

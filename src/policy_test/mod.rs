@@ -27,6 +27,7 @@ use suite::{Case, Request, Suite};
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::input::Object;
+use crate::kubernetes::release::{Emulation, Release};
 
 type Loadable<T> = Result<T, Vec<Diagnostic>>;
 
@@ -39,6 +40,8 @@ pub struct Options {
     pub default_plugins: bool,
     /// Likewise.
     pub now: Option<jiff::Timestamp>,
+    /// Likewise.
+    pub emulation: Emulation,
 }
 
 pub struct SuiteResult {
@@ -118,8 +121,19 @@ impl Runner {
 
     /// A case that cannot be loaded does not keep the others from running.
     fn run_cases(&mut self, suite: &Suite) -> Loadable<Vec<Loadable<CaseResult>>> {
-        let load = |extra: &[Object]| Bundle::from_objects(suite.objects.iter().chain(extra).cloned().map(Ok));
-        let shared = load(&[])?;
+        let given = self.options.emulation;
+        let load = |extra: &[Object], Simulation { release, gates, .. }: &Simulation, location: &Location| {
+            let emulation = Emulation::new(release.or(given.stated()), given.gates().then(*gates));
+            let emulation = emulation.map_err(|cause| vec![Diagnostic::error(cause).at(location.clone())])?;
+            let mut bundle = Bundle::from_objects(suite.objects.iter().chain(extra).cloned().map(Ok), emulation)?;
+            bundle.notices.extend(release.and_then(Release::if_unknown));
+            let overruled = release.zip(given.stated()).filter(|(own, given)| own != given);
+            bundle.notices.extend(overruled.map(|(own, given)| {
+                Diagnostic::warning(format!("cases with kubeVersion {own} run as that release, and not as {given}"))
+            }));
+            Loadable::Ok(bundle)
+        };
+        let shared = load(&[], &suite.simulation, &suite.policies_location)?;
         if shared.is_empty() {
             return Err(vec![Diagnostic::error("spec.policies holds no policy").at(suite.policies_location.clone())]);
         }
@@ -127,7 +141,10 @@ impl Runner {
         let is_chosen = |case: &&Case| format!("{}/{}", suite.name, case.name).contains(&self.options.filter);
         let chosen: Vec<_> = suite.cases.iter().filter(is_chosen).collect();
         let run = |case: &Case| {
-            let own = (!case.resources.is_empty()).then(|| load(&case.resources)).transpose()?;
+            let [own, usual] = [&case.simulation, &suite.simulation].map(|it| (it.release, it.gates));
+            let differs = !case.resources.is_empty() || own != usual;
+            let own =
+                differs.then(|| load(&case.resources, &case.simulation, &case.expect.outcome.location)).transpose()?;
             own.iter().for_each(|bundle| self.coverage.include(bundle));
             self.run_case(own.as_ref().unwrap_or(&shared), case).map_err(|error| vec![error])
         };

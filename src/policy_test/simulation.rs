@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 
 use crate::apiserver::controllers::TemplatePath;
-use crate::document::yaml::{Field, Fields};
+use crate::document::yaml::{Field, Fields, NodeKind};
+use crate::kubernetes::release::{FeatureGates, Release};
 
 /// What a case leaves unsaid is up to its test, and then to the command line.
 #[derive(Clone, Default)]
@@ -13,6 +14,8 @@ pub struct Simulation {
     pub pod_templates: Vec<TemplatePath>,
     /// The time by which exceptions expire.
     pub now: Option<Timestamp>,
+    pub release: Option<Release>,
+    pub gates: FeatureGates,
 }
 
 impl Simulation {
@@ -26,6 +29,13 @@ impl Simulation {
             now: now.str().and_then(|text| {
                 text.parse().map_err(|_| now.error("expected a time such as 2027-03-01T00:00:00Z")).ok()
             }),
+            release: release(&fields.get("kubeVersion")),
+            gates: fields
+                .get("featureGates")
+                .entries()
+                .iter()
+                .filter_map(gate)
+                .fold(FeatureGates::default(), FeatureGates::then),
         }
     }
 
@@ -35,6 +45,22 @@ impl Simulation {
             workloads: self.workloads.or(outer.workloads),
             pod_templates: [&self.pod_templates[..], &outer.pod_templates].concat(),
             now: self.now.or(outer.now),
+            release: self.release.or(outer.release),
+            gates: outer.gates.then(self.gates),
         }
     }
+}
+
+/// Without quotes, YAML reads `1.40` as the number 1.4, so the text is taken as it was written.
+fn release(field: &Field<'_>) -> Option<Release> {
+    let location = field.location();
+    let text = match field.node()?.kind {
+        NodeKind::Float(_) => location.source.text().get(location.span.range())?,
+        _ => field.str()?,
+    };
+    text.parse().map_err(|usage| field.error(usage)).ok()
+}
+
+fn gate((name, is_on): &(&str, Field<'_>)) -> Option<FeatureGates> {
+    FeatureGates::of(name, is_on.clone().required().bool()?).map_err(|cause| is_on.error(cause)).ok()
 }

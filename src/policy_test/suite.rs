@@ -17,6 +17,7 @@ pub struct Suite {
     /// The policies, and the resources that every case sees.
     pub objects: Vec<Object>,
     pub policies_location: Location,
+    pub simulation: Simulation,
     pub cases: Vec<Case>,
     /// The files that it reads, snapshots aside.
     pub inputs: Vec<PathBuf>,
@@ -60,6 +61,8 @@ impl Suite {
             "workloads",
             "podTemplates",
             "now",
+            "kubeVersion",
+            "featureGates",
             "cases",
         ]);
         let policies = spec.get("policies").required();
@@ -74,7 +77,7 @@ impl Suite {
             Some(Case { simulation: case.simulation.within(&simulation), ..case })
         };
         let cases = spec.get("cases").required().items().iter().filter_map(read_case).collect();
-        Self { name, objects, policies_location: policies.location(), cases, inputs: files.into_read() }
+        Self { name, objects, policies_location: policies.location(), simulation, cases, inputs: files.into_read() }
     }
 }
 
@@ -87,6 +90,8 @@ impl Case {
             "workloads",
             "podTemplates",
             "now",
+            "kubeVersion",
+            "featureGates",
             "admission",
             "access",
             "expect",

@@ -11,6 +11,7 @@ use crate::apiserver::Bundle;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
 use crate::engine::policy::Phase;
+use crate::kubernetes::release::Emulation;
 
 pub struct Loaded {
     pub bundle: Bundle,
@@ -22,10 +23,13 @@ pub struct Loaded {
 
 impl Loaded {
     /// A set with errors must not serve, unless each of its parts loads by itself.
-    pub fn with_errors(objects: impl Iterator<Item = Result<Object, Diagnostic>>) -> (Arc<Self>, Vec<Diagnostic>) {
+    pub fn with_errors(
+        objects: impl Iterator<Item = Result<Object, Diagnostic>>,
+        emulation: Emulation,
+    ) -> (Arc<Self>, Vec<Diagnostic>) {
         let mut inventory = Inventory::default();
         let objects = objects.inspect(|object| object.iter().for_each(|object| inventory.add(object)));
-        let (bundle, errors) = Bundle::with_errors(objects);
+        let (bundle, errors) = Bundle::with_errors(objects, emulation);
         let (param_uses, series) = (param_uses(&bundle, &inventory), PolicySeries::new(&bundle.admission));
         (Arc::new(Self { bundle, inventory, param_uses, series, at: Timestamp::now() }), errors)
     }

@@ -49,6 +49,7 @@ use tracing::level_filters::LevelFilter;
 use crate::cluster::{CacheOptions, ClusterCache, Connection, Status};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::selector::LabelSelector;
+use crate::kubernetes::release::{Emulation, Release};
 use crate::registration::webhooks::WebhookEndpoint;
 use authorization::AuthorizationChecks;
 use decide::Decider;
@@ -77,6 +78,7 @@ const PARAMS_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Options {
     pub policies: Vec<PathBuf>,
+    pub emulation: Emulation,
     /// Chooses ConfigMaps of further policies, in this namespace.
     pub policy_selector: Option<(String, LabelSelector)>,
     pub decision_log: Vec<Topic>,
@@ -120,7 +122,11 @@ pub fn run(options: Options) -> Result<(), Vec<Diagnostic>> {
 async fn serve(options: Options, log: &Log) -> Result<(), Vec<Diagnostic>> {
     let mut signals = Signals::listen().map_err(fatal)?;
     let (metrics, limits) = (Arc::new(Metrics::new().map_err(fatal)?), options.limits);
-    let mut reloader = Reloader::new(options.policies, options.policy_selector.is_some(), Arc::clone(&metrics))?;
+    if let Some(warning) = options.emulation.stated().and_then(Release::if_unknown) {
+        tracing::warn!("{}", warning.message);
+    }
+    let mut reloader =
+        Reloader::new(options.policies, options.emulation, options.policy_selector.is_some(), Arc::clone(&metrics))?;
     reloader.announcer.warns_of_workloads = options.warns_of_workloads;
     let (listener, probe_listener) = (bind(options.listen).await?, bind(options.metrics_listen).await?);
     let client = match options.cluster {
@@ -138,9 +144,9 @@ async fn serve(options: Options, log: &Log) -> Result<(), Vec<Diagnostic>> {
         (Certificate::Secret { .. }, None) => return Err(fatal("a Secret needs a connection to the cluster")),
     };
     let tls = CertReloader::start(source, options.client_ca, Arc::clone(&metrics)).map_err(fatal)?;
-    let cache = client
-        .clone()
-        .map(|client| follow(ClusterCache::new(client, options.cache), &mut reloader, Arc::clone(&metrics)));
+    let cache = client.clone().map(|client| {
+        follow(ClusterCache::new(client, options.cache, options.emulation), &mut reloader, Arc::clone(&metrics))
+    });
     if let Some(((namespace, selector), client)) = options.policy_selector.zip(client.clone()) {
         reloader.follow(client, namespace, selector);
     }

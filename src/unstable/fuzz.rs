@@ -44,7 +44,7 @@ pub fn yaml_document(text: &str) {
     if let Ok(objects) = crate::document::input::from_text("fuzz.yaml", text)
         && !objects.is_empty()
     {
-        let (_, errors) = Bundle::with_errors(objects.into_iter().map(Ok));
+        let (_, errors) = Bundle::with_errors(objects.into_iter().map(Ok), Default::default());
         assert!(errors.iter().all(|error| !error.render().is_empty()));
     }
 }
@@ -154,7 +154,7 @@ fn evaluate<'a>(arena: &'a Arena, program: &'a Program, object: Value<'a>) -> Re
 }
 
 fn load(path: &str) -> Bundle {
-    Bundle::load(&[format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))]).expect("policies that load")
+    Bundle::load(&[format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))], Default::default()).expect("policies that load")
 }
 
 /// Under the policy library, the response is JSON with the review's uid, and its patch gives the mutated object.

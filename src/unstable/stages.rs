@@ -82,8 +82,8 @@ pub fn authorization(policies: &str, body: &[u8], measure: Measure<'_>) -> Resul
 }
 
 fn load(policies: &str) -> Result<Bundle, String> {
-    let bundle =
-        input::from_text("policies", policies).and_then(|objects| Bundle::from_objects(objects.into_iter().map(Ok)));
+    let bundle = input::from_text("policies", policies)
+        .and_then(|objects| Bundle::from_objects(objects.into_iter().map(Ok), Default::default()));
     bundle.map_err(|errors| errors.iter().map(|error| format!("{error}\n")).collect())
 }
 

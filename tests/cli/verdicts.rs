@@ -33,7 +33,9 @@ fn strict_validation_answers_as_the_api_server_did() {
 }
 
 fn failure(Case { name, resources, object, old_object, expected }: &Case) -> Option<String> {
-    let got = Answer::offline(resources, old_object.as_ref(), std::slice::from_ref(object)).remove(0);
+    let got =
+        Answer::offline(&["--kube-version=1.34".into()], resources, old_object.as_ref(), std::slice::from_ref(object))
+            .remove(0);
     // A plugin's refusal has no causes, so its words are all that there is to compare.
     let agrees = expected.is_met_by(&got) && (expected.code != 403 || expected.message == got.message);
     (!agrees).then(|| format!("{name}:\n  recorded {expected:?}\n  got      {got:?}"))

@@ -43,7 +43,7 @@ impl Answer {
     }
 
     /// What `celadon apply --validate=strict` says of each object, in a cluster that holds `resources`.
-    pub fn offline(resources: &[Value], old: Option<&Value>, objects: &[Value]) -> Vec<Self> {
+    pub fn offline(flags: &[String], resources: &[Value], old: Option<&Value>, objects: &[Value]) -> Vec<Self> {
         let folder = tempfile::tempdir().expect("creating a folder");
         let file = |name: &str, items: Vec<&Value>| {
             let path = folder.path().join(name);
@@ -54,7 +54,7 @@ impl Answer {
         // An object that cannot be decoded gets no report, so one that is always refused marks the end of each.
         let marker = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "END OF CASE"}});
         let mut apply = celadon();
-        apply.args(["apply", "-", "--output=report", "--validate=strict", "--default-plugins", "--kube-version=1.34"]);
+        apply.args(["apply", "-", "--output=report", "--validate=strict", "--default-plugins"]).args(flags);
         apply.arg("--policies").arg(file("resources.json", resources.iter().chain([&marker]).collect()));
         if let Some(old) = old {
             apply.arg("--old").arg(file("old.json", vec![old, &marker]));

@@ -22,6 +22,14 @@ impl<'a> Step<'a> {
         Ok(Self { submitted, verdict, prefix: String::new() })
     }
 
+    /// A notice for each field that the assumed release drops.
+    pub fn dropped(&self, manifest: &Object) -> impl Iterator<Item = Diagnostic> {
+        self.verdict
+            .dropped
+            .iter()
+            .map(|it| it.notice().at(manifest.locate(&[&self.prefix, it.path.as_str()].concat())))
+    }
+
     /// Points at the field in the manifest and, if a mutation is to blame, at that too.
     pub fn explain(
         &self,

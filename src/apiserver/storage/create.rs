@@ -3,7 +3,7 @@
 //! Follows `staging/src/k8s.io/apiserver/pkg/registry/rest/create.go` and `pkg/registry/batch/job/strategy.go`, and the
 //! like for other kinds, in Kubernetes v1.34.
 
-use super::{NOW, Write, counts_generations, gates, pod, service};
+use super::{Disabled, NOW, Write, counts_generations, gates, pod, service, takes_any_status};
 use crate::document::value::Value;
 use crate::kubernetes::schema::Kind;
 use crate::kubernetes::schema::conversion::{
@@ -14,21 +14,21 @@ use crate::kubernetes::schema::defaults::{self, Fields};
 const LOCAL_API_SERVICE: &str = r#"{"type": "Available", "status": "True", "reason": "Local",
     "message": "Local APIServices are always available"}"#;
 
-pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) {
+pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) -> Vec<Disabled> {
     let arena = object.arena;
     if counts_generations(kind) {
         object.edit(&["metadata"], |metadata| metadata.set("generation", 1));
     }
-    // A kubelet registers its Node with a status, and nothing resets that of a ServiceCIDR.
-    if kind.subresource("status").is_some() && (kind.is_custom() || !matches!(&*kind.kind, "Node" | "ServiceCIDR")) {
+    // A kubelet registers its Node with a status.
+    if kind.subresource("status").is_some() && (kind.is_custom() || kind.kind != "Node") && !takes_any_status(kind) {
         reset_status(kind, object);
     }
     if kind.is_custom() {
-        return;
+        return Vec::new();
     }
-    gates::drop_disabled(kind, object, Value::Null);
+    let dropped = gates::drop_disabled(kind, object, Value::Null);
     match kind.kind.as_str() {
-        "Pod" => pod::create(object),
+        "Pod" => pod::create(object, kind.emulation),
         "Service" => object.edit(&["spec"], |spec| service::prepare(spec, Value::Null)),
         "Job" => job_selector(object),
         "DaemonSet" => set_template_generation(object, template_generation(object.given).max(1)),
@@ -47,6 +47,7 @@ pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) {
         }
         _ => on_every_write(kind, object, Value::Null),
     }
+    dropped
 }
 
 /// What a create and an update of the object itself have in common.

@@ -1,173 +1,183 @@
-//! Fields that are dropped before storage, because their feature gate is off by default in 1.34.
+//! Drops the fields whose feature gate is off, before an object is stored.
 //!
-//! Follows `pkg/api/pod/util.go`, and the like for other kinds, in Kubernetes v1.34.
+//! Follows `pkg/api/pod/util.go`, and the like for other kinds, in Kubernetes v1.37.
 
 use std::collections::HashSet;
 
+use super::gated_fields::{GatedFields, IN_POD_SPEC, Path, obsolete, of_kind};
 use crate::document::value::{Arena, Value};
+use crate::kubernetes::release::Gate;
 use crate::kubernetes::schema::Kind;
 use crate::kubernetes::schema::defaults::Fields;
 
 const CONTAINER_LISTS: [&str; 3] = ["containers", "initContainers", "ephemeralContainers"];
 
-/// A `*` stands for every item or value.
-const IN_POD_SPEC: &[&str] = &[
-    "hostnameOverride",
-    "volumes.*.projected.sources.*.clusterTrustBundle",
-    "volumes.*.projected.sources.*.podCertificate",
-    "containers.*.restartPolicy",
-    "ephemeralContainers.*.restartPolicy",
-];
-const IN_CONTAINER: &[&str] = &["env.*.valueFrom.fileKeyRef", "lifecycle.stopSignal", "restartPolicyRules"];
-const IN_DEVICE_CLAIM: &[&str] = &[
-    "constraints.*.distinctAttribute",
-    "requests.*.exactly.capacity",
-    "requests.*.firstAvailable.*.capacity",
-    // v1beta1 has no `exactly`.
-    "requests.*.capacity",
-];
-const IN_DEVICE: &[&str] = &[
-    "allNodes",
-    "allowMultipleAllocations",
-    "bindingConditions",
-    "bindingFailureConditions",
-    "bindsToNode",
-    "capacity.*.requestPolicy",
-    "consumesCounters",
-    "nodeName",
-    "nodeSelector",
-    "taints",
-];
+/// A field that was dropped, such as `spec.volumes[0].image`, and the gate that would have kept it.
+pub type Disabled = (String, Gate);
 
-/// Groups of paths, each below a common prefix.
-fn disabled(kind: &str) -> &'static [(&'static str, &'static [&'static str])] {
-    match kind {
-        "CSIDriver" => &[("spec", &["nodeAllocatableUpdatePeriodSeconds"])],
-        "Deployment" | "ReplicaSet" => &[("status", &["terminatingReplicas"])],
-        "DeviceClass" => &[("spec", &["extendedResourceName"])],
-        "EndpointSlice" => &[("endpoints.*", &["deprecatedTopology"])],
-        "HorizontalPodAutoscaler" => &[("spec.behavior.*", &["tolerance"])],
-        "Lease" => &[("spec", &["preferredHolder", "strategy"])],
-        "Node" => &[("spec", &["configSource"]), ("status", &["config"])],
-        "Pod" => &[(
-            "status",
-            &[
-                "extendedResourceClaimStatus",
-                "containerStatuses.*.allocatedResourcesStatus",
-                "initContainerStatuses.*.allocatedResourcesStatus",
-                "ephemeralContainerStatuses.*.allocatedResourcesStatus",
-            ],
-        )],
-        "ResourceClaim" => &[
-            ("spec.devices", IN_DEVICE_CLAIM),
-            ("status", &["allocation.allocationTimestamp", "devices.*.shareID"]),
-            (
-                "status.allocation.devices.results.*",
-                &["bindingConditions", "bindingFailureConditions", "consumedCapacity", "shareID"],
-            ),
-        ],
-        "ResourceClaimTemplate" => &[("spec.spec.devices", IN_DEVICE_CLAIM)],
-        "ResourceSlice" => &[
-            ("spec", &["perDeviceNodeSelection", "sharedCounters"]),
-            ("spec.devices.*", IN_DEVICE),
-            ("spec.devices.*.basic", IN_DEVICE),
-        ],
-        "StatefulSet" => &[("spec.updateStrategy.rollingUpdate", &["maxUnavailable"])],
-        "VolumeAttachment" => &[("status", &["attachError.errorCode", "detachError.errorCode"])],
-        _ => &[],
+/// A gate's fields are all kept if the old object uses one of them.
+pub fn drop_disabled<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) -> Vec<Disabled> {
+    let mut dropper = Dropper { kind, prefix: &[], dropped: Vec::new() };
+    dropper.drop_all(of_kind(kind), object, old);
+    for &path in obsolete(kind).iter().filter(|path| !has(old, path)) {
+        remove(object, path, &mut |_| ());
     }
-}
-
-/// A field that the old object already uses is kept.
-pub fn drop_disabled<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
-    let mut drop = |prefix: &[&'static str], paths: &[&'static str]| {
-        let mut path: Vec<_> = prefix.iter().flat_map(|part| part.split('.')).collect();
-        let shared = path.len();
-        for own in paths {
-            path.truncate(shared);
-            path.extend(own.split('.'));
-            if let [first, rest @ ..] = path.as_slice()
-                && has(object.get(first), rest)
-                && !has(old, &path)
-            {
-                object.set(first, without(object.arena, object.get(first), rest));
-            }
-        }
-    };
-    for (prefix, paths) in disabled(&kind.kind) {
-        drop(&[prefix], paths);
+    if kind.kind == "PersistentVolumeClaim"
+        && kind.emulation.is_off(Gate::CrossNamespaceVolumeDataSource)
+        && !object.get("spec").text_at(&["dataSourceRef", "namespace"]).is_empty()
+        && !has(old, &["spec", "dataSourceRef"])
+    {
+        object.edit(&["spec"], |spec| spec.remove("dataSourceRef"));
+        dropper.note("spec.dataSourceRef", Gate::CrossNamespaceVolumeDataSource);
     }
     if let Some(template) = kind.pod_template_path() {
         let spec = [template, &["spec"]].concat();
-        drop(&spec, IN_POD_SPEC);
-        for list in CONTAINER_LISTS {
-            drop(&[template, &["spec", list, "*"]].concat(), IN_CONTAINER);
-        }
-        object.edit(&spec, |own| {
-            drop_restart_policies(own, old.at(&spec));
-            drop_image_volumes(own, old.at(&spec));
-        });
+        let mut dropper = Dropper { prefix: &spec, ..dropper };
+        object.edit(&spec, |own| dropper.pod_spec(own, old.at(&spec)));
+        return dropper.dropped;
     }
-    let is_foreign = |spec: Value<'_>| !spec.text_at(&["dataSourceRef", "namespace"]).is_empty();
-    if kind.kind == "PersistentVolumeClaim" && is_foreign(object.get("spec")) && !is_foreign(old.at(&["spec"])) {
-        object.edit(&["spec"], |spec| spec.remove("dataSourceRef"));
-    }
+    dropper.dropped
 }
 
-/// An init container may have only the restart policy that makes it a sidecar.
-fn drop_restart_policies(spec: &mut Fields<'_>, old: Value<'_>) {
-    let is_gated = |policy: &str| !matches!(policy, "" | "Always");
-    if !old.at(&["initContainers"]).items().iter().any(|container| is_gated(container.text_at(&["restartPolicy"]))) {
-        spec.edit_items("initContainers", |container| {
-            if is_gated(container.text("restartPolicy")) {
-                container.remove("restartPolicy");
+struct Dropper<'d> {
+    kind: &'d Kind,
+    /// Where in the object the struct lies that is being edited.
+    prefix: &'d [&'d str],
+    dropped: Vec<Disabled>,
+}
+
+impl Dropper<'_> {
+    fn note(&mut self, path: &str, gate: Gate) {
+        self.dropped.push(([self.prefix, &[path]].concat().join("."), gate));
+    }
+
+    fn drop_all<'a>(&mut self, table: &[GatedFields], fields: &mut Fields<'a>, old: Value<'a>) {
+        let emulation = self.kind.emulation;
+        for &(gate, paths) in table.iter().filter(|(gate, _)| emulation.is_off(*gate)) {
+            if !paths.iter().any(|path| has(old, path)) {
+                paths.iter().for_each(|path| remove(fields, path, &mut |path| self.note(path, gate)));
             }
-        });
+        }
+    }
+
+    fn pod_spec<'a>(&mut self, spec: &mut Fields<'a>, old: Value<'a>) {
+        let emulation = self.kind.emulation;
+        self.drop_all(IN_POD_SPEC, spec, old);
+        if emulation.is_off(Gate::ContainerRestartRules) {
+            // An init container may have the restart policy that makes it a sidecar.
+            self.reset(Gate::ContainerRestartRules, spec, old, &["restartPolicy"], |list, policy| {
+                (list != "initContainers" || policy != "Always").then_some(Value::Null)
+            });
+        }
+        if emulation.is_off(Gate::ProcMountType) {
+            self.reset(Gate::ProcMountType, spec, old, &["securityContext", "procMount"], |_, mount| {
+                (mount != "Default").then_some("Default".into())
+            });
+        }
+        if emulation.is_off(Gate::ImageVolume) && !has(old, &["volumes", "*", "image"]) {
+            self.drop_image_volumes(spec);
+        }
+    }
+
+    /// For a container's field of which only some values are gated. Given the list's name and such a value,
+    /// `replacement` gives what takes its place.
+    fn reset<'a>(
+        &mut self,
+        gate: Gate,
+        spec: &mut Fields<'a>,
+        old: Value<'a>,
+        path: Path,
+        replacement: impl Fn(&str, &str) -> Option<Value<'a>>,
+    ) {
+        let replaced = |list, container: &Value<'a>| replacement(list, container.at(path).as_str()?);
+        let uses = |list, containers: Value<'a>| containers.items().iter().any(|it| replaced(list, it).is_some());
+        if CONTAINER_LISTS.into_iter().any(|list| uses(list, old.at(&[list]))) {
+            return;
+        }
+        for list in CONTAINER_LISTS {
+            if !uses(list, spec.get(list)) {
+                continue;
+            }
+            let containers = spec.get(list).items().iter().enumerate().map(|(index, container)| {
+                let Some(value) = replaced(list, container) else { return *container };
+                self.note(&format!("{list}[{index}].{}", path.join(".")), gate);
+                if value.is_null() {
+                    container.without(spec.arena, path)
+                } else {
+                    container.with(spec.arena, path, value)
+                }
+            });
+            spec.set(list, Value::list(spec.arena, containers.collect::<Vec<_>>()));
+        }
+    }
+
+    /// The whole volume goes, and its mounts with it.
+    fn drop_image_volumes(&mut self, spec: &mut Fields<'_>) {
+        let volumes = spec.get("volumes").items();
+        let mut names = HashSet::new();
+        for (index, volume) in volumes.iter().enumerate().filter(|(_, volume)| volume.get("image").is_some()) {
+            self.note(&format!("volumes[{index}].image"), Gate::ImageVolume);
+            names.insert(volume.text_at(&["name"]));
+        }
+        if names.is_empty() {
+            return;
+        }
+        let others = volumes.iter().copied().filter(|volume| volume.get("image").is_none());
+        spec.set_or_omit("volumes", Value::list(spec.arena, others));
+        for list in CONTAINER_LISTS {
+            spec.edit_items(list, |container| {
+                let mounts = container.get("volumeMounts").items().iter().copied();
+                let kept = mounts.filter(|mount| !names.contains(mount.text_at(&["name"])));
+                container.set_or_omit("volumeMounts", Value::list(container.arena, kept));
+            });
+        }
     }
 }
 
-/// The whole volume goes, and its mounts with it.
-fn drop_image_volumes(spec: &mut Fields<'_>, old: Value<'_>) {
-    let (images, others): (Vec<_>, Vec<_>) =
-        spec.get("volumes").items().iter().copied().partition(|volume| volume.get("image").is_some());
-    if images.is_empty() || has(old, &["volumes", "*", "image"]) {
-        return;
-    }
-    let names: HashSet<_> = images.iter().map(|volume| volume.text_at(&["name"])).collect();
-    spec.set_or_omit("volumes", Value::list(spec.arena, others));
-    for list in CONTAINER_LISTS {
-        spec.edit_items(list, |container| {
-            let mounts = container.get("volumeMounts").items().iter().copied();
-            let kept = mounts.filter(|mount| !names.contains(mount.text_at(&["name"])));
-            container.set_or_omit("volumeMounts", Value::list(container.arena, kept));
-        });
-    }
-}
-
-fn has(value: Value<'_>, path: &[&str]) -> bool {
+fn has(value: Value<'_>, path: Path) -> bool {
     match path {
-        [] => !value.is_null(),
+        _ if value.is_null() => false,
+        [] => true,
         ["*", rest @ ..] => {
             value.items().iter().chain(value.entries().iter().map(|(_, child)| child)).any(|child| has(*child, rest))
         }
-        [key, rest @ ..] => has(value.at(&[key]), rest),
+        [step, rest @ ..] => step.split('|').any(|key| has(value.at(&[key]), rest)),
     }
 }
 
-fn without<'a>(arena: &'a Arena, value: Value<'a>, path: &[&'static str]) -> Value<'a> {
-    match (path, value) {
+/// Tells `note` the path of each field that it removes.
+fn remove(fields: &mut Fields<'_>, path: Path, note: &mut dyn FnMut(&str)) {
+    let Some((step, rest)) = path.split_first() else { return };
+    let arena = fields.arena;
+    for key in step.split('|') {
+        if !has(fields.get(key), rest) {
+            continue;
+        }
+        match without(arena, fields.get(key), rest, &mut |below| note(&format!("{key}{below}"))) {
+            // A lifecycle goes with its last field.
+            Some(kept) if key != "lifecycle" || !kept.entries().is_empty() => fields.set(key, kept),
+            _ => fields.remove(key),
+        }
+    }
+}
+
+/// `None` if the path names the value itself.
+fn without<'a>(arena: &'a Arena, value: Value<'a>, path: Path, note: &mut dyn FnMut(&str)) -> Option<Value<'a>> {
+    let mut inside = |child: Value<'a>, rest, step: &dyn std::fmt::Display| match has(child, rest) {
+        true => without(arena, child, rest, &mut |below| note(&format!("[{step}]{below}"))).unwrap_or(child),
+        false => child,
+    };
+    Some(match (path, value) {
+        ([], _) => {
+            note("");
+            return None;
+        }
         (["*", rest @ ..], Value::List(items)) => {
-            Value::list(arena, items.iter().map(|item| without(arena, *item, rest)))
+            Value::list(arena, items.iter().enumerate().map(|(index, item)| inside(*item, rest, &index)))
         }
         (["*", rest @ ..], Value::Map(map)) => {
-            Value::map(arena, map.iter().map(|(key, child)| (key, without(arena, child, rest))))
+            Value::map(arena, map.iter().map(|(key, child)| (key, inside(child, rest, &key))))
         }
-        ([_], _) => value.without(arena, path),
-        ([key, rest @ ..], _) if has(value, path) => match without(arena, value.at(&[key]), rest) {
-            // A lifecycle goes with its last field.
-            emptied if *key == "lifecycle" && emptied.entries().is_empty() => value.without(arena, &[key]),
-            child => value.with(arena, &[key], child),
-        },
-        _ => value,
-    }
+        _ => Fields::edited(arena, value, |fields| remove(fields, path, &mut |below| note(&format!(".{below}")))),
+    })
 }

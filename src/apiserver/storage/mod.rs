@@ -6,6 +6,7 @@
 //! Follows `staging/src/k8s.io/apiserver/pkg/registry/rest/create.go` in Kubernetes v1.34.
 
 mod create;
+mod gated_fields;
 mod gates;
 mod pod;
 mod service;
@@ -15,7 +16,10 @@ mod update;
 
 use std::collections::HashSet;
 
+pub use gates::Disabled;
+
 use crate::document::value::{Arena, Value};
+use crate::kubernetes::release::Gate;
 use crate::kubernetes::schema::defaults::Fields;
 pub use crate::kubernetes::schema::defaults::clock::NOW;
 use crate::kubernetes::schema::{DecodeError, Kind};
@@ -64,6 +68,10 @@ impl Kind {
                 let system =
                     ["creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp", "selfLink", "uid"];
                 metadata.copy_from(Value::Null, &system);
+                // Before 1.34 an unset time is encoded as null.
+                if !self.is_custom() && !self.emulation.is_since(34) {
+                    metadata.set("creationTimestamp", Value::Null);
+                }
             }
             drop_repeated_owners(metadata);
         });
@@ -72,11 +80,22 @@ impl Kind {
 
     /// A mutated object as validating admission sees it, ready to be stored.
     pub fn prepare<'a>(&self, arena: &'a Arena, object: Value<'a>, write: &Write<'a>) -> Value<'a> {
+        self.prepare_noting(arena, object, write).0
+    }
+
+    /// Likewise, with the fields that were dropped because their feature gate is off.
+    pub fn prepare_noting<'a>(
+        &self,
+        arena: &'a Arena,
+        object: Value<'a>,
+        write: &Write<'a>,
+    ) -> (Value<'a>, Vec<Disabled>) {
+        let mut dropped = Vec::new();
         let is_stored = !self.plural.is_empty() && (self.is_custom() || !self.is_only_a_message());
         if !is_stored {
             // The Scale that is validated is made afresh from the scaled object.
             let is_scale = self.kind == "Scale" && !write.old.is_null();
-            return if is_scale { write.old.with(arena, &["spec"], object.at(&["spec"])) } else { object };
+            return (if is_scale { write.old.with(arena, &["spec"], object.at(&["spec"])) } else { object }, dropped);
         }
         let prepared = Fields::edited(arena, object, |object| {
             object.edit_or_add("metadata", |metadata| {
@@ -87,14 +106,14 @@ impl Kind {
                 }
                 drop_repeated_owners(metadata);
             });
-            if write.old.is_null() {
+            dropped = if write.old.is_null() {
                 object.edit(&["metadata"], identify);
-                create::prepare(self, object, write);
+                create::prepare(self, object, write)
             } else {
-                update::prepare(self, object, write);
-            }
+                update::prepare(self, object, write)
+            };
         });
-        self.round_trip(arena, prepared)
+        (self.round_trip(arena, prepared), dropped)
     }
 
     /// A decoded manifest as the cluster would return it once created, in `default` if it names no namespace.
@@ -114,7 +133,7 @@ impl Kind {
     pub(super) fn with_derived_fields<'a>(&self, arena: &'a Arena, object: Value<'a>) -> Value<'a> {
         match self.kind.as_str() {
             "Job" => Fields::edited(arena, object, create::job_selector),
-            "Pod" => Fields::edited(arena, object, pod::derive_spec),
+            "Pod" => Fields::edited(arena, object, |pod| pod::derive_spec(pod, self.emulation)),
             _ => object,
         }
     }
@@ -149,10 +168,20 @@ fn identify(metadata: &mut Fields<'_>) {
     }
 }
 
+/// Whether a write to the object itself can set its status, though it has a subresource for that.
+fn takes_any_status(kind: &Kind) -> bool {
+    !kind.is_custom() && kind.kind == "ServiceCIDR" && !kind.emulation.is_on(Gate::ServiceCIDRStatusFieldWiping)
+}
+
 /// Whether `metadata.generation` starts at 1.
 fn counts_generations(kind: &Kind) -> bool {
     kind.is_custom()
-        || matches!(kind.group.as_str(), "admissionregistration.k8s.io" | "batch" | "flowcontrol.apiserver.k8s.io")
+        || matches!(
+            kind.group.as_str(),
+            "admissionregistration.k8s.io" | "batch" | "flowcontrol.apiserver.k8s.io" | "lifecycle.k8s.io"
+        )
+        || (kind.kind == "Pod" && kind.emulation.is_since(33))
+        || (kind.kind == "HorizontalPodAutoscaler" && kind.emulation.is_on(Gate::HPAGeneration))
         || matches!(
             kind.kind.as_str(),
             "CustomResourceDefinition"
@@ -164,7 +193,6 @@ fn counts_generations(kind: &Kind) -> bool {
                 | "Ingress"
                 | "IngressClass"
                 | "NetworkPolicy"
-                | "Pod"
                 | "PodDisruptionBudget"
                 | "PodTemplate"
                 | "PriorityClass"

@@ -5,18 +5,22 @@
 use super::NOW;
 use crate::document::value::{Arena, Value};
 use crate::kubernetes::quantity::Quantity;
+use crate::kubernetes::release::{Emulation, Gate};
 use crate::kubernetes::schema::defaults::{self, Fields};
 
 const GATED: &str = r#"{"type": "PodScheduled", "status": "False", "reason": "SchedulingGated", "lastProbeTime": null,
     "message": "Scheduling is blocked due to non-empty scheduling gates"}"#;
 
-pub fn create(pod: &mut Fields<'_>) {
+pub fn create(pod: &mut Fields<'_>, emulation: Emulation) {
+    if defaults_late(emulation) {
+        pod.edit(&["spec"], defaults::default_late);
+    }
     let (arena, spec) = (pod.arena, pod.get("spec"));
-    // Of the status that was sent, only this survives.
-    let given_class = pod.given.at(&["status"]).get("qosClass");
+    // Of the status that was sent, only this survives, and only before 1.37.
+    let given_class = pod.given.at(&["status"]).get("qosClass").filter(|_| !emulation.is_since(37));
     pod.edit(&["status"], |status| {
         status.set("phase", "Pending");
-        status.set("qosClass", given_class.unwrap_or_else(|| qos_class(spec).into()));
+        status.set("qosClass", given_class.unwrap_or_else(|| qos_class(spec, emulation).into()));
         if spec.get("schedulingGates").is_some() {
             status.extend(
                 "conditions",
@@ -24,11 +28,22 @@ pub fn create(pod: &mut Fields<'_>) {
             );
         }
     });
-    derive_spec(pod);
+    derive_spec(pod, emulation);
+}
+
+fn defaults_late(emulation: Emulation) -> bool {
+    emulation.is_on(Gate::PodLevelResources) && emulation.is_on(Gate::PodLevelResourcesFixDefaulting)
+}
+
+/// An update that leaves out the Pod's own resources keeps them.
+pub fn keep_resources<'a>(spec: &mut Fields<'a>, old: Value<'a>) {
+    if !spec.has("resources") {
+        spec.copy_from(old.at(&["spec"]), &["resources"]);
+    }
 }
 
 /// What the spec takes from the labels and the annotations.
-pub fn derive_spec(pod: &mut Fields<'_>) {
+pub fn derive_spec(pod: &mut Fields<'_>, emulation: Emulation) {
     let metadata = pod.get("metadata");
     pod.edit(&["spec"], |spec| {
         let labels = metadata.at(&["labels"]);
@@ -42,7 +57,9 @@ pub fn derive_spec(pod: &mut Fields<'_>) {
                 });
             });
         }
-        spec.edit_items("topologySpreadConstraints", |constraint| expand_label_keys(constraint, labels));
+        if emulation.is_on(Gate::MatchLabelKeysInPodTopologySpreadSelectorMerge) {
+            spec.edit_items("topologySpreadConstraints", |constraint| expand_label_keys(constraint, labels));
+        }
         if spec.get("os").text_at(&["name"]) != "windows" {
             app_armor(spec, metadata.at(&["annotations"]));
         }
@@ -50,9 +67,10 @@ pub fn derive_spec(pod: &mut Fields<'_>) {
 }
 
 /// Guaranteed if every container limits CPU and memory to what it requests.
-fn qos_class(spec: Value<'_>) -> &'static str {
+fn qos_class(spec: Value<'_>, emulation: Emulation) -> &'static str {
     let containers = ["containers", "initContainers"].into_iter().flat_map(|list| spec.at(&[list]).items());
-    let holders: Vec<_> = if spec.get("resources").is_some() { vec![&spec] } else { containers.collect() };
+    let has_own = spec.get("resources").is_some_and(|own| !(emulation.is_since(37) && own.entries().is_empty()));
+    let holders: Vec<_> = if has_own { vec![&spec] } else { containers.collect() };
     let (mut any, mut guaranteed) = (false, true);
     for holder in holders {
         for resource in ["cpu", "memory"] {
@@ -120,8 +138,8 @@ pub fn update_status<'a>(pod: &mut Fields<'a>, old: Value<'a>) {
     });
 }
 
-/// `ephemeralcontainers` changes only that list, and `resize` only the containers' resources.
-pub fn update_part<'a>(pod: &mut Fields<'a>, old: Value<'a>, subresource: &str) {
+/// `ephemeralcontainers` changes only that list, and `resize` only resources.
+pub fn update_part<'a>(pod: &mut Fields<'a>, old: Value<'a>, subresource: &str, emulation: Emulation) {
     let given = pod.get("spec");
     pod.copy_from(old, &["spec", "status"]);
     pod.edit(&["spec"], |spec| {
@@ -135,6 +153,13 @@ pub fn update_part<'a>(pod: &mut Fields<'a>, old: Value<'a>, subresource: &str) 
                     container.copy_from(*resized, &["resizePolicy", "resources"]);
                 }
             });
+        }
+        if emulation.is_on(Gate::InPlacePodLevelResourcesVerticalScaling) {
+            spec.copy_from(given, &["resources"]);
+        }
+        if defaults_late(emulation) {
+            keep_resources(spec, old);
+            defaults::default_late(spec);
         }
     });
 }

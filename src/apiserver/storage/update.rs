@@ -3,15 +3,16 @@
 //! Follows `staging/src/k8s.io/apiserver/pkg/registry/rest/update.go` and `pkg/registry/apps/deployment/strategy.go`,
 //! and the like for other kinds, in Kubernetes v1.34.
 
-use super::{NOW, Write, counts_generations, create, gates, pod, service};
+use super::{Disabled, NOW, Write, counts_generations, create, gates, pod, service, takes_any_status};
 use crate::document::value::Value;
+use crate::kubernetes::release::Gate;
 use crate::kubernetes::schema::Kind;
 use crate::kubernetes::schema::conversion::{
     AUTOSCALER_SPEC, copy_annotations, set_template_generation, template_generation,
 };
 use crate::kubernetes::schema::defaults::Fields;
 
-pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) {
+pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) -> Vec<Disabled> {
     let old = write.old;
     match (write.subresource, kind.is_custom()) {
         ("", true) => keep_status(kind, object, old),
@@ -24,14 +25,12 @@ pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) {
         ("status", false) => status(kind, object, old),
         ("approval", false) => approval(object, old),
         ("ephemeralcontainers" | "resize", false) => {
-            pod::update_part(object, old, write.subresource);
+            pod::update_part(object, old, write.subresource, kind.emulation);
             keep_metadata(object, old);
         }
         (_, false) => keep_status(kind, object, old),
     }
-    if !kind.is_custom() {
-        gates::drop_disabled(kind, object, old);
-    }
+    let dropped = if kind.is_custom() { Vec::new() } else { gates::drop_disabled(kind, object, old) };
     let old_metadata = old.at(&["metadata"]);
     let generation = old_metadata.at(&["generation"]).as_int().unwrap_or_default();
     let is_new_generation = write.subresource != "status" && starts_generation(kind, object, old);
@@ -48,6 +47,7 @@ pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) {
             }
         }
     });
+    dropped
 }
 
 fn keep_status<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
@@ -62,8 +62,7 @@ fn keep_metadata<'a>(object: &mut Fields<'a>, old: Value<'a>) {
 }
 
 fn whole<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
-    // Alone among the kinds with a status subresource, a ServiceCIDR takes the status of an update.
-    if kind.kind != "ServiceCIDR" {
+    if !takes_any_status(kind) {
         keep_status(kind, object, old);
     }
     match kind.kind.as_str() {
@@ -71,6 +70,9 @@ fn whole<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
         "DaemonSet" => {
             let changed = object.get("spec").get("template") != old.at(&["spec"]).get("template");
             set_template_generation(object, template_generation(old).saturating_add(changed.into()));
+        }
+        "Pod" if kind.emulation.is_on(Gate::PodLevelResourcesFixDefaulting) => {
+            object.edit(&["spec"], |spec| pod::keep_resources(spec, old));
         }
         "Service" => {
             object.edit(&["spec"], |spec| service::prepare(spec, old.at(&["spec"])));
@@ -112,8 +114,15 @@ fn status<'a>(kind: &Kind, object: &mut Fields<'a>, old: Value<'a>) {
             object.edit(&["metadata"], |metadata| metadata.set_or_omit("managedFields", managed_fields));
         }
         "APIService"
+        | "CSINode"
+        | "CompositePodGroup"
+        | "DeviceTaintRule"
+        | "Eviction"
+        | "EvictionRequest"
         | "PodCertificateRequest"
+        | "PodGroup"
         | "ResourceClaim"
+        | "ResourcePoolStatusRequest"
         | "ServiceCIDR"
         | "StorageVersion"
         | "StorageVersionMigration"

@@ -7,6 +7,7 @@ use std::net::IpAddr;
 use super::Place;
 use super::rule::PORT;
 use crate::document::value::Value;
+use crate::kubernetes::release::Gate;
 pub use crate::kubernetes::schema::names::{
     completed, dns_1035_label, dns_label, dns_subdomain, label_value, qualified_name, unless,
 };
@@ -106,12 +107,40 @@ pub fn parse_cidr(text: &str) -> Option<(IpAddr, u32)> {
     (length <= if address.is_ipv4() { 32 } else { 128 }).then_some((address, length))
 }
 
-pub fn ip(text: &str) -> Vec<String> {
-    unless(parse_ip(text).is_some(), "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)")
+pub fn ip(address: Place<'_>) {
+    let text = address.text();
+    match parse_ip(text) {
+        None => address.holding(text).invalid("must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)"),
+        _ if text.parse::<IpAddr>().is_err() => ambiguous(address, "must not have leading 0s"),
+        Some(parsed) if parsed != parsed.to_canonical() => {
+            ambiguous(address, "must not be an IPv4-mapped IPv6 address")
+        }
+        Some(_) => {}
+    }
 }
 
-pub fn cidr(text: &str) -> Vec<String> {
-    unless(parse_cidr(text).is_some(), "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)")
+pub fn cidr(range: Place<'_>) {
+    let Some((address, length)) = parse_cidr(range.text()) else {
+        return range.holding(range.text()).invalid("must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
+    };
+    let bits_in_use = match address {
+        IpAddr::V4(address) => 32 - address.to_bits().trailing_zeros(),
+        IpAddr::V6(address) => 128 - address.to_bits().trailing_zeros(),
+    };
+    if range.text().strip_suffix(&format!("/{length}")).is_none_or(|written| written.parse::<IpAddr>().is_err()) {
+        ambiguous(range, "must not have leading 0s in IP or prefix length");
+    } else if address != address.to_canonical() {
+        ambiguous(range, "must not have an IPv4-mapped IPv6 address");
+    } else if bits_in_use > length {
+        ambiguous(range, "must not have bits set beyond the prefix length");
+    }
+}
+
+/// An update may keep such an address, even in another place. Rather than search the old object, any update passes.
+fn ambiguous(address: Place<'_>, detail: &str) {
+    if address.is_on(Gate::StrictIPCIDRValidation) && address.is_create() {
+        address.invalid(detail);
+    }
 }
 
 pub fn is_digits(text: &str) -> bool {

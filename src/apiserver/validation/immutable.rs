@@ -6,6 +6,7 @@ use super::{ErrorKind, Place};
 use crate::apiserver::storage::is_from_cluster;
 use crate::document::value::Value;
 use crate::kubernetes::quantity::Quantity;
+use crate::kubernetes::release::Gate;
 use crate::kubernetes::schema::{Kind, Scalar, Schema, Shape};
 
 /// A field that an update may not change. Paths have dots, and `*` stands for each item of a list.
@@ -65,27 +66,46 @@ const POD: &[Immutable] = &[
     forbidden("spec.affinity.nodeAffinity", POD_RULE).named("spec").only_if(is_not_gated),
 ];
 
-const JOB: &[Immutable] = &[
-    fixed("spec.completions").only_if(|job, _| job.text_at(&["spec", "completionMode"]) != "Indexed"),
-    fixed("spec.selector"),
-    fixed("spec.template").except(&[
-        "metadata.annotations",
-        "metadata.labels",
-        "spec.affinity.nodeAffinity",
-        "spec.nodeSelector",
-        "spec.schedulingGates",
-        "spec.tolerations",
-    ]),
-    // Those parts may change while the Job is suspended and has never run.
-    fixed("spec.template").only_if(|_, old| {
-        old.at(&["spec", "suspend"]) != Value::Bool(true) || !old.at(&["status", "startTime"]).is_null()
-    }),
-    fixed("spec.completionMode"),
-    fixed("spec.podFailurePolicy"),
-    fixed("spec.backoffLimitPerIndex"),
-    fixed("spec.managedBy"),
-    fixed("spec.successPolicy"),
+/// The first two may change only from 1.36. All may change only while the Job is suspended.
+const OF_SUSPENDED_JOB: &[&str] = &[
+    "spec.containers.*.resources",
+    "spec.initContainers.*.resources",
+    "metadata.annotations",
+    "metadata.labels",
+    "spec.affinity.nodeAffinity",
+    "spec.nodeSelector",
+    "spec.schedulingGates",
+    "spec.tolerations",
 ];
+
+const fn job(may_resize: bool, may_have_run: bool) -> [Immutable; 9] {
+    [
+        fixed("spec.completions").only_if(|job, _| job.text_at(&["spec", "completionMode"]) != "Indexed"),
+        fixed("spec.selector"),
+        fixed("spec.template").except(OF_SUSPENDED_JOB.split_at(if may_resize { 0 } else { 2 }).1),
+        fixed("spec.template").only_if(if may_have_run {
+            |_, old| !is_at_rest(old)
+        } else {
+            |_, old| !is_unstarted(old)
+        }),
+        fixed("spec.completionMode"),
+        fixed("spec.podFailurePolicy"),
+        fixed("spec.backoffLimitPerIndex"),
+        fixed("spec.managedBy"),
+        fixed("spec.successPolicy"),
+    ]
+}
+
+fn is_unstarted(job: Value<'_>) -> bool {
+    job.at(&["spec", "suspend"]) == Value::Bool(true) && job.at(&["status", "startTime"]).is_null()
+}
+
+fn is_at_rest(job: Value<'_>) -> bool {
+    let says_so = |it: &Value<'_>| (it.text_at(&["type"]), it.text_at(&["status"])) == ("Suspended", "True");
+    let has_stopped = job.at(&["spec", "suspend"]) == Value::Bool(true)
+        && job.at(&["status", "conditions"]).items().iter().any(says_so);
+    (is_unstarted(job) || has_stopped) && job.at(&["status", "active"]).is_null()
+}
 
 const STATEFUL_SET_RULE: &str = "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', \
     'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden";
@@ -171,7 +191,9 @@ pub fn immutable_fields(kind: &Kind) -> &'static [Immutable] {
     match kind.kind.as_str() {
         _ if kind.is_custom() => &[],
         "Pod" => POD,
-        "Job" => JOB,
+        "Job" if kind.emulation.is_on(Gate::MutablePodResourcesForSuspendedJobs) => const { &job(true, true) },
+        "Job" if kind.emulation.is_on(Gate::MutableSchedulingDirectivesForSuspendedJobs) => const { &job(false, true) },
+        "Job" => const { &job(false, false) },
         "StatefulSet" => STATEFUL_SET,
         "DaemonSet" | "Deployment" | "ReplicaSet" => const { &[fixed("spec.selector")] },
         "ControllerRevision" => const { &[fixed("data")] },

@@ -22,6 +22,7 @@ use place::{Place, errors_in};
 
 use super::storage::is_from_cluster;
 use crate::document::value::{Arena, Value};
+use crate::kubernetes::release::Emulation;
 use crate::kubernetes::schema::Kind;
 
 /// The faults of an object that was decoded and prepared for storage. `old` is null for a create, and `subresource`
@@ -49,12 +50,12 @@ pub fn validate(kind: &Kind, object: Value<'_>, old: Value<'_>, subresource: &st
 
 /// The faults that an object of any kind can have, for one whose schema is unknown.
 pub fn validate_metadata(object: Value<'_>) -> Vec<FieldError> {
-    errors_in(None, object, Value::Null, |root| metadata::common(root.field("metadata")))
+    errors_in(Emulation::default(), None, object, Value::Null, |root| metadata::common(root.field("metadata")))
 }
 
 fn built_in(kind: &Kind, object: Value<'_>, old: Value<'_>, subresource: &str) -> Vec<FieldError> {
     let rules = kinds::rules(kind);
-    errors_in(Some(kind.schema()), object, old, |root| {
+    errors_in(kind.emulation, Some(kind.schema()), object, old, |root| {
         if !subresource.is_empty() {
             return root.follow(kinds::subresource_rules(subresource));
         }

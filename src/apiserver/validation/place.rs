@@ -6,6 +6,7 @@ use std::fmt;
 use super::{ErrorKind, FieldError};
 use crate::document::value::{Arena, Value};
 use crate::kubernetes::quantity::Quantity;
+use crate::kubernetes::release::{Emulation, Gate};
 use crate::kubernetes::schema::Schema;
 
 /// What all places of one object share.
@@ -14,6 +15,7 @@ pub struct Walk<'a> {
     pub object: Value<'a>,
     /// Null for a create.
     pub old: Value<'a>,
+    pub emulation: Emulation,
     errors: &'a RefCell<Vec<FieldError>>,
 }
 
@@ -40,13 +42,14 @@ enum Step<'a> {
 
 /// Runs `check` on the root of an object, and returns its complaints.
 pub fn errors_in(
+    emulation: Emulation,
     schema: Option<Schema<'_>>,
     object: Value<'_>,
     old: Value<'_>,
     check: impl FnOnce(Place<'_>),
 ) -> Vec<FieldError> {
     let (arena, errors) = (Arena::with_capacity(8 << 10), RefCell::default());
-    let walk = Walk { arena: &arena, object, old, errors: &errors };
+    let walk = Walk { arena: &arena, object, old, emulation, errors: &errors };
     check(Place { value: object, schema, walk: &walk, path: None });
     errors.take()
 }
@@ -132,6 +135,14 @@ impl<'a> Place<'a> {
 
     pub fn is_create(self) -> bool {
         self.walk.old.is_null()
+    }
+
+    pub fn is_on(self, gate: Gate) -> bool {
+        self.walk.emulation.is_on(gate)
+    }
+
+    pub fn is_since(self, minor: u8) -> bool {
+        self.walk.emulation.is_since(minor)
     }
 
     pub fn has(self, name: &str) -> bool {

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::Place;
 use crate::document::value::Value;
+use crate::kubernetes::release::Gate;
 use crate::kubernetes::schema::Schema;
 
 /// The fields of a struct, each with its rules.
@@ -40,6 +41,10 @@ pub enum Rule {
     /// Rules for each item of a list.
     Each(&'static [Rule]),
     With(fn(Place<'_>)),
+    /// Rules that hold from this minor version on.
+    Since(u8, &'static [Rule]),
+    /// The rules with a feature gate on, and those with it off.
+    Gated(Gate, &'static [Rule], &'static [Rule]),
 }
 
 pub const NON_NEGATIVE: &[Rule] = &[Rule::AtLeast(0)];
@@ -84,6 +89,8 @@ impl<'a> Place<'a> {
                 Rule::Fields(table) => self.check(table),
                 Rule::Each(rules) => self.items().for_each(|item| item.follow(rules)),
                 Rule::With(check) => check(self),
+                Rule::Since(minor, rules) if self.is_since(minor) => self.follow(rules),
+                Rule::Gated(gate, on, off) => self.follow(if self.is_on(gate) { on } else { off }),
                 _ => {}
             }
         }

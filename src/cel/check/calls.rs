@@ -3,11 +3,13 @@
 //! Follows `checker/checker.go` in cel-go v0.26.0, which Kubernetes v1.34 uses.
 
 use super::unify::Unifier;
-use super::{Checker, FunctionUse, Meaning, undeclared};
+use super::{Checker, Meaning, undeclared};
+use crate::cel::addition::Addition;
 use crate::cel::issue::IssueKind;
 use crate::cel::library::{self, Library, Overload};
 use crate::cel::syntax::ast::{Expr, Name};
 use crate::cel::types::Type;
+use crate::kubernetes::release::Release;
 
 /// Whether any library has a function of this name, such as `size` or `optional.of`.
 pub fn is_function(name: &str) -> bool {
@@ -89,8 +91,8 @@ impl<'c> Checker<'c> {
 
     pub(super) fn note_use(&mut self, expr: &Expr, function: &str, since: u8) {
         if since > library::ALWAYS {
-            let range = expr.range.clone();
-            self.checked.uses.functions.push(FunctionUse { name: function.to_owned(), since, range });
+            let addition = Addition::function(function, Release(since), expr.range.clone(), expr.caret);
+            self.checked.uses.additions.push(addition);
         }
     }
 

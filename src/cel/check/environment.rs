@@ -5,6 +5,7 @@
 use crate::cel::library::{AUTHORIZER, RESOURCE_CHECK};
 use crate::cel::types::Sig::{Bool, Bytes, Double, Dyn, Int, List, Map, Str, Struct, Timestamp, Uint};
 use crate::cel::types::{StaticTypes, Type, TypeProvider};
+use crate::kubernetes::release::Emulation;
 
 pub const VARIABLES: &str = "kubernetes.variables";
 pub const JSON_PATCH: &str = "JSONPatch";
@@ -46,6 +47,8 @@ pub struct Environment<'e> {
     pub rule_inputs: Option<(Type, Type)>,
     /// Describes the caller's own object types.
     pub provider: Option<&'e dyn TypeProvider>,
+    /// Decides which functions and syntax there are, and how a mutation's result is read.
+    pub emulation: Emulation,
 }
 
 impl Environment<'_> {

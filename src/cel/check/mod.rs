@@ -16,6 +16,7 @@ pub use calls::{is_function, result_of};
 use environment::{Environment, Input, VARIABLES};
 use unify::Unifier;
 
+use super::addition::Addition;
 use super::issue::{Issue, IssueKind};
 use super::library::Overload;
 use super::syntax::ast::{Ast, Expr, ExprKind, Literal, Name};
@@ -49,16 +50,8 @@ pub struct Uses {
     pub inputs: BTreeSet<Input>,
     /// The positions of the `variables.…` that it names.
     pub variables: BTreeSet<usize>,
-    /// Each call of a function or macro that not every release has.
-    pub functions: Vec<FunctionUse>,
-}
-
-#[derive(Clone, Debug)]
-pub struct FunctionUse {
-    pub name: String,
-    /// The first minor version of Kubernetes that accepts it in a new policy.
-    pub since: u8,
-    pub range: Range<usize>,
+    /// Each use of a function, a macro or syntax that not every release has.
+    pub additions: Vec<Addition>,
 }
 
 #[derive(Clone, Debug)]
@@ -113,7 +106,7 @@ fn mismatch(expected: &Type, found: &Type) -> String {
     format!("expected type '{expected}' but found '{found}'")
 }
 
-fn undeclared(name: &str) -> String {
+pub(super) fn undeclared(name: &str) -> String {
     format!("undeclared reference to '{name}' (in container '')")
 }
 

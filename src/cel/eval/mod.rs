@@ -55,6 +55,9 @@ pub enum Failure {
     /// The expression has a value, but not one that can be used.
     #[error("{0}")]
     Unusable(String),
+    /// The API server of the stated release crashes on this result, so no failure policy ignores it.
+    #[error("before Kubernetes 1.37, the API server panics on an Object in a list or a map that is a patch's value")]
+    Panic,
     /// Nothing more may run on this budget.
     #[error("validation failed due to running out of cost budget, no further validation rules will be run")]
     OutOfBudget,

@@ -1,6 +1,6 @@
 //! Kubernetes' list functions, the sets library, and CEL's list extensions.
 //!
-//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/lists.go` in Kubernetes v1.34.
+//! Follows `staging/src/k8s.io/apiserver/pkg/cel/library/lists.go` in Kubernetes v1.37.
 
 use std::cmp::Ordering;
 
@@ -49,6 +49,15 @@ pub const KUBERNETES: &[Overload] = &[
         Ok(Val::Int(from_end.map_or(-1, |count| (list.len() - 1 - count) as i64)))
     }),
 ];
+
+/// What is no list stands for a list of itself.
+pub const INCLUDES: &[Overload] = &[scanning("includes", &[Dyn, Dyn], Bool, |meter, args| {
+    let found = match args.get(0).as_list() {
+        Some(list) => position(meter, list.iter(), args.get(1)),
+        None => position(meter, std::iter::once(args.get(0)), args.get(1)),
+    };
+    Ok(Val::Bool(found?.is_some()))
+})];
 
 pub const IS_SORTED: &[Overload] = for_ordered_types!(T => scanning("isSorted", &[Sig::List(&T)], Bool, is_sorted));
 pub const MIN: &[Overload] = for_ordered_types!(T => scanning("min", &[Sig::List(&T)], T, min));

@@ -70,6 +70,7 @@ static LIBRARIES: &[Library] = &[
     since(34, semver::FUNCTIONS),
     since(LIST_EXTENSIONS_SINCE, lists::EXTENSIONS),
     since(LIST_EXTENSIONS_SINCE, lists::SORT),
+    since(38, lists::INCLUDES),
     // Its macro is what a user writes, and what has a version.
     since(ALWAYS, lists::SORT_BY_KEYS),
 ];

@@ -8,11 +8,17 @@ use super::error::{Converted, OutputError};
 use crate::cel::check::environment::JSON_PATCH;
 use crate::cel::go::Float;
 use crate::cel::meter::Meter;
+use crate::cel::program::Program;
 use crate::cel::val::opaque::Opaque;
 use crate::cel::val::time::Seconds;
 use crate::cel::val::{Val, compare};
 use crate::cel::with_stack;
 use crate::document::value::{Entry, MAX_DEPTH, Map, Value};
+use crate::kubernetes::release::Release;
+
+/// Before it, the API server converts the lists and maps in an `Object` one level deep, and panics on an `Object` in a
+/// list or a map that is a patch's value.
+pub const NESTED_LITERALS_SINCE: Release = Release(37);
 
 /// The largest integer that JSON's doubles hold exactly.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
@@ -31,12 +37,31 @@ pub enum Rules {
 
 pub struct Conversion<'m, 'a> {
     meter: &'m mut Meter<'a>,
+    refuses_nested_literals: bool,
     pub met_cel_null: bool,
 }
 
 impl<'m, 'a> Conversion<'m, 'a> {
     pub fn new(meter: &'m mut Meter<'a>) -> Self {
-        Self { meter, met_cel_null: false }
+        Self { meter, refuses_nested_literals: false, met_cel_null: false }
+    }
+
+    pub fn for_result_of(program: &Program, meter: &'m mut Meter<'a>) -> Self {
+        Self { refuses_nested_literals: program.refuses_nested_literals, ..Self::new(meter) }
+    }
+
+    /// Converts an item of a list, or a value of a map, that an expression built.
+    fn element(&mut self, value: &Val<'a>, rules: Rules, depth: usize) -> Converted<'a, Value<'a>> {
+        let (shape, go_type) = match (value, rules) {
+            _ if !self.refuses_nested_literals => return convert(self, value, rules, depth),
+            (Val::Object(_), Rules::Patch) => return Err(Box::new(OutputError::Panic)),
+            (Val::List(_), Rules::Apply | Rules::ObjectInPatch) => ("list, got &{[…]}", "[]ref.Val"),
+            (Val::Map(_), Rules::Apply | Rules::ObjectInPatch) => ("map, got &{map[…]}", "map[ref.Val]ref.Val"),
+            _ => return convert(self, value, rules, depth),
+        };
+        let cause = if rules == Rules::Apply { ["expected", shape] } else { ["proto: invalid type:", go_type] };
+        let advice = "inside an Object, a list or a map cannot hold a list or a map: write Object.…{} instead";
+        Err(OutputError::new(format_args!("{} (before Kubernetes {NESTED_LITERALS_SINCE}, {advice})", cause.join(" "))))
     }
 }
 
@@ -74,7 +99,7 @@ fn convert_container<'a>(
             let converted =
                 state.meter.room_for::<Value<'_>>(items.len())?.alloc_slice_fill_copy(items.len(), Value::Null);
             for (index, (slot, item)) in converted.iter_mut().zip(items).enumerate() {
-                *slot = convert(state, item, rules, depth).map_err(|flaw| flaw.inside_item(index, item))?;
+                *slot = state.element(item, rules, depth).map_err(|flaw| flaw.inside_item(index, item))?;
             }
             Ok(Value::List(converted))
         }
@@ -82,11 +107,13 @@ fn convert_container<'a>(
             if let Some((key, _)) = entries.iter().find(|entry| entry.0.as_str().is_none()) {
                 return Err(OutputError::new(format_args!("map key {key} is of type {}, not string", key.go_type())));
             }
-            convert_entries(state, entries, |key| key.as_str().unwrap_or_default(), rules, depth).map(Value::Map)
+            let name = |key: Val<'a>| key.as_str().unwrap_or_default();
+            convert_entries(state, entries, name, |state, value| state.element(value, rules, depth)).map(Value::Map)
         }
         Val::Object(object) if object.type_name != JSON_PATCH || rules == Rules::Plain => {
             let rules = if rules == Rules::Patch { Rules::ObjectInPatch } else { rules };
-            convert_entries(state, object.fields, |name| name, rules, depth).map(Value::Map)
+            convert_entries(state, object.fields, |name| name, |state, value| convert(state, value, rules, depth))
+                .map(Value::Map)
         }
         value => convert_scalar(state, value, rules),
     }
@@ -97,13 +124,12 @@ fn convert_entries<'a, K: Copy>(
     state: &mut Conversion<'_, 'a>,
     entries: &[(K, Val<'a>)],
     name: impl Fn(K) -> &'a str,
-    rules: Rules,
-    depth: usize,
+    convert: impl Fn(&mut Conversion<'_, 'a>, &Val<'a>) -> Converted<'a, Value<'a>>,
 ) -> Converted<'a, Map<'a>> {
     let arena = state.meter.room_for::<Entry<'_>>(entries.len())?;
     let converted = arena.alloc_slice_fill_iter(entries.iter().map(|entry| (name(entry.0), Value::Null)));
     for ((key, slot), (_, value)) in converted.iter_mut().zip(entries) {
-        *slot = convert(state, value, rules, depth).map_err(|flaw| flaw.inside_field(key))?;
+        *slot = convert(state, value).map_err(|flaw| flaw.inside_field(key))?;
     }
     Ok(Map::from_sorted(converted))
 }

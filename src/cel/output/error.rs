@@ -15,6 +15,7 @@ pub enum OutputError<'a> {
         message: String,
     },
     Eval(EvalError<'a>),
+    Panic,
 }
 
 pub type Converted<'a, T> = Result<T, Box<OutputError<'a>>>;
@@ -67,6 +68,7 @@ impl OutputError<'_> {
         match self {
             Self::Value { message, .. } => Failure::Unusable(message),
             Self::Eval(fault) => Failure::of(program, fault),
+            Self::Panic => Failure::Panic,
         }
     }
 }

@@ -6,6 +6,7 @@ mod convert;
 mod error;
 mod names;
 
+pub use convert::NESTED_LITERALS_SINCE;
 use convert::{Conversion, Rules, convert};
 use error::{Converted, OutputError};
 use names::check_names;
@@ -34,7 +35,7 @@ impl<'a> Evaluation<'a, '_> {
             Val::Object(object) if object.type_name != JSON_PATCH => {
                 check_names(&mut self.meter, &value, OBJECT)?;
                 let prefix = "error applying patch: failed to convert patch object to typed object: ";
-                let mut state = Conversion::new(&mut self.meter);
+                let mut state = Conversion::for_result_of(program, &mut self.meter);
                 let document = convert(&mut state, &value, Rules::Apply, 0).map_err(|flaw| flaw.located(prefix))?;
                 Ok((document, state.met_cel_null))
             }
@@ -48,7 +49,7 @@ impl<'a> Evaluation<'a, '_> {
 
     pub fn json_patch_operations(&mut self, program: &'a Program) -> Result<&'a [PatchOperation<'a>], Failure> {
         let value = self.value(program)?;
-        operations(&mut self.meter, value).map_err(|flaw| flaw.into_failure(program))
+        operations(program, &mut self.meter, value).map_err(|flaw| flaw.into_failure(program))
     }
 
     /// A result as JSON, if it has such a form. By CEL's own rules, bytes become base64, and times become strings.
@@ -57,7 +58,7 @@ impl<'a> Evaluation<'a, '_> {
     }
 }
 
-fn operations<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Converted<'a, &'a [PatchOperation<'a>]> {
+fn operations<'a>(program: &Program, meter: &mut Meter<'a>, value: Val<'a>) -> Converted<'a, &'a [PatchOperation<'a>]> {
     const WANTED: &str = "type mismatch: JSONPatchType.expression should evaluate to array";
     const UNFIT: &str = "JSONPath valueExpression evaluated to a type that could not marshal to JSON: ";
     let list = value.as_list().ok_or_else(|| OutputError::new(WANTED))?;
@@ -70,7 +71,9 @@ fn operations<'a>(meter: &mut Meter<'a>, value: Val<'a>) -> Converted<'a, &'a [P
         if let Some(value @ Val::Object(object)) = value {
             check_names(meter, &value, object.type_name)?;
         }
-        let value = value.map(|value| convert(&mut Conversion::new(meter), &value, Rules::Patch, 0)).transpose();
+        let value = value
+            .map(|value| convert(&mut Conversion::for_result_of(program, meter), &value, Rules::Patch, 0))
+            .transpose();
         let text = |field| patch.get(field).and_then(Val::as_str).unwrap_or_default();
         let value = value.map_err(|flaw| flaw.prefixed(UNFIT))?;
         operations.push(PatchOperation { op: text("op"), path: text("path"), from: text("from"), value });

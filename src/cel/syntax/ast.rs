@@ -9,6 +9,8 @@ pub type NodeId = usize;
 pub struct Ast {
     pub root: Expr,
     pub node_count: usize,
+    /// The field names that are written in backticks.
+    pub backticks: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Debug)]

@@ -14,7 +14,9 @@ pub fn lower(source: &str, tokens: &Tokens<'_>, offsets: &SourceInfo, root: Ided
     let root = lowering.expr(root, Depth::default());
     match lowering.exceeded {
         Some(message) => Err(vec![beyond_limit(source, message)]),
-        None if lowering.issues.is_empty() => Ok(Ast { root, node_count: lowering.node_count }),
+        None if lowering.issues.is_empty() => {
+            Ok(Ast { root, node_count: lowering.node_count, backticks: tokens.in_backticks() })
+        }
         None => Err(lowering.issues),
     }
 }
@@ -150,7 +152,7 @@ impl Lowering<'_> {
                 optional: function == "_[?_]",
             },
             "_?._" => {
-                let field = self.name(self.tokens.text(token + 2).to_owned(), token + 2);
+                let field = self.name(self.tokens.text(token + 2).trim_matches('`').to_owned(), token + 2);
                 own.end = field.range.end;
                 ExprKind::Select { operand: next(self, depth.operand()), field, optional: true }
             }

@@ -12,6 +12,31 @@ use tokens::Tokens;
 
 use super::issue::{CompileError, Issue, IssueKind};
 
+/// No identifier may be one of these.
+pub const RESERVED_WORDS: [&str; 21] = [
+    "as",
+    "break",
+    "const",
+    "continue",
+    "else",
+    "false",
+    "for",
+    "function",
+    "if",
+    "import",
+    "in",
+    "let",
+    "loop",
+    "namespace",
+    "null",
+    "package",
+    "return",
+    "true",
+    "var",
+    "void",
+    "while",
+];
+
 const MAX_CODE_POINTS: usize = 100_000;
 const MAX_DEPTH: u16 = 250;
 const TOO_NESTED: &str = "expression recursion limit exceeded: 250";
@@ -33,7 +58,7 @@ pub fn parse(source: &str) -> Result<Ast, CompileError> {
     }
     stacker::maybe_grow(PARSER_STACK_BYTES, PARSER_STACK_BYTES, || {
         let parser = ::cel::Env::default().parser().enable_optional_syntax(true).max_recursion_depth(MAX_DEPTH);
-        match parser.parse_with_source_info(source) {
+        match parser.enable_ident_escape_syntax(true).parse_with_source_info(source) {
             Ok((root, offsets)) => lower::lower(source, &tokens, &offsets, root).map_err(refuse),
             Err(failure) => Err(refuse(reword_all(source, &tokens, &failure.errors))),
         }
@@ -70,11 +95,9 @@ fn reword(source: &str, tokens: &Tokens<'_>, lines: &[usize], error: &::cel::Par
         _ if error.msg.starts_with("invalid bytes literal") => "unable to unescape string".to_owned(),
         _ => without_operators(&error.msg).unwrap_or_else(|| error.msg.clone()),
     };
-    // The API server points at a quoted field and at a number's sign. The parser points next to them, so the caret
-    // moves.
+    // The API server points at a number's sign, and the parser next to it.
     let token = tokens.at(caret);
     let caret = match (tokens.text(token.wrapping_sub(1)), tokens.text(token)) {
-        (_, ".") if message.ends_with("'`'") => source[caret..].find('`').map_or(caret, |at| caret + at),
         ("-", _) if matches!(message.as_str(), "invalid int literal" | "invalid double literal") => {
             tokens.range(token - 1).start
         }

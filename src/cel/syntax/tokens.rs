@@ -46,6 +46,11 @@ impl<'s> Tokens<'s> {
         self.tokens.iter().map(|token| token.depth).max().unwrap_or_default()
     }
 
+    pub fn in_backticks(&self) -> Vec<Range<usize>> {
+        let ranges = self.tokens.iter().map(|token| token.range.clone());
+        ranges.filter(|range| self.source[range.clone()].starts_with('`')).collect()
+    }
+
     /// The index of the token that holds a byte, or else of the next one.
     pub fn at(&self, offset: usize) -> usize {
         self.tokens.partition_point(|token| token.range.end <= offset)
@@ -81,6 +86,9 @@ impl<'s> Tokens<'s> {
 fn token_length(rest: &str, first: char) -> usize {
     if rest.starts_with("//") {
         return rest.find('\n').unwrap_or(rest.len());
+    }
+    if first == '`' {
+        return rest[1..].find('`').map_or(1, |inside| inside + 2);
     }
     let word = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
     let (prefix, after) = rest.split_at(word);

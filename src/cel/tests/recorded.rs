@@ -40,7 +40,7 @@ impl Authorizer for DefaultRoles {
 
 /// The outcome, message and cost of an expression as a validation of a new ConfigMap.
 fn run(expression: &str, authorizer: &DefaultRoles) -> (&'static str, Option<String>, u64) {
-    let program = match Scope::new(false).compile(Purpose::Validation, expression) {
+    let program = match Scope::new(false, Default::default()).compile(Purpose::Validation, expression) {
         Ok(program) => program,
         Err(error) => return ("compile-error", Some(error.to_string()), 0),
     };

@@ -146,6 +146,12 @@ impl<'s> Judge<'s> {
             link.is_tainted,
         ));
         case.add(via, findings);
+        for dropped in &verdict.dropped {
+            tally.drop_field(dropped, || match case.subject {
+                Subject::Manifest(manifest) => Some(manifest.locate(&link.origin.join(&dropped.path))),
+                Subject::Stored(_) => None,
+            });
+        }
         verdict.assumptions.iter().for_each(|text| tally.assume_of("the cluster has what the files lack", text));
         if submitted.schema_warning.is_some() {
             let text = "kinds without a CRD have no schema and no defaults, and go by these names";

@@ -18,6 +18,7 @@ use crate::cluster::{self, Api, Error};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::{Arena, Document, Value};
 use crate::engine::policy::{ParamChoice, Policy};
+use crate::kubernetes::release::Emulation;
 use crate::kubernetes::schema::{Catalog, Kind, split_api_version};
 
 /// Whether the objects could be read.
@@ -28,6 +29,7 @@ impl Live {
     pub fn surroundings(
         &mut self,
         panel: &mut Panel<'_>,
+        emulation: Emulation,
         settings: &Settings,
         groups: Option<&BTreeSet<String>>,
     ) -> Result<Surroundings, Error> {
@@ -45,7 +47,7 @@ impl Live {
             };
             is_checked || param_groups.any(|own| own == group)
         };
-        let mut found = Surroundings { catalog: self.catalog(is_wanted)?, ..Surroundings::default() };
+        let mut found = Surroundings { catalog: self.catalog(emulation, is_wanted)?, ..Surroundings::default() };
         // Manifests may name any namespace, whatever -n says.
         let namespace = settings.namespace.as_deref().filter(|_| groups.is_none());
         let sees_namespaces = self.namespaces(namespace, &mut found)?;
@@ -68,8 +70,8 @@ impl Live {
         Ok(found)
     }
 
-    fn catalog(&mut self, is_wanted: impl Fn(&str) -> bool) -> Result<Catalog, Error> {
-        let (mut catalog, client) = (Catalog::default(), &self.reader.client);
+    fn catalog(&mut self, emulation: Emulation, is_wanted: impl Fn(&str) -> bool) -> Result<Catalog, Error> {
+        let (mut catalog, client) = (Catalog::of(emulation).without_borrowed(), &self.reader.client);
         let mut versions: Vec<_> = self.reader.wait(cluster::api_paths(client))?.into_keys().collect();
         versions.retain(|api_version| is_wanted(split_api_version(api_version).0));
         if versions.iter().any(|it| catalog.resources(split_api_version(it).0).next().is_none()) {

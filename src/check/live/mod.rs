@@ -24,6 +24,7 @@ use crate::document::input::{self, Object};
 use crate::document::value::{Arena, Value};
 use crate::document::yaml;
 use crate::engine::policy::Phase;
+use crate::kubernetes::release::Release;
 
 const POLICY_VERSIONS: [&str; 3] = ["v1", "v1beta1", "v1alpha1"];
 
@@ -40,6 +41,17 @@ impl Live {
     pub fn connect(connection: Connection) -> Result<Self, Error> {
         let (served, forbidden, assumptions, errors) = Default::default();
         Ok(Self { reader: Reader::connect(connection)?, served, forbidden, assumptions, errors })
+    }
+
+    /// The release that the cluster behaves as, if it says.
+    pub fn release(&mut self) -> Result<Option<Release>, Error> {
+        let release = match self.reader.get("/version") {
+            Ok(version) => release_in(version.value()),
+            Err(Error::Refused { code: 403 | 404, .. }) => None,
+            Err(error) => return Err(error),
+        };
+        self.assumptions.extend(release.is_none().then(|| "the cluster does not say its release".to_owned()));
+        Ok(release)
     }
 
     /// The cluster's own admission policies and bindings, in the newest version that it serves.
@@ -101,6 +113,11 @@ impl Live {
         self.forbidden.extend(forbidden);
         [tally, old]
     }
+}
+
+/// An API server may emulate an earlier release than its own. Managed ones add a `+` to the minor version.
+fn release_in(version: Value<'_>) -> Option<Release> {
+    ["emulationMinor", "minor"].iter().find_map(|key| format!("1.{}", version.text_at(&[key])).parse().ok())
 }
 
 fn judge_stored(worker: &mut Worker<'_>, listing: &Listing<'_>, object: Value<'_>) {

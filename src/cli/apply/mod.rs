@@ -10,7 +10,8 @@ use print::{Format, Printer};
 use unsaid::Unsaid;
 
 use super::outcome::{Failure, Outcome, load_bundle, report};
-use super::request_flags::{Clock, KubeVersion, RequestFlags, Sender, TemplateFlags, each_manifest};
+use super::release_flags::ReleaseFlags;
+use super::request_flags::{Clock, RequestFlags, Sender, TemplateFlags, each_manifest};
 use crate::apiserver::controllers::{self, Controller, Step};
 use crate::apiserver::{Bundle, Cause, MissingClasses, Stage, StaticCluster};
 use crate::document::diagnostic::{Diagnostic, Severity};
@@ -48,12 +49,13 @@ pub struct Apply {
     templates: TemplateFlags,
 
     #[command(flatten)]
-    release: KubeVersion,
-    #[command(flatten)]
     clock: Clock,
 
     #[command(flatten)]
     request: RequestFlags,
+
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -79,8 +81,7 @@ struct Run<'r, W: Write> {
 impl Apply {
     pub fn run(self) -> Result<Outcome, Failure> {
         self.request.check_standard_input(self.files.iter().chain(&self.policies))?;
-        self.release.warn_if_other();
-        let mut bundle = load_bundle(&self.policies)?;
+        let mut bundle = load_bundle(&self.policies, &self.release)?;
         if bundle.admission.policies().iter().all(|policy| policy.bindings.is_empty()) {
             report(&[Diagnostic::warning("no admission policy with a binding was given, so none will run")]);
         }
@@ -128,6 +129,7 @@ impl<W: Write> Run<'_, W> {
         }
         let mut results = Vec::new();
         for (step, heard) in steps.iter().zip(heard) {
+            report(&step.dropped(object).collect::<Vec<_>>());
             let invalid = self.objections(step, &bundle.admission, object);
             let decision = if self.flags.validate == Validate::Strict {
                 step.verdict.strict()

@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::outcome::{Failure, Outcome, load_bundle, report};
+use super::release_flags::ReleaseFlags;
 use crate::apiserver;
 use crate::apiserver::Bundle;
 use crate::document::diagnostic::{Diagnostic, OneLine};
@@ -41,6 +42,8 @@ pub struct CanI {
     /// Print nothing, and only set the exit status
     #[arg(short, long)]
     quiet: bool,
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,7 +63,7 @@ struct Verdicts<'a> {
 
 impl CanI {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let bundle = load_bundle(&self.policies)?;
+        let bundle = load_bundle(&self.policies, &self.release)?;
         if bundle.authorization.is_empty() && bundle.cluster.rbac().is_empty() {
             report(&[Diagnostic::warning("no authorization policy, role or binding was given")]);
         }

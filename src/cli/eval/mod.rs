@@ -4,7 +4,8 @@ mod print;
 
 use std::path::{Path, PathBuf};
 
-use super::outcome::{Failure, Outcome, load_bundle};
+use super::outcome::{Failure, Outcome, load_bundle, report};
+use super::release_flags::ReleaseFlags;
 use super::request_flags::{RequestFlags, title};
 use crate::apiserver;
 use crate::apiserver::{Bundle, StaticCluster, stored};
@@ -14,6 +15,7 @@ use crate::document::input;
 use crate::document::value::{Arena, Document, Value};
 use crate::engine::admission::{Engine, Request};
 use crate::engine::cluster_state::ClusterState;
+use crate::kubernetes::release::Emulation;
 use print::{EvalReport, Format};
 
 #[derive(clap::Args)]
@@ -43,6 +45,8 @@ pub struct Eval {
 
     #[command(flatten)]
     request: RequestFlags,
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 fn parse_variable(text: &str) -> Result<(String, String), &'static str> {
@@ -59,8 +63,8 @@ impl Eval {
     /// Any value is a success, `false` too. An error at run time is a negative outcome.
     pub fn run(self) -> Result<Outcome, Failure> {
         self.request.check_standard_input(self.files.iter().chain(&self.policies).chain(&self.params))?;
-        let (program, variables) = self.compile()?;
-        let bundle = load_bundle(&self.policies)?;
+        let bundle = load_bundle(&self.policies, &self.release)?;
+        let (program, variables) = self.compile(bundle.cluster.catalog().emulation())?;
         let params = self.params.as_deref().map(|path| load_params(path, &bundle.cluster)).transpose()?;
         let trial = Trial { bundle, program, variables, params, format: self.output };
         if self.files.is_empty() {
@@ -68,13 +72,14 @@ impl Eval {
             let request = apiserver::without_object(&arena, &self.request.submission(&arena, Value::Null));
             return trial.run(&arena, &request, None).map(Outcome::passed_if);
         }
-        self.request.send_each(&self.files, &trial.bundle.cluster, |arena, _, submitted| {
+        self.request.send_each(&self.files, &trial.bundle.cluster, |arena, object, submitted| {
+            report(&submitted.dropped.iter().map(|it| it.notice().at(object.locate(&it.path))).collect::<Vec<_>>());
             trial.run(arena, &submitted.request, Some(title(&submitted.request)))
         })
     }
 
-    fn compile(&self) -> Result<(Program, Vec<Variable>), Vec<Diagnostic>> {
-        let (mut scope, mut errors) = (Scope::new(true), Vec::new());
+    fn compile(&self, emulation: Emulation) -> Result<(Program, Vec<Variable>), Vec<Diagnostic>> {
+        let (mut scope, mut errors) = (Scope::new(true, emulation), Vec::new());
         for (name, source) in &self.variables {
             if let Err(error) = scope.declare(name, source) {
                 errors.extend(diagnostics(&format!("variables.{name}"), source, &error));
@@ -92,7 +97,10 @@ impl Eval {
 
 fn diagnostics(name: &str, text: &str, error: &CompileError) -> Vec<Diagnostic> {
     let source = Source::new(name, text);
-    let located = |issue: &cel::Issue| Diagnostic::error(&issue.message).at(source.at(issue.range.clone().into()));
+    let located = |issue: &cel::Issue| Diagnostic {
+        help: issue.release_hint().map(Into::into),
+        ..Diagnostic::error(&issue.message).at(source.at(issue.range.clone().into()))
+    };
     error.issues().iter().map(located).collect()
 }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::outcome::{Failure, Outcome, load_bundle, report};
+use crate::cli::release_flags::ReleaseFlags;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::Arena;
 use crate::document::yaml;
@@ -23,11 +24,13 @@ pub struct Authentication {
     /// Files or folders of policies, and the CRDs of any custom resources that they name
     #[arg(short, long, value_name = "PATH", required = true)]
     policies: Vec<PathBuf>,
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 impl Authentication {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let bundle = load_bundle(&self.policies)?;
+        let bundle = load_bundle(&self.policies, &self.release)?;
         for list in bundle.authorization.allow_lists_with(Enforcement::Shadow) {
             let warning = Diagnostic::warning(format!("the shadow AnonymousPolicy {:?} is left out", list.label()));
             report(&[warning.at(list.location.clone()).with_note("the API server would enforce it")]);

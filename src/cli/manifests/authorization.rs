@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::OwnUser;
 use crate::cli::outcome::{Failure, Outcome, load_bundle, report};
+use crate::cli::release_flags::ReleaseFlags;
 use crate::document::diagnostic::Severity;
 use crate::document::file::write_atomically;
 use crate::document::value::Arena;
@@ -54,11 +55,13 @@ pub struct Authorization {
     /// Generate nothing, and exit with 1 if this AuthorizationConfiguration keeps any policy from holding
     #[arg(long, value_name = "FILE", conflicts_with = "output_dir")]
     check: Option<PathBuf>,
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 impl Authorization {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let policies = load_bundle(&self.policies)?.authorization;
+        let policies = load_bundle(&self.policies, &self.release)?.authorization;
         if policies.is_empty() {
             return Err(Failure::message("the files hold no SelectorPolicy and no anonymous allow-list"));
         }

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::cli::cluster_flags::EndpointFlags;
 use crate::cli::outcome::{Failure, Outcome, load_bundle, report};
+use crate::cli::release_flags::ReleaseFlags;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::{Arena, json};
 use crate::document::yaml;
@@ -34,12 +35,14 @@ pub struct Webhooks {
     warn_workloads: bool,
     #[command(flatten)]
     endpoint: EndpointFlags,
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 impl Webhooks {
     /// Both configurations are printed even when one is empty, so that applying them also removes what is obsolete.
     pub fn run(self) -> Result<Outcome, Failure> {
-        let (policies, endpoint) = (load_bundle(&self.policies)?.admission, self.endpoint.endpoint());
+        let (policies, endpoint) = (load_bundle(&self.policies, &self.release)?.admission, self.endpoint.endpoint());
         let authorities = self.tls_ca.map(|path| {
             let failed = |error: &dyn std::fmt::Display| Failure::message(format_args!("{}: {error}", path.display()));
             let pem = std::fs::read_to_string(&path).map_err(|error| failed(&error))?;

@@ -13,6 +13,7 @@ use clap::Args;
 use super::can_i::Format;
 use super::manifests::OwnUser;
 use super::outcome::{Failure, Outcome, load_bundle, report};
+use super::release_flags::ReleaseFlags;
 use crate::apiserver::{self, StoredObjects};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::value::{Arena, Value};
@@ -45,6 +46,8 @@ pub struct Replay {
     draft_anonymous_policy: bool,
     #[command(flatten)]
     own_user: OwnUser,
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 /// The log does not say what an object was like, so one that the files lack is unknown, and not missing.
@@ -62,7 +65,7 @@ impl Replay {
     }
 
     fn report(&self) -> Result<Outcome, Failure> {
-        let bundle = load_bundle(&self.policies)?;
+        let bundle = load_bundle(&self.policies, &self.release)?;
         if bundle.authorization.is_empty() {
             return Err(Failure::message("the files hold no SelectorPolicy and no anonymous allow-list"));
         }

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::can_i::{Action, Format};
 use super::cluster_flags::ClusterFlags;
 use super::outcome::{Failure, Outcome, load_bundle, report};
+use super::release_flags::ReleaseFlags;
 use super::table::write_table;
 use crate::apiserver::is_known_resource;
 use crate::cluster::reader::{Query, Reader, resource};
@@ -49,11 +50,13 @@ pub struct WhoCan {
     output: Format,
     #[command(flatten)]
     cluster: ClusterFlags,
+    #[command(flatten)]
+    release: ReleaseFlags,
 }
 
 impl WhoCan {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let bundle = load_bundle(&self.policies)?;
+        let bundle = load_bundle(&self.policies, &self.release)?;
         let mut catalog = bundle.cluster.catalog().clone();
         let live = self.cluster.connection().map(|connection| read_cluster(connection, &self.action, &mut catalog));
         let live = live.transpose().map_err(Failure::message)?;

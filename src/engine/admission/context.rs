@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::{Engine, Event, Interrupted, Request, Step};
 use crate::document::value::{Arena, Value};
 use crate::engine::cluster_state::LookupError;
-use crate::engine::policy::Policy;
+use crate::engine::policy::{Policy, Reason};
 use crate::kubernetes::schema::Kind;
 
 const STEPS_BETWEEN_CHECKS: u32 = 16;
@@ -51,6 +51,18 @@ impl From<LookupError> for PolicyError {
             LookupError::WouldWait => Self::Interrupted(Interrupted::WouldWait),
             LookupError::Failed(message) => Self::Failed(message),
         }
+    }
+}
+
+pub enum MutationError {
+    PolicyError(PolicyError),
+    /// No failure policy ignores this, as when a JSON Patch leaves something that is not an object of its kind.
+    Fatal(Reason, String),
+}
+
+impl From<PolicyError> for MutationError {
+    fn from(fault: PolicyError) -> Self {
+        Self::PolicyError(fault)
     }
 }
 

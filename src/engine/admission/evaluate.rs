@@ -3,6 +3,7 @@
 //! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/activation.go` and
 //! `staging/src/k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions/matcher.go` in Kubernetes v1.34.
 
+use super::context::MutationError;
 use super::context::{Context, PolicyError};
 use super::select::Invocation;
 use super::view::View;
@@ -10,6 +11,7 @@ use super::{Check, Event, Interrupted, Outcome, Step};
 use crate::cel::{self, Access, Authorizer, Evaluation, Failure, Inputs, Origin};
 use crate::document::value::Value;
 use crate::engine::cluster_state::LookupError;
+use crate::engine::policy::Reason;
 use crate::engine::policy::{Expression, GroupVersionResource, Policy};
 use crate::kubernetes::patch::{Configuration, Operation};
 use crate::kubernetes::rbac::{self, Attributes, User};
@@ -198,8 +200,11 @@ impl<'a> Evaluator<'a> {
     pub fn json_patch(
         &mut self,
         expression: &'a Expression,
-    ) -> Result<impl Iterator<Item = Operation<'a>> + use<'a>, PolicyError> {
+    ) -> Result<impl Iterator<Item = Operation<'a>> + use<'a>, MutationError> {
         let result = self.evaluation.json_patch_operations(&expression.program);
+        if let Err(panic @ Failure::Panic) = result {
+            return Err(MutationError::Fatal(Reason::InternalError, panic.to_string()));
+        }
         let operations = self.finish(expression, result)?.iter();
         Ok(operations.map(|&cel::PatchOperation { op, path, from, value }| Operation { op, path, from, value }))
     }

@@ -2,9 +2,9 @@
 //!
 //! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/dispatcher.go` in Kubernetes v1.34.
 
-use super::context::{Context, PolicyError};
+use super::context::{Context, MutationError, PolicyError};
 use super::evaluate::Run;
-use super::patcher::{MutationError, Patcher};
+use super::patcher::Patcher;
 use super::select::{Invocation, Selected, select};
 use super::{Bindings, Decision, Denial, Engine, Event, Interrupted, Outcome, Passes, Step, shadow};
 use crate::document::value::Value;

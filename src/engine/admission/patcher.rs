@@ -3,26 +3,17 @@
 //! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch/smd.go` and
 //! `staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch/json_patch.go` in Kubernetes v1.34.
 
-use super::context::{Context, PolicyError};
+use super::context::{Context, MutationError, PolicyError};
 use super::evaluate::Run;
 use super::growth::Growth;
 use crate::document::diagnostic::Abridged;
 use crate::document::value::Value;
 use crate::engine::policy::{Mutation, PatchType, Reason};
 use crate::kubernetes::patch::{self, Allowance, Configuration, Operation, PatchError};
+use crate::kubernetes::release::Release;
 use crate::kubernetes::schema::{Edit, Kind, Schema};
 
-pub enum MutationError {
-    PolicyError(PolicyError),
-    /// No failure policy ignores this, as when a JSON Patch leaves something that is not an object of its kind.
-    Fatal(Reason, String),
-}
-
-impl From<PolicyError> for MutationError {
-    fn from(fault: PolicyError) -> Self {
-        Self::PolicyError(fault)
-    }
-}
+const DUPLICATE_KEYS_SINCE: Release = Release(35);
 
 impl From<PatchError> for PolicyError {
     fn from(error: PatchError) -> Self {
@@ -35,11 +26,13 @@ pub struct Patcher<'a> {
     /// For the mutation that is being applied.
     allowance: Allowance,
     growth: Growth,
+    /// What the last apply configuration gave, which can have no duplicate keys.
+    merged: Value<'a>,
 }
 
 impl<'a> Patcher<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Self { context, allowance: Allowance::default(), growth: Growth::default() }
+        Self { context, allowance: Allowance::default(), growth: Growth::default(), merged: Value::Null }
     }
 
     pub fn apply(
@@ -58,7 +51,8 @@ impl<'a> Patcher<'a> {
         let after = match mutation.patch_type {
             PatchType::JsonPatch => self.patch(kind, before, evaluator.json_patch(&mutation.expression)?)?,
             PatchType::ApplyConfiguration => {
-                self.configure(kind, before, evaluator.apply_configuration(&mutation.expression)?)?
+                self.merged = self.configure(kind, before, evaluator.apply_configuration(&mutation.expression)?)?;
+                self.merged
             }
         };
         if !after.same(before) {
@@ -111,7 +105,7 @@ impl<'a> Patcher<'a> {
         // The API server overwrites these with the object's own.
         configuration.value =
             TYPE_FIELDS.into_iter().fold(configuration.value, |value, key| value.without(arena, &[key]));
-        let served = kind.filter(|kind| !kind.plural.is_empty());
+        let served = kind.filter(|kind| !kind.plural.is_empty() && !self.may_have_duplicates(object));
         if let Some(normal) =
             served.and_then(|kind| patch::apply_quickly(arena, kind, object, configuration.value, &mut self.allowance))
         {
@@ -120,6 +114,11 @@ impl<'a> Patcher<'a> {
         let merged = self.merge(kind, object, configuration).map_err(|fault| fault.prefixed("error applying patch"))?;
         let normal = kind.map_or(Ok(merged), |kind| kind.normalize(arena, object, merged, Edit::ApplyConfiguration));
         normal.map_err(|error| PolicyError::Failed(Abridged(error).to_string()))
+    }
+
+    /// Whether `object` has to be searched for duplicate keys, which older releases refuse to merge into.
+    fn may_have_duplicates(&self, object: Value<'a>) -> bool {
+        self.context.engine.cluster.catalog().emulation().lacks_fix(DUPLICATE_KEYS_SINCE) && !self.merged.same(object)
     }
 
     fn merge(
@@ -136,7 +135,7 @@ impl<'a> Patcher<'a> {
             )));
         }
         let merged = patch::apply_configuration(arena, kind.schema(), object, configuration, &mut self.allowance)?;
-        patch::check_merge_target(arena, kind, self.context.request.object, object)?;
+        patch::check_merge_target(arena, kind, self.context.request.object, object, self.may_have_duplicates(object))?;
         Ok(merged)
     }
 

@@ -1,6 +1,7 @@
 //! An admission request, read from an AdmissionReview.
 
 use crate::document::value::{Arena, Value, json};
+use crate::engine::policy::Policy;
 use crate::engine::policy::{GroupVersionResource, Operation, PolicySet, RequestAttributes};
 
 const VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
@@ -116,12 +117,12 @@ impl<'a> Request<'a> {
         self.fields.at(&["userInfo"])
     }
 
-    /// Policies never see their own kinds, so that they cannot prevent their own repair, nor the reviews
-    /// that authentication and authorization rely on.
-    pub(super) fn is_exempt(&self) -> bool {
+    /// Policies never see the reviews that authentication and authorization rely on. Nor do they see their own kinds,
+    /// which could prevent their repair, unless they are static and so are repaired in a file.
+    pub(super) fn is_exempt_from(&self, policy: &Policy) -> bool {
         let GroupVersionResource { group, plural, .. } = self.target.resource;
         match group {
-            "admissionregistration.k8s.io" => !plural.ends_with("webhookconfigurations"),
+            "admissionregistration.k8s.io" => !policy.is_static && !plural.ends_with("webhookconfigurations"),
             "authentication.k8s.io" | "authorization.k8s.io" => plural.ends_with("reviews"),
             _ => false,
         }

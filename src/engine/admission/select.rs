@@ -156,7 +156,7 @@ impl<'a> Selector<'a> {
 
     fn match_policy(&self, policy: &'a Policy) -> Result<(GroupVersionResource<'a>, Option<ParamTraits>), Skip<'a>> {
         let Context { engine, request, .. } = self.context;
-        if request.is_exempt() {
+        if request.is_exempt_from(policy) {
             return Err(Skip::NoMatch(Mismatch::Exempt));
         }
         if policy.phase == Phase::Mutating && request.target.operation == Operation::Delete {

@@ -27,7 +27,9 @@ impl<'a> Context<'a> {
         // The versions of a CRD count in its order, even those that it does not serve.
         let mut listed = any_version.listed_versions.iter();
         // Alpha and beta versions of built-in kinds are off unless a cluster asks for them.
-        let is_on = |kind: &Kind| kind.is_custom() || !(version.contains("alpha") || version.contains("beta"));
+        let is_on = |kind: &Kind| {
+            kind.is_custom() || !(kind.is_borrowed || version.contains("alpha") || version.contains("beta"))
+        };
         listed.position(|listed| listed.name == version && listed.offers(subresource)).or_else(|| {
             let is_served = catalog.resource(group, version, plural, "").is_some_and(|kind| is_on(kind))
                 && catalog.resource(group, version, plural, subresource).is_some();

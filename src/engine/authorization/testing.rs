@@ -15,7 +15,10 @@ use crate::engine::cluster_state::{Lookup, LookupError};
 use crate::kubernetes::rbac::Requirement;
 
 pub fn try_load(text: &str) -> (PolicySet, Vec<Diagnostic>) {
-    let loaded = crate::engine::load::load(input::from_text("policies.yaml", text).unwrap().into_iter().map(Ok));
+    let loaded = crate::engine::load::load(
+        input::from_text("policies.yaml", text).unwrap().into_iter().map(Ok),
+        Default::default(),
+    );
     (loaded.authorization, loaded.rejections.into_iter().flat_map(|rejection| rejection.errors).collect())
 }
 

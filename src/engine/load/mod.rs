@@ -11,6 +11,7 @@ use super::{authorization, policy};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
 use crate::document::yaml::Decoder;
+use crate::kubernetes::release::Emulation;
 
 pub struct Loaded {
     pub admission: policy::PolicySet,
@@ -31,8 +32,8 @@ pub struct Rejection {
 }
 
 /// A faulty policy does not keep the others from being loaded and checked.
-pub fn load(objects: impl IntoIterator<Item = Result<Object, Diagnostic>>) -> Loaded {
-    let (mut admission, mut authorization) = (policy::SetBuilder::default(), authorization::SetBuilder::default());
+pub fn load(objects: impl IntoIterator<Item = Result<Object, Diagnostic>>, emulation: Emulation) -> Loaded {
+    let (mut admission, mut authorization) = (policy::SetBuilder::new(emulation), authorization::SetBuilder::default());
     let (mut others, mut rejections) = (Vec::new(), Vec::new());
     for object in objects {
         let object = match object {
@@ -62,7 +63,7 @@ pub fn load(objects: impl IntoIterator<Item = Result<Object, Diagnostic>>) -> Lo
         let errors = vec![error.with_rule("invalid-policy").at(name.location.clone())];
         Rejection { policy: Some((policy::EXCEPTION_KIND.to_owned(), exception.name.to_string())), errors }
     }));
-    Loaded { notices: notices::notices(&admission, &others), admission, authorization, others, rejections }
+    Loaded { notices: notices::notices(&admission, &others, emulation), admission, authorization, others, rejections }
 }
 
 fn unknown_kind(object: &Object) -> Vec<Diagnostic> {

@@ -1,11 +1,12 @@
-//! Names what was given among the policies, and loads without an error, but will not run.
+//! Names what was given among the policies, and loads without an error, but will not run, or not as it seems to.
 
 use super::Role;
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
-use crate::engine::policy::PolicySet;
+use crate::engine::policy::{PolicySet, STATIC_SUFFIX};
+use crate::kubernetes::release::{Emulation, Gate};
 
-pub fn notices(policies: &PolicySet, others: &[Object]) -> Vec<Diagnostic> {
+pub fn notices(policies: &PolicySet, others: &[Object], emulation: Emulation) -> Vec<Diagnostic> {
     let not_run = others.iter().filter_map(|object| not_run(policies, object));
     let unbound = policies.policies().iter().filter(|policy| policy.bindings.is_empty()).map(|policy| {
         let (kind, name) = (policy.phase.policy_kind(), policy.name.as_str());
@@ -28,7 +29,30 @@ pub fn notices(policies: &PolicySet, others: &[Object]) -> Vec<Diagnostic> {
             .with_rule("dangling-exception")
             .at(name.location.clone())
     });
-    not_run.chain(unbound).chain(dangling).chain(idle).collect()
+    not_run.chain(unbound).chain(dangling).chain(idle).chain(about_release(policies, emulation)).collect()
+}
+
+fn about_release(policies: &PolicySet, emulation: Emulation) -> impl Iterator<Item = Diagnostic> {
+    let not_static =
+        policies.policies().iter().find(|it| it.name.ends_with(STATIC_SUFFIX) && !it.is_static).map(|it| {
+            let (gate, release) = (Gate::ManifestBasedAdmissionControlConfig, emulation.release());
+            let flag = match release < gate.first_release() {
+                true => "--kube-version 1.37".to_owned(),
+                false => format!("--feature-gates {}=true", gate.name()),
+            };
+            let effect = "so it never sees policies and bindings";
+            Diagnostic::warning(format!("{:?} is no static policy in Kubernetes {release}, {effect}", it.name.as_str()))
+                .at(it.name.location.clone())
+                .with_help(format!("if the cluster loads it from a file, say so with {flag}"))
+        });
+    let expressions = policies.policies().iter().flat_map(|policy| policy.expressions());
+    let additions = expressions.flat_map(|(text, program)| program.uses().additions.iter().map(move |it| (text, it)));
+    let refused = additions.filter_map(move |(text, addition)| {
+        let objection = addition.objection(emulation.stated()?)?;
+        let warning = Diagnostic::warning(format!("the API server would refuse this as a new policy: {objection}"));
+        Some(warning.at(text.locate(addition.range.clone())))
+    });
+    not_static.into_iter().chain(refused)
 }
 
 fn not_run(policies: &PolicySet, object: &Object) -> Option<Diagnostic> {

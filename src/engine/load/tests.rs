@@ -17,7 +17,7 @@ spec: {policyName: p, validationActions: [Deny]}
 ";
 
 fn loaded(text: &str) -> Loaded {
-    load(input::stream_bytes("f", text.into()))
+    load(input::stream_bytes("f", text.into()), Default::default())
 }
 
 fn object(api_version: &str, kind: &str) -> String {

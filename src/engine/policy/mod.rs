@@ -11,6 +11,6 @@ pub use exception::{EXCEPTION_KIND, Exception, ExceptionAction};
 pub use matching::{GroupVersionResource, MatchResources, Operation, RequestAttributes, ResourceRule, Scope};
 pub use model::{
     Action, Binding, Expression, FailurePolicy, Mutation, ParamChoice, ParamKind, PatchType, Phase, Policy, Reason,
-    Validation,
+    STATIC_SUFFIX, Validation,
 };
 pub use set::{PolicySet, SetBuilder};

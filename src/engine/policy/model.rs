@@ -7,6 +7,9 @@ use crate::document::diagnostic::Location;
 use crate::document::value::selector::LabelSelector;
 use crate::document::yaml::Text;
 
+/// Ends the name of each policy and binding that the API server loads from a file.
+pub const STATIC_SUFFIX: &str = ".static.k8s.io";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Phase {
     Mutating,
@@ -38,6 +41,8 @@ pub struct Policy {
     pub name: Text,
     /// False if it had errors. The faulty parts are then left out, and only lint sees it.
     pub is_valid: bool,
+    /// Whether the API server loads it from a file. It then runs first, and sees policies and bindings too.
+    pub is_static: bool,
     pub failure_policy: FailurePolicy,
     pub param_kind: Option<ParamKind>,
     pub constraints: MatchResources,

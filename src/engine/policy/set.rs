@@ -10,10 +10,12 @@ use super::model::{Binding, Phase, Policy};
 use crate::document::diagnostic::{Diagnostic, Location};
 use crate::document::input::Object;
 use crate::document::yaml::Text;
+use crate::kubernetes::release::Emulation;
 
 /// Gathers a set one object at a time, so that no document need be kept.
 #[derive(Default)]
 pub struct SetBuilder {
+    emulation: Emulation,
     policies: Vec<Policy>,
     bindings: Vec<Binding>,
     exceptions: Vec<Exception>,
@@ -21,9 +23,13 @@ pub struct SetBuilder {
 }
 
 impl SetBuilder {
+    pub fn new(emulation: Emulation) -> Self {
+        Self { emulation, ..Self::default() }
+    }
+
     /// Adds as much of a policy, a binding or an exception as makes sense, and returns its errors.
     pub fn add(&mut self, object: &Object) -> Vec<Diagnostic> {
-        let (decoded, mut errors) = decode(object);
+        let (decoded, mut errors) = decode(object, self.emulation);
         let (kind, name) = match &decoded {
             Some(Decoded::Policy(policy)) => (policy.phase.policy_kind(), &policy.name),
             Some(Decoded::Binding(binding)) => (binding.phase.binding_kind(), &binding.name),
@@ -71,13 +77,13 @@ pub struct PolicySet {
 impl PolicySet {
     fn new(mut policies: Vec<Policy>, mut bindings: Vec<Binding>) -> Self {
         // The API server's order is undefined. By name, ours is at least the same on every replica.
-        policies.sort_by(|a, b| (a.phase, a.name.as_str()).cmp(&(b.phase, b.name.as_str())));
+        policies.sort_by(|a, b| rank(a).cmp(&rank(b)));
         bindings.sort_by(|a, b| a.name.cmp(&b.name));
         let mut dangling = Vec::new();
         for binding in bindings {
-            let key = (binding.phase, binding.policy_name.as_str());
-            let found = policies.binary_search_by(|policy| (policy.phase, policy.name.as_str()).cmp(&key));
-            match found.ok().and_then(|position| policies.get_mut(position)) {
+            match position(&policies, binding.phase, &binding.policy_name)
+                .and_then(|position| policies.get_mut(position))
+            {
                 Some(policy) => policy.bindings.push(binding),
                 None => dangling.push(binding),
             }
@@ -111,7 +117,7 @@ impl PolicySet {
     }
 
     fn position(&self, phase: Phase, name: &str) -> Option<usize> {
-        self.policies.binary_search_by(|policy| (policy.phase, policy.name.as_str()).cmp(&(phase, name))).ok()
+        position(&self.policies, phase, name)
     }
 
     /// Whether a policy of either phase has this name.
@@ -137,7 +143,7 @@ impl PolicySet {
         self.has_shadow[phase as usize]
     }
 
-    /// The mutating policies and then the validating ones, each in order of name.
+    /// The mutating policies and then the validating ones, each in order of name, with the static ones first.
     pub fn policies(&self) -> &[Policy] {
         &self.policies
     }
@@ -161,6 +167,15 @@ impl PolicySet {
         let positions = index.by_resource.get(plural).unwrap_or(&index.wildcards);
         positions.iter().filter_map(|&position| self.policies.get(position))
     }
+}
+
+fn rank(policy: &Policy) -> (Phase, bool, &str) {
+    (policy.phase, !policy.is_static, &policy.name)
+}
+
+fn position(policies: &[Policy], phase: Phase, name: &str) -> Option<usize> {
+    let find = |is_ordinary| policies.binary_search_by(|policy| rank(policy).cmp(&(phase, is_ordinary, name))).ok();
+    find(true).or_else(|| find(false))
 }
 
 #[derive(Default)]

@@ -19,8 +19,13 @@ pub fn check_configuration<'v>(
     configuration: Configuration<'v>,
 ) -> Result<(), PatchError> {
     let Configuration { value, holds_cel_null } = configuration;
-    let mut checker =
-        Checker { arena, is_live: false, allows_null: !holds_cel_null, faults: Vec::new(), atomics: Vec::new() };
+    let mut checker = Checker {
+        arena,
+        allows_duplicates: false,
+        allows_null: !holds_cel_null,
+        faults: Vec::new(),
+        atomics: Vec::new(),
+    };
     checker.check(schema, &value, true);
     checker.verdict("patch")?;
     if checker.atomics.is_empty() {
@@ -37,12 +42,19 @@ pub fn check_merge_target<'v>(
     kind: &'v Kind,
     incoming: Value<'v>,
     live: Value<'v>,
+    refuses_duplicates: bool,
 ) -> Result<(), PatchError> {
-    if !may_be_unfit(kind) {
+    if !(refuses_duplicates || may_be_unfit(kind)) {
         return Ok(());
     }
     let faults = |value| {
-        let mut checker = Checker { arena, is_live: true, allows_null: true, faults: Vec::new(), atomics: Vec::new() };
+        let mut checker = Checker {
+            arena,
+            allows_duplicates: !refuses_duplicates,
+            allows_null: true,
+            faults: Vec::new(),
+            atomics: Vec::new(),
+        };
         checker.check(kind.schema(), &value, false);
         checker
     };
@@ -64,7 +76,7 @@ pub fn may_be_unfit(kind: &Kind) -> bool {
 /// Paths are built on the way back up, so a sound value costs no formatting.
 struct Checker<'v> {
     arena: &'v Arena,
-    is_live: bool,
+    allows_duplicates: bool,
     allows_null: bool,
     faults: Vec<String>,
     atomics: Vec<String>,
@@ -138,7 +150,7 @@ impl<'v> Checker<'v> {
             self.check_items(list.items(), items.split_at(at).0, is_declared, step);
             return self.fault(&format!("element {at}: {fault}"));
         }
-        if !self.is_live && items.len() > 1 {
+        if !self.allows_duplicates && items.len() > 1 {
             for repeat in Index::new(self.arena, list, items).repeats() {
                 self.fault(&format!("duplicate entries for key {}", repeat.step()));
             }
@@ -255,8 +267,9 @@ mod tests {
     fn undeclared_fields_of_a_merge_target_are_tolerated_only_if_it_arrived_with_some() {
         let (arena, catalog) = (Arena::new(), Catalog::default());
         let account = catalog.kind("v1", "ServiceAccount").unwrap();
-        let fits =
-            |incoming, live| check_merge_target(&arena, account, parse(&arena, incoming), parse(&arena, live)).is_ok();
+        let fits = |incoming, live| {
+            check_merge_target(&arena, account, parse(&arena, incoming), parse(&arena, live), false).is_ok()
+        };
         assert!(fits(r#"{"newer": 1}"#, r#"{"newer": 1}"#));
         assert!(!fits("{}", r#"{"newer": 1}"#));
         assert!(!fits(r#"{"newer": 1}"#, r#"{"newer": 1, "secrets": [{}]}"#));

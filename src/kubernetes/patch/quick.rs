@@ -202,7 +202,7 @@ mod tests {
             let Some(quick) = apply_quickly(arena, kind, live, applied, &mut Allowance::default()) else { continue };
             let context = || format!("{applied} into {live}");
             let merged = apply_configuration(arena, kind.schema(), live, applied, &mut Allowance::default())
-                .and_then(|merged| check_merge_target(arena, kind, live, live).map(|()| merged))
+                .and_then(|merged| check_merge_target(arena, kind, live, live, false).map(|()| merged))
                 .unwrap_or_else(|error| panic!("{}: {error}", context()));
             assert_eq!(Ok(quick), kind.normalize(arena, live, merged, Edit::ApplyConfiguration), "{}", context());
             changed += usize::from(quick != live);

@@ -1,15 +1,18 @@
 //! The kinds that a cluster serves.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use super::types::Types;
 use super::{Conversion, Kind, Origin, builtin, crd, discovery, split_api_version};
 use crate::document::value::Value;
+use crate::kubernetes::release::{Emulation, Release};
 
-/// A set of kinds. A clone shares them, and costs one reference count.
-#[derive(Clone, Debug)]
+/// A set of kinds. A clone shares them, and costs two reference counts.
+#[derive(Clone)]
 pub struct Catalog {
     /// Sorted by group, kind and version.
     kinds: Arc<Vec<Arc<Kind>>>,
+    embedded: Arc<Types>,
 }
 
 /// What is wrong with a CRD or a cluster's description of itself, and where in that document.
@@ -32,26 +35,58 @@ impl CatalogError {
     }
 }
 
-/// The built-in kinds of Kubernetes 1.34, alpha and beta versions included.
 impl Default for Catalog {
     fn default() -> Self {
-        static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
-            let mut kinds: Vec<_> = builtin::kinds().map(Arc::new).collect();
-            kinds.sort_by(|a, b| key(a).cmp(&key(b)));
-            Catalog { kinds: Arc::new(kinds) }
-        });
+        static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| Catalog::read(Emulation::default()));
         BUILT_IN.clone()
     }
 }
 
 impl Catalog {
+    /// The built-in kinds, alpha and beta versions included.
+    pub fn of(emulation: Emulation) -> Self {
+        static READ: Mutex<Vec<Catalog>> = Mutex::new(Vec::new());
+        if emulation == Emulation::default() {
+            return Self::default();
+        }
+        let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = read.iter().find(|catalog| catalog.emulation() == emulation).cloned();
+        known.unwrap_or_else(|| read.push_mut(Self::read(emulation)).clone())
+    }
+
+    fn read(emulation: Emulation) -> Self {
+        let embedded = builtin::types_of(emulation);
+        let mut kinds: Vec<_> = builtin::kinds(&embedded).map(Arc::new).collect();
+        kinds.sort_by(|a, b| key(a).cmp(&key(b)));
+        Self { kinds: Arc::new(kinds), embedded }
+    }
+
+    #[inline]
+    pub fn emulation(&self) -> Emulation {
+        self.embedded.emulation
+    }
+
+    /// For a cluster that can be asked what else it serves.
+    pub fn without_borrowed(mut self) -> Self {
+        Arc::make_mut(&mut self.kinds).retain(|kind| !kind.is_borrowed);
+        self
+    }
+
+    /// The built-in kinds of each other release: the later ones first, and the nearer before the farther.
+    pub fn of_other_releases(&self) -> impl Iterator<Item = Self> {
+        let own = self.emulation().release();
+        let others =
+            Release::known().filter(move |&it| it > own).chain(Release::known().rev().filter(move |&it| it < own));
+        others.map(|release| Self::of(Emulation::default().at(release)))
+    }
+
     /// Adds the served versions of a CustomResourceDefinition, in place of any that its resource had.
     pub fn add_crd(&mut self, definition: Value<'_>) -> Result<(), CatalogError> {
         let kinds = crd::read(definition)?;
         let spec = definition.at(&["spec"]);
         let (group, names) = (spec.text_at(&["group"]), spec.at(&["names"]));
         let (plural, kind) = (names.text_at(&["plural"]), names.text_at(&["kind"]));
-        for known in self.group(group) {
+        for known in self.group(group).iter().filter(|known| !known.is_borrowed) {
             if !known.is_custom() && (known.plural == plural || known.kind == kind) {
                 return Err(CatalogError::new("spec.names", format!("{} is built in", known.kind)));
             }
@@ -67,7 +102,7 @@ impl Catalog {
     /// Adds one group version of a cluster, from its `APIResourceList` and its OpenAPI v3 document.
     /// A built-in kind takes the cluster's schema and keeps its defaulting; a kind from a CRD stays as it is.
     pub fn add_api(&mut self, resources: Value<'_>, openapi: Value<'_>) -> Result<(), CatalogError> {
-        for kind in discovery::read(resources, openapi.at(&["components", "schemas"]))? {
+        for kind in discovery::read(resources, openapi.at(&["components", "schemas"]), &self.embedded)? {
             let origin = self.kind(&kind.api_version, &kind.kind).map(|known| known.origin);
             if !matches!(origin, Some(Origin::Custom(Conversion::None | Conversion::Webhook))) {
                 self.insert(kind);
@@ -135,6 +170,7 @@ impl Catalog {
     }
 
     fn insert(&mut self, kind: Kind) {
+        let kind = Kind { emulation: self.emulation(), ..kind };
         match self.position(key(&kind)) {
             Ok(index) => Arc::make_mut(&mut self.kinds)[index] = Arc::new(kind),
             Err(index) => Arc::make_mut(&mut self.kinds).insert(index, Arc::new(kind)),
@@ -184,7 +220,7 @@ mod tests {
     #[test]
     fn a_faulty_crd_says_where() {
         let schema = json!({"type": "object", "properties": {"a": {"type": "array", "items": {"type": "text"}}}});
-        let error = catalog_with_widgets(&schema).unwrap_err();
+        let error = catalog_with_widgets(&schema).err().unwrap();
         assert_eq!(error.path, "spec.versions[0].schema.openAPIV3Schema.properties[a].items.type");
     }
 

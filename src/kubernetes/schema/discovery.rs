@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::constraints::Constraints;
 use super::crd::required_text;
 use super::openapi::Reader;
-use super::types::{LinkTarget, Named, Types};
+use super::types::{LinkTarget, Named, Provenance, Types};
 use super::{CatalogError, Conversion, Kind, Origin, Subresource, split_api_version};
 use crate::document::value::{Arena, Value};
 
@@ -17,9 +17,9 @@ pub const SAVED_KIND: &str = "SchemaCatalog";
 const BUILT_IN_PREFIXES: [&str; 3] = ["io.k8s.api.", "io.k8s.apiextensions-apiserver.", "io.k8s.kube-aggregator."];
 
 /// The resources of an `APIResourceList` that `schemas` describes.
-pub fn read(list: Value<'_>, schemas: Value<'_>) -> Result<Vec<Kind>, CatalogError> {
+pub fn read(list: Value<'_>, schemas: Value<'_>, embedded: &Arc<Types>) -> Result<Vec<Kind>, CatalogError> {
     let api_version = required_text(list, &["groupVersion"])?;
-    let types = Arc::new(read_types(schemas)?);
+    let types = Arc::new(read_types(schemas, embedded)?);
     let roots = root_types(schemas, api_version);
     let resources = list.at(&["resources"]).items();
     let mut subresources: HashMap<&str, Vec<Subresource>> = HashMap::new();
@@ -57,9 +57,10 @@ fn is_from_crd(schema_name: &str, api_version: &str, kind: &str) -> bool {
     schema_name.split('.').eq(group.rsplit('.').chain([version, kind]))
 }
 
-fn read_types(schemas: Value<'_>) -> Result<Types, CatalogError> {
+fn read_types(schemas: Value<'_>, embedded: &Arc<Types>) -> Result<Types, CatalogError> {
     let unread = |name: &str| Named { name: name.to_owned().into(), source: "", node: OnceLock::new() };
-    let types = Types::new(schemas.entries().iter().map(|(name, _)| unread(name)).collect());
+    let named = schemas.entries().iter().map(|(name, _)| unread(name)).collect();
+    let types = Types::new(named, Provenance::Cluster(embedded.clone()), embedded.emulation);
     for &(name, schema) in schemas.entries() {
         let node = Reader::read_named(&types, name, schema)
             .map_err(|error| error.within(&format!("components.schemas[{name}]")))?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Schema;
 use super::constraints::Constraints;
 use super::types::{Link, Types};
+use crate::kubernetes::release::Emulation;
 
 pub struct Kind {
     /// Empty for the core group.
@@ -25,6 +26,10 @@ pub struct Kind {
     pub listed_versions: Arc<[ListedVersion]>,
     /// Present if a CRD defines the kind.
     pub constraints: Option<Constraints>,
+    /// The API server that serves it.
+    pub emulation: Emulation,
+    /// Whether it comes from another release than its catalog's, since none was stated.
+    pub is_borrowed: bool,
     pub(super) types: Arc<Types>,
     pub(super) root: Link,
 }
@@ -80,6 +85,8 @@ impl Kind {
             origin,
             listed_versions: Arc::default(),
             constraints: None,
+            emulation: types.emulation,
+            is_borrowed: false,
             types,
             root,
         }

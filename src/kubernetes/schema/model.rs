@@ -84,7 +84,10 @@ impl<'s> Schema<'s> {
 
     /// A built-in type by its full OpenAPI name.
     pub(super) fn built_in(name: &str) -> Option<Self> {
-        let types = builtin::types();
+        Self::named(builtin::types(), name)
+    }
+
+    pub(super) fn named(types: &'s Types, name: &str) -> Option<Self> {
         Some(Self { types, node: types.node(types.index_of(name)?), link: None })
     }
 
@@ -202,8 +205,8 @@ impl<'s> Object<'s> {
 
     /// The API server's defaulting of a built-in type.
     #[inline]
-    pub(super) fn rules(self) -> &'static [DefaultRule] {
-        self.node.rules
+    pub(super) fn rules(self) -> &'s [DefaultRule] {
+        &self.node.rules
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::types::{Body, FieldNode, Hints, Link, LinkTarget, ListNode, Node, ObjectNode, Types};
+use super::types::{Body, FieldNode, Hints, Link, LinkTarget, ListNode, Node, ObjectNode, Provenance, Types};
 use super::{CatalogError, ListType, Presence, Scalar, Schema, builtin, defaults};
 use crate::document::value::{Document, Value};
 
@@ -113,7 +113,7 @@ impl<'r> Reader<'r> {
         let is_filled = |field: &FieldNode| {
             field.link.default.is_some() || matches!(field.presence, Presence::Always | Presence::Nullable)
         };
-        let rules = if fields.is_empty() { &[] } else { defaults::rules(self.owner) };
+        let rules = if fields.is_empty() { Box::default() } else { defaults::rules(self.owner, self.types.emulation) };
         let filled_names = fields.iter().filter(|field| is_filled(field)).map(|field| &*field.name);
         let defaulted_names: BTreeSet<_> = filled_names.chain(rules.iter().filter_map(|rule| rule.field())).collect();
         Ok(ObjectNode {
@@ -154,15 +154,14 @@ impl<'r> Reader<'r> {
 
     /// Only the built-in table records presence. A cluster's version of a built-in type borrows from it.
     fn presence(self, name: &str, property: Value<'_>) -> Presence {
-        if std::ptr::eq(self.types, builtin::types()) {
-            return match property.text_at(&["presence"]) {
-                "omit-zero" => Presence::OmitZero,
-                "always" => Presence::Always,
-                "nullable" => Presence::Nullable,
-                _ => Presence::Optional,
-            };
-        }
-        let known = Schema::built_in(self.owner).and_then(|owner| owner.as_object()?.field(name));
+        let known = match (&self.types.provenance, property.text_at(&["presence"])) {
+            (Provenance::Embedded, "omit-zero") => return Presence::OmitZero,
+            (Provenance::Embedded, "always") => return Presence::Always,
+            (Provenance::Embedded, "nullable") => return Presence::Nullable,
+            (Provenance::Embedded | Provenance::Definition, _) => return Presence::Optional,
+            (Provenance::Cluster(embedded), _) => Schema::named(embedded, self.owner),
+        };
+        let known = known.and_then(|owner| owner.as_object()?.field(name));
         // Under another type, `Always` could ask for a struct that holds itself.
         let known = known.filter(|field| field.schema().name() == reference(property));
         known.map_or(Presence::Optional, |field| field.presence())

@@ -1,40 +1,57 @@
 //! How schemas are stored: a table of named types, which may refer to each other in cycles.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::defaults::DefaultRule;
 use super::{ListType, Presence, Scalar, builtin};
 use crate::document::value::{Document, Map};
+use crate::kubernetes::release::Emulation;
 
 /// Named types, sorted by name.
 #[derive(Default)]
-pub struct Types(Vec<Named>);
+pub struct Types {
+    named: Vec<Named>,
+    pub provenance: Provenance,
+    /// Decides the defaulting of built-in types.
+    pub emulation: Emulation,
+}
+
+#[derive(Default)]
+pub enum Provenance {
+    #[default]
+    Definition,
+    Embedded,
+    /// A cluster's OpenAPI, with the embedded types that say what it does not.
+    Cluster(Arc<Types>),
+}
 
 pub struct Named {
     pub name: Cow<'static, str>,
-    /// The OpenAPI text of a built-in type, which is read on first use.
+    /// The OpenAPI text of a built-in type in the base release, which is read on first use.
     pub source: &'static str,
     pub node: OnceLock<Node>,
 }
 
 impl Types {
-    pub fn new(mut named: Vec<Named>) -> Self {
+    /// Of two with one name, the first is kept.
+    pub fn new(mut named: Vec<Named>, provenance: Provenance, emulation: Emulation) -> Self {
         named.sort_by(|a, b| a.name.cmp(&b.name));
-        Self(named)
+        named.dedup_by(|a, b| a.name == b.name);
+        Self { named, provenance, emulation }
     }
 
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        self.0.binary_search_by(|named| (*named.name).cmp(name)).ok()
+        self.named.binary_search_by(|named| (*named.name).cmp(name)).ok()
     }
 
     pub fn get(&self, index: usize) -> Option<&Named> {
-        self.0.get(index)
+        self.named.get(index)
     }
 
     #[inline]
     pub fn node(&self, index: usize) -> &Node {
-        self.get(index).map_or(&ANY, |named| named.node.get_or_init(|| builtin::read_type(named)))
+        self.get(index).map_or(&ANY, |named| named.node.get_or_init(|| builtin::read_type(self, named)))
     }
 }
 
@@ -70,7 +87,7 @@ pub struct ObjectNode {
     pub hints: Hints,
     /// The indices of the fields that get a value when they are absent.
     pub filled: Vec<usize>,
-    pub rules: &'static [DefaultRule],
+    pub rules: Box<[DefaultRule]>,
     /// The names of the filled fields and of those that plain rules fill, sorted.
     pub defaulted_names: Vec<Box<str>>,
     pub values: Option<Link>,

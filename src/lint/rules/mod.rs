@@ -33,6 +33,7 @@ mod patch_missing_path;
 mod patch_shifts_index;
 mod patch_unescaped_key;
 mod restrict_gap;
+mod static_manifest;
 mod subresource_gap;
 mod type_mismatch;
 mod unbound_policy;
@@ -48,7 +49,7 @@ use super::Rule;
 use crate::document::diagnostic::Diagnostic;
 
 /// In the order of the reference.
-pub static RULES: [&Rule; 45] = [
+pub static RULES: [&Rule; 46] = [
     &invalid_policy::RULE,
     &cel_compile::RULE,
     &unknown_field::RULE,
@@ -57,6 +58,7 @@ pub static RULES: [&Rule; 45] = [
     &wrong_comparison::RULE,
     &loose_pattern::RULE,
     &version_skew::RULE,
+    &static_manifest::RULE,
     &unguarded_optional::RULE,
     &null_object::RULE,
     &match_condition_scope::RULE,

@@ -149,7 +149,7 @@ mod tests {
 
     #[test]
     fn the_samples_are_valid() {
-        let (bundle, arena) = (Bundle::from_objects([]).unwrap(), Arena::new());
+        let (bundle, arena) = (Bundle::from_objects([], Default::default()).unwrap(), Arena::new());
         let named = SAMPLES.as_ref().unwrap().pairs().iter().map(|pair| &*pair.key);
         for name in named.chain(["ConfigMap", "Namespace", "NetworkPolicy", "Role", "Secret", "StorageClass"]) {
             let kind = bundle.cluster.catalog().kinds().iter().find(|kind| kind.kind == name).unwrap();

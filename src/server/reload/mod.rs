@@ -23,6 +23,7 @@ use crate::cluster::{ConfigMaps, follow_config_maps};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::{self, Object};
 use crate::document::value::selector::LabelSelector;
+use crate::kubernetes::release::Emulation;
 pub use announce::Announcer;
 use events::Events;
 use files::Files;
@@ -37,6 +38,7 @@ pub struct Reloader {
     pub loaded: Arc<ArcSwap<Loaded>>,
     pub announcer: Announcer,
     paths: Vec<PathBuf>,
+    emulation: Emulation,
     /// The files of the set that is serving.
     accepted: Files,
     files_hold_policies: bool,
@@ -55,21 +57,36 @@ struct FromCluster {
 /// The files alone, and their objects if those were asked for.
 type Read = (Arc<Loaded>, Option<Vec<Object>>);
 
-fn read(paths: &[PathBuf], keeps_objects: bool) -> Result<Read, Vec<Diagnostic>> {
+fn read(paths: &[PathBuf], emulation: Emulation, keeps_objects: bool) -> Result<Read, Vec<Diagnostic>> {
     let mut kept = keeps_objects.then(Vec::new);
     let objects =
         input::stream(paths).inspect(|object| kept.iter_mut().for_each(|kept| kept.extend(object.iter().cloned())));
-    let (loaded, errors) = Loaded::with_errors(objects);
+    let (loaded, errors) = Loaded::with_errors(objects, emulation);
     if errors.is_empty() { Ok((loaded, kept)) } else { Err(errors) }
 }
 
 impl Reloader {
     /// Loads the first set, which has to be good.
-    pub fn new(paths: Vec<PathBuf>, has_config_maps: bool, metrics: Arc<Metrics>) -> Result<Self, Vec<Diagnostic>> {
-        let (accepted, (loaded, file_objects)) = (Files::at(&paths), read(&paths, has_config_maps)?);
+    pub fn new(
+        paths: Vec<PathBuf>,
+        emulation: Emulation,
+        has_config_maps: bool,
+        metrics: Arc<Metrics>,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let (accepted, (loaded, file_objects)) = (Files::at(&paths), read(&paths, emulation, has_config_maps)?);
         let (announcer, files_hold_policies) = (Announcer::new(Arc::clone(&metrics)), !loaded.bundle.is_empty());
         let loaded = Arc::new(ArcSwap::new(loaded));
-        Ok(Self { loaded, announcer, paths, accepted, files_hold_policies, file_objects, config_maps: None, metrics })
+        Ok(Self {
+            loaded,
+            announcer,
+            paths,
+            emulation,
+            accepted,
+            files_hold_policies,
+            file_objects,
+            config_maps: None,
+            metrics,
+        })
     }
 
     /// Readiness waits until they have been listed and loaded.
@@ -78,7 +95,7 @@ impl Reloader {
         let (sender, seen) = watch::channel(ConfigMaps::default());
         let events = Events::new(client.clone(), &namespace);
         tokio::spawn(follow_config_maps(client, namespace, selector, sender));
-        self.config_maps = Some(FromCluster { seen, units: Units::default(), events });
+        self.config_maps = Some(FromCluster { seen, units: Units::new(self.emulation), events });
     }
 
     pub fn announce_first(&self) {
@@ -117,7 +134,7 @@ impl Reloader {
             ));
         }
         let failed = |errors: Vec<Diagnostic>| format!("{} error(s): {}", errors.len(), listed(errors.iter()));
-        let (loaded, objects) = read(&self.paths, self.file_objects.is_some()).map_err(failed)?;
+        let (loaded, objects) = read(&self.paths, self.emulation, self.file_objects.is_some()).map_err(failed)?;
         if loaded.bundle.is_empty() && self.files_hold_policies {
             return Err("the files suddenly hold no policy; restart celadon if that is meant".to_owned());
         }
@@ -156,7 +173,7 @@ impl Reloader {
         let ConfigMaps { listed: config_maps, problem } = seen.borrow_and_update().clone();
         let has_changed = units.update(files, config_maps.iter().flat_map(|it| it.values()).map(|it| it.value()));
         let objects = files.iter().chain(units.objects()).cloned().map(Ok);
-        let joined = (has_changed || have_files_changed).then(|| Loaded::with_errors(objects));
+        let joined = (has_changed || have_files_changed).then(|| Loaded::with_errors(objects, self.emulation));
         self.metrics.config_maps.reset();
         for unit in units.iter() {
             self.metrics.config_maps.with_label_values(&[unit.name.as_str(), unit.state()]).set(1);

@@ -7,6 +7,7 @@ use crate::document::diagnostic::Diagnostic;
 use crate::document::input::{self, Object};
 use crate::document::value::{Value, json};
 use crate::engine::load::{Loaded, Role, load};
+use crate::kubernetes::release::Emulation;
 use crate::server::digest::sha256;
 use crate::server::logging::listed;
 
@@ -42,14 +43,20 @@ impl Unit {
 }
 
 /// By the time of their creation, and then by name: an order that every replica agrees on, also after a restart.
-#[derive(Default)]
-pub struct Units(BTreeMap<(String, String), Unit>);
+pub struct Units {
+    by_age: BTreeMap<(String, String), Unit>,
+    emulation: Emulation,
+}
 
 impl Units {
+    pub fn new(emulation: Emulation) -> Self {
+        Self { by_age: BTreeMap::new(), emulation }
+    }
+
     /// Takes all the ConfigMaps that there are, and says whether what is in force has changed.
     pub fn update<'a>(&mut self, files: &[Object], config_maps: impl Iterator<Item = Value<'a>>) -> bool {
         let before: Vec<_> = self.versions().cloned().collect();
-        let mut known = std::mem::take(&mut self.0);
+        let mut known = std::mem::take(&mut self.by_age);
         for config_map in config_maps {
             let [created, name, uid] =
                 ["creationTimestamp", "name", "uid"].map(|key| config_map.text_at(&["metadata", key]).to_owned());
@@ -58,7 +65,7 @@ impl Units {
             let unit = match known.remove(&key).filter(|unit| unit.uid == uid) {
                 Some(unit) if unit.digest == digest => unit,
                 old => Unit {
-                    latest: read(&name, config_map),
+                    latest: read(&name, config_map, self.emulation),
                     in_force: old.and_then(|it| it.in_force),
                     name,
                     uid,
@@ -66,7 +73,7 @@ impl Units {
                     fault: None,
                 },
             };
-            self.0.insert(key, unit);
+            self.by_age.insert(key, unit);
         }
         self.settle_names(files);
         !self.versions().map(Arc::as_ptr).eq(before.iter().map(Arc::as_ptr))
@@ -77,7 +84,7 @@ impl Units {
         let key = |object: &Object| (object.kind().to_owned(), object.name().to_owned());
         let in_files = files.iter().filter(|object| Role::of(object).is_policy());
         let mut owners: HashMap<_, _> = in_files.map(|object| (key(object), "the files".to_owned())).collect();
-        for unit in self.0.values_mut() {
+        for unit in self.by_age.values_mut() {
             let unclaimed = |version: Version| {
                 let taken = version.iter().find_map(|object| Some((key(object), owners.get(&key(object))?)));
                 taken.map_or(Ok(version), |((kind, name), owner)| {
@@ -94,7 +101,7 @@ impl Units {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Unit> {
-        self.0.values()
+        self.by_age.values()
     }
 
     /// All that is in force.
@@ -108,7 +115,7 @@ impl Units {
 }
 
 /// Every key is a file of YAML or JSON, whatever its name.
-fn read(name: &str, config_map: Value<'_>) -> Result<Version, String> {
+fn read(name: &str, config_map: Value<'_>, emulation: Emulation) -> Result<Version, String> {
     if let Some((key, _)) = config_map.at(&["binaryData"]).entries().first() {
         return Err(format!("{key} is in binaryData, as a file is that is not UTF-8"));
     }
@@ -116,7 +123,7 @@ fn read(name: &str, config_map: Value<'_>) -> Result<Version, String> {
     let objects: Vec<_> = files
         .flat_map(|(key, text)| input::stream_bytes(&format!("{name}/{key}"), text.as_str().unwrap_or_default().into()))
         .collect();
-    let Loaded { admission, rejections, .. } = load(objects.iter().cloned());
+    let Loaded { admission, rejections, .. } = load(objects.iter().cloned(), emulation);
     let mut errors: Vec<_> = rejections.into_iter().flat_map(|rejection| rejection.errors).collect();
     let objects: Version = objects.into_iter().flatten().collect();
     for object in objects.iter() {
@@ -177,22 +184,22 @@ mod tests {
 
     #[test]
     fn a_broken_unit_keeps_its_last_good_version_until_a_restart_and_blocks_no_other() {
-        let mut units = Units::default();
+        let mut units = Units::new(Emulation::default());
         assert_eq!(update(&mut units, "", &[("a", &policy("p")), ("b", &policy("q"))]), "current current p q");
         let later = [("a", "["), ("b", &policy("r"))];
         assert_eq!(update(&mut units, "", &later), "stale current p r");
-        assert_eq!(update(&mut Units::default(), "", &later), "not_enforced current r");
+        assert_eq!(update(&mut Units::new(Emulation::default()), "", &later), "not_enforced current r");
         assert_eq!(update(&mut units, "", &[]), "");
     }
 
     #[test]
     fn the_files_win_a_name_and_then_the_oldest_unit_in_whatever_order_they_came() {
-        let (mut units, clashing) = (Units::default(), policy("p") + &policy("q"));
+        let (mut units, clashing) = (Units::new(Emulation::default()), policy("p") + &policy("q"));
         assert_eq!(update(&mut units, "", &[("z", &policy("o")), ("a", &clashing)]), "current current o p q");
         let later = [("z", policy("p")), ("a", clashing)];
         let later = later.each_ref().map(|(name, text)| (*name, text.as_str()));
         assert_eq!(update(&mut units, "", &later), "current not_enforced p");
-        assert_eq!(update(&mut Units::default(), "", &later), "current not_enforced p");
+        assert_eq!(update(&mut Units::new(Emulation::default()), "", &later), "current not_enforced p");
         assert_eq!(update(&mut units, &policy("p"), &later), "not_enforced not_enforced");
     }
 
@@ -205,7 +212,11 @@ mod tests {
             "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: b}, spec: {policyName: f, validationActions: [Deny]}}",
         ] {
             let text = format!("{}---\n{other}", policy("p"));
-            assert_eq!(update(&mut Units::default(), &policy("f"), &[("a", &text)]), "not_enforced", "{other}");
+            assert_eq!(
+                update(&mut Units::new(Emulation::default()), &policy("f"), &[("a", &text)]),
+                "not_enforced",
+                "{other}"
+            );
         }
     }
 }

@@ -23,7 +23,7 @@ const CAPABILITIES: [&str; 13] = [
 ];
 
 /// Each with the minor version from which it is allowed.
-const SYSCTLS: [(&str, u64); 12] = [
+const SYSCTLS: [(&str, u64); 14] = [
     ("kernel.shm_rmid_forced", 0),
     ("net.ipv4.ip_local_port_range", 0),
     ("net.ipv4.ip_unprivileged_port_start", 0),
@@ -36,6 +36,8 @@ const SYSCTLS: [(&str, u64); 12] = [
     ("net.ipv4.tcp_keepalive_time", 29),
     ("net.ipv4.tcp_rmem", 32),
     ("net.ipv4.tcp_wmem", 32),
+    ("net.ipv4.tcp_notsent_lowat", 37),
+    ("net.ipv4.tcp_slow_start_after_idle", 37),
 ];
 const SELINUX_TYPES: [(&str, u64); 5] =
     [("", 0), ("container_t", 0), ("container_init_t", 0), ("container_kvm_t", 0), ("container_engine_t", 31)];
@@ -51,7 +53,7 @@ const CHECKS: [(Check, Option<u64>); 12] = [
     (host_ports, None),
     (probe_hosts, None),
     (privileged, None),
-    (proc_mount, None),
+    (|pod| proc_mount(pod).filter(|_| !pod.is_in_user_namespace()), Some(35)),
     (se_linux, None),
     (seccomp, Some(19)),
     (sysctls, None),
@@ -134,7 +136,7 @@ fn privileged(pod: &Pod<'_>) -> Option<Violation> {
         .violation("privileged", "must not set securityContext.privileged=true")
 }
 
-fn proc_mount(pod: &Pod<'_>) -> Option<Violation> {
+pub fn proc_mount(pod: &Pod<'_>) -> Option<Violation> {
     pod.containers(&["securityContext", "procMount"], &|mount| fails_by(mount.as_str().filter(|it| *it != "Default")))
         .violation("procMount", "must not set securityContext.procMount to {}")
 }

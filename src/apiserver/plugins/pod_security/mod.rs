@@ -41,10 +41,11 @@ pub fn validate<'a>(plugins: &Plugins<'a>, object: Value<'a>, notes: &mut Notes)
     let namespace = plugins.cluster.namespace(plugins.arena, plugins.write.namespace).ok().flatten();
     let labels = namespace.unwrap_or_default().at(&["metadata", "labels"]);
     let (enforced, warned) = standards(labels);
+    let release = plugins.cluster.catalog().emulation().release().0.into();
     // A workload is never refused: its Pods will be.
-    if is_pod && let Some((field, violations)) = enforced.violations(object) {
+    if is_pod && let Some((field, violations)) = enforced.violations(object, release) {
         notes.forbid(Stage::ValidatingPlugins, &field, format!("violates {violations}"));
-    } else if let Some((_, violations)) = warned.violations(object.at(path)) {
+    } else if let Some((_, violations)) = warned.violations(object.at(path), release) {
         notes.warnings.push(format!("would violate {violations}"));
     }
 }
@@ -87,11 +88,11 @@ fn version(text: &str) -> Option<Option<u64>> {
 
 impl Standard {
     /// The first field at fault, and the standard's name with all that violates it.
-    fn violations(self, pod: Value<'_>) -> Option<(String, String)> {
+    fn violations(self, pod: Value<'_>, release: u64) -> Option<(String, String)> {
         if self.level == 0 {
             return None;
         }
-        let (pod, is_restricted) = (Pod::new(pod, self.pinned.unwrap_or(u64::MAX)), self.level == RESTRICTED);
+        let (pod, is_restricted) = (Pod::new(pod, self.pinned, release), self.level == RESTRICTED);
         let mut found = baseline::violations(&pod, is_restricted);
         if is_restricted {
             found.extend(restricted::violations(&pod));

@@ -18,6 +18,8 @@ pub struct Pod<'a> {
     pub annotations: Value<'a>,
     /// The minor version of Kubernetes whose checks apply.
     pub version: u64,
+    /// That of the API server, which knows no later checks.
+    pub release: u64,
 }
 
 /// Those who break one rule, and the values that they break it with.
@@ -33,8 +35,14 @@ pub struct Offenders<'a> {
 pub type Test<'t> = &'t dyn Fn(Value<'_>) -> Option<Vec<String>>;
 
 impl<'a> Pod<'a> {
-    pub fn new(pod: Value<'a>, version: u64) -> Self {
-        Self { spec: pod.at(&["spec"]), annotations: pod.at(&["metadata", "annotations"]), version }
+    pub fn new(pod: Value<'a>, pinned: Option<u64>, release: u64) -> Self {
+        let version = pinned.map_or(release, |pinned| pinned.min(release));
+        Self { spec: pod.at(&["spec"]), annotations: pod.at(&["metadata", "annotations"]), version, release }
+    }
+
+    /// Whether it has a user namespace of its own, in a version that then lets it be root there.
+    pub fn is_in_user_namespace(&self) -> bool {
+        self.version >= 35 && self.spec.at(&["hostUsers"]) == Value::Bool(false)
     }
 
     /// The containers whose field at `path` fails the test.
@@ -71,7 +79,7 @@ impl<'a> Pod<'a> {
     pub fn volumes(
         &self,
         reason: &str,
-        is_forbidden: fn(Value<'_>) -> bool,
+        is_forbidden: impl Fn(Value<'_>) -> bool,
         detail: fn(String, &[Value<'_>]) -> String,
     ) -> Option<Violation> {
         let all = self.spec.at(&["volumes"]).items();

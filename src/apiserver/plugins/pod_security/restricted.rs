@@ -23,12 +23,13 @@ const VOLUME_TYPES: [&str; 9] = [
 type Check = fn(&Pod<'_>) -> Option<Violation>;
 
 /// In the order of the API server's message: each with the minor version that brought it, and whether it is for Linux.
-const CHECKS: [(Check, u64, bool); 6] = [
+const CHECKS: [(Check, u64, bool); 7] = [
     (escalation, 8, true),
     (capabilities, 22, true),
+    (baseline::proc_mount, 35, false),
     (volume_types, 0, false),
-    (non_root, 0, false),
-    (root_user, 23, false),
+    (|pod| non_root(pod).filter(|_| !pod.is_in_user_namespace()), 0, false),
+    (|pod| root_user(pod).filter(|_| !pod.is_in_user_namespace()), 23, false),
     (seccomp, 19, true),
 ];
 
@@ -56,7 +57,9 @@ fn capabilities(pod: &Pod<'_>) -> Option<Violation> {
 }
 
 fn volume_types(pod: &Pod<'_>) -> Option<Violation> {
-    let is_forbidden = |volume: Value<'_>| VOLUME_TYPES.iter().all(|name| volume.get(name).is_none());
+    let is_forbidden = |volume: Value<'_>| {
+        VOLUME_TYPES.iter().all(|&name| volume.get(name).is_none() || name == "image" && pod.release < 33)
+    };
     pod.volumes("restricted volume types", is_forbidden, |names, volumes| {
         let fields = volumes.iter().flat_map(|volume| volume.entries()).map(|(field, _)| *field);
         let types: BTreeSet<_> = fields.filter(|field| *field != "name").collect();

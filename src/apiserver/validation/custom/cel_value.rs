@@ -10,37 +10,14 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::formats;
 use super::node::{ListKind, Node};
-use crate::cel::{Timestamp, Type, TypeProvider, Unordered, Val, with_stack};
+use crate::cel::{RESERVED_WORDS, Timestamp, Type, TypeProvider, Unordered, Val, with_stack};
 use crate::document::value::{Arena, ArenaVec, Map, Value};
 
-const RESERVED: [&str; 21] = [
-    "as",
-    "break",
-    "const",
-    "continue",
-    "else",
-    "false",
-    "for",
-    "function",
-    "if",
-    "import",
-    "in",
-    "let",
-    "loop",
-    "namespace",
-    "null",
-    "package",
-    "return",
-    "true",
-    "var",
-    "void",
-    "while",
-];
 const ESCAPES: [(&str, &str); 4] = [("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/", "__slash__")];
 
 /// The name by which a rule reads a property, if that is not its own. A reserved word goes by both.
 fn escaped(name: &str) -> Option<String> {
-    if RESERVED.contains(&name) {
+    if RESERVED_WORDS.contains(&name) {
         return Some(format!("__{name}__"));
     }
     let escape = || ESCAPES.iter().fold(name.to_owned(), |name, (from, to)| name.replace(from, to));

@@ -36,13 +36,14 @@ pub fn validate(kind: &Kind, object: Value<'_>, old: Value<'_>, subresource: &st
     let Some(definition) = kind.constraints.as_ref().and_then(|it| it.compiled(Definition::new)) else {
         return super::validate_metadata(object);
     };
-    errors_in(None, object, old, |root| {
+    errors_in(kind.emulation, None, object, old, |root| {
         let types = [("kind", &kind.kind), ("apiVersion", &kind.api_version)];
         if let Some((field, own)) = types.into_iter().find(|(field, own)| root.text_of(field) != *own) {
             return root.field(field).holding(root.text_of(field)).invalid(&format!("must be {own}"));
         }
         let stored = (!root.is_create()).then_some(Stored { node: &definition.root, value: root.walk.old });
-        let errors = root.trial(|_| check_structure(definition, root, stored, subresource));
+        let ratchet = stored.filter(|_| subresource.is_empty() || root.is_since(33));
+        let errors = root.trial(|_| check_structure(definition, root, ratchet, subresource));
         let is_malformed = errors.iter().any(|error| stops_rules(error.kind));
         root.report_all(errors);
         if is_malformed && definition.root.has_rules {

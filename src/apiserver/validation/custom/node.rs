@@ -12,6 +12,8 @@ pub struct Node {
     pub is_nullable: bool,
     /// With its name as written. The API server ignores a format that it does not know.
     pub format: Option<(Box<str>, Format)>,
+    /// As written, for the formats that only later releases check.
+    pub format_name: Box<str>,
     pub choices: Option<Document>,
     /// As written, and as parsed.
     pub pattern: Option<(Box<str>, Option<Pattern>)>,
@@ -91,6 +93,7 @@ impl Node {
             type_name: if is_int_or_string { "integer,string" } else { schema.text_at(&["type"]) }.into(),
             is_nullable: is_set("nullable"),
             format: text("format").and_then(|name| Some((name.into(), super::formats::named(name)?))),
+            format_name: schema.text_at(&["format"]).replace('-', "").into(),
             choices: schema.get("enum").filter(|all| !all.items().is_empty()).map(Document::copy_of),
             pattern: text("pattern").map(|text| (text.into(), Pattern::parse(text).ok())),
             minimum: bound("minimum", "exclusiveMinimum"),

@@ -9,6 +9,7 @@ use super::super::{ErrorKind, FieldError, Place};
 use super::node::{Bound, Node, Size, number};
 use super::ratchet::Stored;
 use crate::document::value::Value;
+use crate::document::value::names::{is_dns_label, is_dns_subdomain};
 
 pub fn check<'a>(node: &'a Node, place: Place<'a>, stored: Option<Stored<'a>>) {
     crate::cel::with_stack(|| {
@@ -111,10 +112,26 @@ fn string(node: &Node, place: Place<'_>, text: &str) {
     if let Some((name, _)) = node.format.as_ref().filter(|(_, has_format)| !has_format(text)) {
         wrong_type(place, name, text);
     }
+    match &*node.format_name {
+        _ if !place.is_since(35) => {}
+        "k8sshortname" if !is_dns_label(text) => wrong_type(place, "k8s-short-name", text),
+        "k8slongname" if !is_dns_subdomain(text) => wrong_type(place, "k8s-long-name", text),
+        _ => {}
+    }
 }
 
 fn numeric(node: &Node, place: Place<'_>) {
     let (whole, value) = (place.value.as_int(), number(place.value).unwrap_or_default());
+    let is_in_range = match (&*node.type_name, &*node.format_name) {
+        ("integer", "int32") => (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&value),
+        ("number", "float") => (value as f32).is_finite(),
+        _ => true,
+    };
+    if !is_in_range && place.is_since(36) {
+        let (name, format) = (&node.type_name, &node.format_name);
+        let detail = format!("Checked value must be of type {name} with format {format} in {}", path(place));
+        place.root().holding("").invalid(&detail);
+    }
     // For a whole number, the API server cuts the fraction off the schema's number.
     let as_compared = |limit: f64| if whole.is_some() { limit.trunc() } else { limit };
     if let Some(factor) = node.multiple_of.map(as_compared) {

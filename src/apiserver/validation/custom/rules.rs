@@ -10,6 +10,7 @@ use super::node::Node;
 use super::ratchet::Stored;
 use crate::cel::{Environment, Evaluation, Failure, Input, POLICY_BUDGET, Program, Type, Val, with_stack};
 use crate::document::value::{Arena, Value};
+use crate::kubernetes::release::{Emulation, Release};
 
 const LONGEST_MESSAGE: usize = 5 << 10;
 
@@ -54,8 +55,10 @@ impl Rule {
             let types = Types::default();
             let own = types.of(node);
             let old = if self.has_optional_old { Type::optional(own.clone()) } else { own.clone() };
+            // The CRD is taken to be in the cluster, so whatever its rules use is there.
+            let emulation = Emulation::default().tolerating(Release::NEWEST);
             let environment =
-                Environment { rule_inputs: Some((own, old)), provider: Some(&types), ..Default::default() };
+                Environment { rule_inputs: Some((own, old)), provider: Some(&types), emulation, ..Default::default() };
             let compile = |source: &str| Program::compile(source, &environment, &[]);
             let condition = compile(&self.source).map_err(|error| error.to_string())?;
             let message = Some(&self.message_expression).filter(|source| !source.is_empty());

@@ -3,18 +3,19 @@
 //! Follows `pkg/apis/autoscaling/validation/validation.go` of Kubernetes v1.34. The API server checks `v1` as `v2`.
 
 use super::super::Place;
-use super::super::forms::{dns_label, path_segment};
+use super::super::forms::{dns_label, non_negative_quantity, path_segment};
 use super::super::pod::resources::container_resource;
-use super::super::rule::Rule::{AtLeast, Each, Fields, Form, Holds, OneOf, Required, RequiredBecause, With};
+use super::super::rule::Rule::{AtLeast, Each, Fields, Form, Gated, Holds, OneOf, Required, RequiredBecause, With};
 use super::super::rule::{Rule, Table};
 use crate::document::value::Value;
+use crate::kubernetes::release::Gate;
 
 const ABOVE_ZERO: &[Rule] = &[Holds(|count| count.value.as_int() > Some(0), "must be greater than 0")];
 const SEGMENT: &[Rule] = &[Required, Form(path_segment)];
 const REFERENCE: Table = &[("kind", SEGMENT), ("name", SEGMENT)];
 
 const SPEC: Table = &[
-    ("minReplicas", &[AtLeast(1)]),
+    ("minReplicas", &[Gated(Gate::HPAScaleToZero, &[AtLeast(0)], &[AtLeast(1)])]),
     ("maxReplicas", ABOVE_ZERO),
     ("scaleTargetRef", &[Fields(REFERENCE), With(scale_target)]),
     ("metrics", &[Each(&[With(metric)])]),
@@ -30,6 +31,7 @@ const SCALING: Table = &[
             Holds(|seconds| seconds.value.as_int() <= Some(3600), "must be less than or equal to 3600"),
         ],
     ),
+    ("tolerance", &[With(non_negative_quantity)]),
     ("selectPolicy", &[OneOf(&["Disabled", "Max", "Min"])]),
     ("policies", &[RequiredBecause("must specify at least one Policy"), Each(&[Fields(POLICY)])]),
 ];
@@ -84,6 +86,12 @@ const PODS_TARGET: &[Rule] =
 
 pub fn spec(spec: Place<'_>) {
     spec.check(SPEC);
+    // `v1` may have such a metric in an annotation.
+    let is_outside = |metric: Place<'_>| matches!(metric.text_of("type"), "Object" | "External");
+    if spec.int_of("minReplicas") == Some(0) && spec.has("metrics") && !spec.each("metrics").any(is_outside) {
+        spec.field("metrics")
+            .forbidden("must specify at least one Object or External metric to support scaling to zero replicas");
+    }
     if spec.int_of("maxReplicas") < spec.int_of("minReplicas") {
         spec.field("maxReplicas").invalid("must be greater than or equal to `minReplicas`");
     }
@@ -93,7 +101,7 @@ pub fn spec(spec: Place<'_>) {
 fn scale_target(target: Place<'_>) {
     let version = target.field("apiVersion").holding(target.text_of("apiVersion"));
     match version.text().matches('/').count() {
-        _ if !target.is_create() => {}
+        _ if !target.is_create() || !target.is_since(34) => {}
         0 if target.text_of("kind") != "ReplicationController" => version.invalid("apiVersion must specify API group"),
         0 | 1 => {}
         _ => version.invalid(&format!("unexpected GroupVersion string: {}", version.text())),

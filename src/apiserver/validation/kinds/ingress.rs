@@ -7,9 +7,10 @@ use super::super::forms::{
     dns_1035_label, dns_label, dns_subdomain, domain_prefixed_path, parse_ip, path_segment, port_name, unless,
 };
 use super::super::rule::Rule::{
-    Always, Each, Enum, Fields, Forbidden, Form, MaxBytes, OneOf, Required, RequiredBecause, With,
+    Always, Each, Enum, Fields, Forbidden, Form, Gated, MaxBytes, OneOf, Required, RequiredBecause, With,
 };
 use super::super::rule::{PORT, Table};
+use crate::kubernetes::release::Gate;
 
 const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
 
@@ -92,7 +93,10 @@ fn backend(backend: Place<'_>) {
         (None, Some(resource)) => return resource.check(REFERENCE),
         (Some(service), None) => service,
     };
-    service.check(&[("name", &[Required, Form(dns_1035_label)])]);
+    service.check(&[(
+        "name",
+        &[Required, Gated(Gate::RelaxedServiceNameValidation, &[Form(dns_label)], &[Form(dns_1035_label)])],
+    )]);
     let port = service.field("port");
     match port.count(&["name", "number"]) {
         0 => backend.required("port name or number is required"),

@@ -16,6 +16,8 @@ use super::rule::Rule::{self, Each, Enum, Fields, Form, Required, With};
 use super::rule::{NON_NEGATIVE, Table};
 use super::selector::SELECTOR;
 use super::{Place, forms, metadata, pod};
+use crate::engine::policy::{self, STATIC_SUFFIX};
+use crate::kubernetes::release::Gate;
 use crate::kubernetes::schema::Kind;
 
 pub struct KindRules {
@@ -43,6 +45,7 @@ pub fn rules(kind: &Kind) -> KindRules {
         "DaemonSet" => (Subdomain, spec![With(workloads::daemon_set)]),
         "Job" => (Subdomain, &[With(batch::job)]),
         "CronJob" => (Subdomain, &[With(batch::cron_job)]),
+        "Service" if kind.emulation.is_on(Gate::RelaxedServiceNameValidation) => (Label, spec![With(service::spec)]),
         "Service" => (Label1035, spec![With(service::spec)]),
         "Ingress" => (Subdomain, &[With(ingress::ingress)]),
         "IngressClass" => (Subdomain, spec![Fields(ingress::CLASS)]),
@@ -68,18 +71,13 @@ pub fn rules(kind: &Kind) -> KindRules {
         | "FlowSchema"
         | "Lease"
         | "LimitRange"
-        | "MutatingAdmissionPolicy"
-        | "MutatingAdmissionPolicyBinding"
-        | "MutatingWebhookConfiguration"
         | "Node"
         | "PriorityLevelConfiguration"
         | "ResourceClaim"
         | "ResourceClaimTemplate"
         | "ResourceQuota"
-        | "ServiceAccount"
-        | "ValidatingAdmissionPolicy"
-        | "ValidatingAdmissionPolicyBinding"
-        | "ValidatingWebhookConfiguration" => (Subdomain, &[]),
+        | "ServiceAccount" => (Subdomain, &[]),
+        _ if kind.group == policy::GROUP => (Subdomain, &[With(not_static)]),
         _ => (PathSegment, &[]),
     };
     let wants_qualified_finalizers = match kind.group.as_str() {
@@ -127,6 +125,18 @@ fn disruption_budget(spec: Place<'_>) {
         ("selector", &[SELECTOR]),
         ("unhealthyPodEvictionPolicy", &[Enum]),
     ]);
+}
+
+/// Follows `pkg/apis/admissionregistration/validation/static_suffix.go` of Kubernetes v1.37.
+fn not_static(object: Place<'_>) {
+    let name = object.at(&["metadata", "name"]);
+    if object.is_create()
+        && object.is_on(Gate::ManifestBasedAdmissionControlConfig)
+        && name.text().ends_with(STATIC_SUFFIX)
+    {
+        let reserved = "are reserved for static manifest-based configurations and cannot be managed via the API";
+        name.invalid(&format!("names ending with {STATIC_SUFFIX:?} {reserved}"));
+    }
 }
 
 fn namespace_finalizer(finalizer: Place<'_>) {

@@ -6,7 +6,7 @@ use std::net::IpAddr;
 
 use super::super::Place;
 use super::super::forms::{self, cidr, parse_cidr};
-use super::super::rule::Rule::{Each, Fields, Form, Holds, OneOf, Required, With};
+use super::super::rule::Rule::{Each, Fields, Holds, OneOf, Required, With};
 use super::super::rule::{PORT, Rule, Table};
 use super::super::selector::SELECTOR;
 use crate::document::value::Value;
@@ -50,7 +50,7 @@ fn peer(peer: Place<'_>) {
 }
 
 fn block(block: Place<'_>) {
-    block.check(&[("cidr", &[Required, Form(cidr)]), ("except", &[Each(&[Form(cidr)])])]);
+    block.check(&[("cidr", &[Required, With(cidr)]), ("except", &[Each(&[With(cidr)])])]);
     let Some((network, length)) = parse_cidr(block.text_of("cidr")) else { return };
     for exception in block.each("except") {
         let Some((address, own_length)) = parse_cidr(exception.text()) else { continue };

@@ -7,10 +7,11 @@ use std::net::IpAddr;
 use foldhash::HashSet;
 
 use super::super::forms::{cidr, dns_label, dns_subdomain, ip, parse_ip, port, qualified_name};
-use super::super::rule::Rule::{Each, Enum, Fields, Form, Holds, OneOf, Unique, With};
+use super::super::rule::Rule::{Each, Enum, Fields, Form, Gated, Holds, OneOf, Unique, With};
 use super::super::rule::{PORT, Table, unique};
 use super::super::{Place, metadata};
 use crate::document::value::Value;
+use crate::kubernetes::release::Gate;
 use crate::kubernetes::schema::defaults::is_externally_accessible;
 
 const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
@@ -21,12 +22,19 @@ const SPEC: Table = &[
     ("selector", &[With(metadata::labels)]),
     ("sessionAffinity", &[Enum]),
     ("sessionAffinityConfig", &[Fields(&[("clientIP", &[Fields(AFFINITY)])])]),
-    ("externalIPs", &[Each(&[Form(ip), With(external_ip)])]),
+    ("externalIPs", &[Each(&[With(ip), With(external_ip)])]),
     ("type", &[Enum]),
     ("ipFamilies", &[Each(&[OneOf(&["IPv4", "IPv6"])]), With(|families| unique(families.items()))]),
     ("ipFamilyPolicy", &[Enum]),
     ("internalTrafficPolicy", &[Enum]),
-    ("trafficDistribution", &[OneOf(&["PreferClose", "PreferSameZone", "PreferSameNode"])]),
+    (
+        "trafficDistribution",
+        &[Gated(
+            Gate::PreferSameTrafficDistribution,
+            &[OneOf(&["PreferClose", "PreferSameZone", "PreferSameNode"])],
+            &[OneOf(&["PreferClose"])],
+        )],
+    ),
     ("loadBalancerClass", &[Form(qualified_name)]),
 ];
 const AFFINITY: Table = &[(
@@ -85,7 +93,7 @@ fn cluster_ips(spec: Place<'_>) {
         [first, second] if is_ipv4(first).is_some() && is_ipv4(first) == is_ipv4(second) => {
             addresses.invalid("may specify no more than one IP for each IP family");
         }
-        _ => addresses.follow(&[Each(&[Form(ip)])]),
+        _ => addresses.follow(&[Each(&[With(ip)])]),
     }
     if spec.is_create() && spec.text_of("ipFamilyPolicy") == "SingleStack" {
         for (list, noun) in [("clusterIPs", "cluster IPs"), ("ipFamilies", "IP families")] {
@@ -122,6 +130,9 @@ fn ports(spec: Place<'_>) {
         if are_several && !port.has("name") {
             port.field("name").required("");
         }
+        if !spec.is_since(33) && spec.text_of("type") == "LoadBalancer" && port.int_of("port") == Some(10_250) {
+            port.holding(10_250).invalid("may not expose port 10250 externally since it is used by kubelet");
+        }
         let protocol = port.text_of("protocol");
         if let Some(node_port) = port.get("nodePort") {
             if spec.text_of("type") == "ClusterIP" {
@@ -145,9 +156,9 @@ fn load_balancer(spec: Place<'_>) {
         let fields = fields.chain(["allocateLoadBalancerNodePorts", "loadBalancerClass"].map(|name| spec.field(name)));
         fields.filter(|field| !field.value.is_null()).for_each(|field| field.forbidden(ONLY_BALANCED));
     } else if !ranges.is_empty() {
-        ranges.items().for_each(|range| range.holding(range.text().trim()).must_be(cidr));
+        ranges.items().for_each(|range| cidr(range.holding(range.text().trim())));
     } else if !annotation.text().trim().is_empty() {
-        annotation.text().split(',').for_each(|range| annotation.holding(range.trim()).must_be(cidr));
+        annotation.text().split(',').for_each(|range| cidr(annotation.holding(range.trim())));
     }
 }
 

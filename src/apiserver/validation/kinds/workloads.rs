@@ -3,12 +3,13 @@
 //! Follows `pkg/apis/apps/validation/validation.go` of Kubernetes v1.34.
 
 use super::super::forms::{amount, count_or_percent, count_or_share, dns_label};
-use super::super::rule::Rule::{Each, Fields, Form, Holds, OneOf, Required, With};
+use super::super::rule::Rule::{Each, Fields, Form, Holds, OneOf, Required, Since, With};
 use super::super::rule::{NON_NEGATIVE, Rule, Table};
 use super::super::selector::{self, SELECTOR};
 use super::super::{Place, pod};
 use super::storage::CLAIM_SPEC;
 use crate::document::value::Value;
+use crate::kubernetes::release::Gate;
 
 const COUNTS: Table = &[("replicas", NON_NEGATIVE), ("minReadySeconds", NON_NEGATIVE)];
 const HISTORY: Table = &[("revisionHistoryLimit", NON_NEGATIVE)];
@@ -23,9 +24,12 @@ const STATEFUL_SET: Table = &[
     ("persistentVolumeClaimRetentionPolicy", &[Fields(&[("whenDeleted", RETENTION), ("whenScaled", RETENTION)])]),
     ("ordinals", &[Fields(&[("start", NON_NEGATIVE)])]),
 ];
+const UNAVAILABLE: &[Rule] = &[With(count_or_share), Holds(|most| amount(most.value) != 0, "cannot be 0")];
 /// An update cannot change these, so the API server does not look at them again.
-const NEW_STATEFUL_SET: Table =
-    &[("serviceName", &[With(service_name)]), ("volumeClaimTemplates", &[Each(&[Fields(&[("spec", &[CLAIM_SPEC])])])])];
+const NEW_STATEFUL_SET: Table = &[
+    ("serviceName", &[Since(33, &[With(service_name)])]),
+    ("volumeClaimTemplates", &[Since(34, &[Each(&[Fields(&[("spec", &[CLAIM_SPEC])])])])]),
+];
 
 pub fn deployment(spec: Place<'_>) {
     selected_template(spec, "deployment", "ReplicaSet");
@@ -95,8 +99,11 @@ pub fn stateful_set(spec: Place<'_>) {
         spec.check(NEW_STATEFUL_SET);
     }
     let strategy = spec.field("updateStrategy");
-    match (strategy.text_of("type"), strategy.get("rollingUpdate")) {
-        ("RollingUpdate", Some(rolling)) => rolling.check(&[("partition", NON_NEGATIVE)]),
+    let is_recreated = strategy.text_of("type") == "Recreate" && spec.is_on(Gate::StatefulSetRecreateStrategy);
+    match (if is_recreated { "OnDelete" } else { strategy.text_of("type") }, strategy.get("rollingUpdate")) {
+        ("RollingUpdate", Some(rolling)) => {
+            rolling.check(&[("partition", NON_NEGATIVE), ("maxUnavailable", UNAVAILABLE)])
+        }
         ("OnDelete", Some(rolling)) => rolling.invalid("only allowed for updateStrategy 'RollingUpdate'"),
         ("RollingUpdate" | "OnDelete", None) => {}
         _ => strategy.invalid("must be 'RollingUpdate' or 'OnDelete'"),
@@ -138,7 +145,11 @@ fn selected_template(spec: Place<'_>, noun: &str, owner: &str) {
         selector.invalid(&format!("empty selector is invalid for {noun}"));
     }
     matches_template(spec);
-    pod::template(template);
+    if owner == "StatefulSet" && !spec.is_since(34) {
+        pod::template_metadata(template)
+    } else {
+        pod::template(template)
+    }
     keeps_running(template, owner);
 }
 

@@ -6,8 +6,9 @@ use super::super::Place;
 use super::super::forms::{dns_label, port, port_name, trimmed, unless};
 use super::super::rule::Rule::{Each, Enum, Fields, Form, Holds, OneOf, Required, Unique, With};
 use super::super::rule::{NON_NEGATIVE, PORT, Rule, Table, unique};
-use super::{env, mounts, resources, security};
+use super::{env, mounts, resources, restart, security};
 use crate::document::value::Value;
+use crate::kubernetes::release::Gate;
 
 const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];
 
@@ -62,17 +63,21 @@ pub fn check_all(spec: Place<'_>) {
     let common = |container: Place<'_>| {
         container.check(CONTAINER);
         mounts::check(container, &volumes);
+        env::files(container, &volumes);
         resources::claims(container, &claims);
         container.get("resizePolicy").into_iter().for_each(|policies| resize_policies(policies, spec));
     };
     for container in spec.each("containers") {
         common(container);
+        restart::check(container, false);
         long_running(container, spec);
     }
     host_ports(spec.each("containers"));
     for container in spec.each("initContainers") {
         common(container);
         host_ports([container].into_iter());
+        restart::check(container, true);
+        init_resize_policies(container);
         if container.text_of("restartPolicy") == "Always" {
             long_running(container, spec);
         } else {
@@ -104,8 +109,14 @@ fn long_running(container: Place<'_>, spec: Place<'_>) {
     for hook in hooks.flatten() {
         handler(hook);
         let grace = spec.int_of("terminationGracePeriodSeconds").unwrap_or(i64::MAX);
-        if let Some(seconds) = hook.value.at(&["sleep", "seconds"]).as_int().filter(|it| !(0..=grace).contains(it)) {
-            let detail = format!("must be non-negative and less than terminationGracePeriodSeconds ({grace})");
+        let (least, bound) = if hook.is_on(Gate::PodLifecycleSleepActionAllowZero) {
+            (0, "non-negative")
+        } else {
+            (1, "greater than 0")
+        };
+        if let Some(seconds) = hook.value.at(&["sleep", "seconds"]).as_int().filter(|it| !(least..=grace).contains(it))
+        {
+            let detail = format!("must be {bound} and less than terminationGracePeriodSeconds ({grace})");
             hook.field("sleep").holding(seconds).invalid(&detail);
         }
     }
@@ -156,13 +167,26 @@ fn resize_policies(policies: Place<'_>, spec: Place<'_>) {
     }
 }
 
+fn init_resize_policies(container: Place<'_>) {
+    let Some(policies) = container.get("resizePolicy") else { return };
+    if !container.is_since(33) {
+        policies.invalid("must not be set for init containers");
+    } else if container.is_since(36) && container.is_create() && container.text_of("restartPolicy") != "Always" {
+        let restarts =
+            policies.items().map(|it| it.field("restartPolicy")).filter(|it| it.text() == "RestartContainer");
+        restarts.for_each(|it| it.invalid("must not be set to 'RestartContainer' for non-sidecar initContainers"));
+    }
+}
+
 fn ephemeral(container: Place<'_>, targets: &HashSet<&str>) {
     const REASON: &str = "cannot be set for an Ephemeral Container";
     container.field("image").must_be(trimmed);
     if let Some(target) = container.get("targetContainerName").filter(|target| !targets.contains(target.text())) {
         target.not_found();
     }
-    let fields = ["ports", "resources", "resizePolicy", "lifecycle"].into_iter().chain(PROBES);
+    let fields = ["ports", "resources", "resizePolicy", "restartPolicy", "restartPolicyRules", "lifecycle"]
+        .into_iter()
+        .chain(PROBES);
     let set = fields.filter_map(|field| container.get(field)).filter(|field| field.value != Value::EMPTY_MAP);
     set.for_each(|field| field.forbidden(REASON));
     for mount in container.each("volumeMounts") {

@@ -1,9 +1,11 @@
 //! Environment variables, and the references to a Pod's own fields that volumes share with them.
 
 use super::super::Place;
-use super::super::forms::{completed, config_key, dns_subdomain, qualified_name, unless};
+use super::super::forms::{completed, config_key, dns_label, dns_subdomain, no_backsteps, qualified_name, unless};
 use super::super::rule::Rule::{Always, Fields, Form, Required, With};
 use super::super::rule::{Rule, Table};
+use super::mounts::Volumes;
+use crate::kubernetes::release::Gate;
 
 const IN_VARIABLE: &[&str] = &[
     "metadata.name",
@@ -35,6 +37,12 @@ const VALUE_SOURCES: Table = &[
     ("resourceFieldRef", &[With(resource_reference)]),
     ("configMapKeyRef", KEY_REFERENCE),
     ("secretKeyRef", KEY_REFERENCE),
+    ("fileKeyRef", &[Fields(FILE_KEY)]),
+];
+const FILE_KEY: Table = &[
+    ("key", &[Required, Form(name)]),
+    ("volumeName", &[Required, Form(dns_label)]),
+    ("path", &[Required, Form(no_backsteps)]),
 ];
 const WHOLE_OBJECT: &[Rule] = &[Fields(&[("name", &[Required, Form(|name| dns_subdomain(&completed(name)))])])];
 
@@ -49,11 +57,30 @@ pub fn variable(variable: Place<'_>) {
     let Some(source) = variable.get("valueFrom") else { return };
     source.check(VALUE_SOURCES);
     source.holding("").invalid(match source.value.entries().len() {
+        0 if source.is_on(Gate::EnvFiles) => {
+            "must specify one of: `fieldRef`, `resourceFieldRef`, `configMapKeyRef`, `secretKeyRef` or `fileKeyRef`"
+        }
         0 => "must specify one of: `fieldRef`, `resourceFieldRef`, `configMapKeyRef` or `secretKeyRef`",
         _ if variable.has("value") => "may not be specified when `value` is not empty",
         1 => return,
         _ => "may not have more than one field specified at a time",
     });
+}
+
+/// A variable is read only from a file in an `emptyDir`.
+pub fn files(container: Place<'_>, volumes: &Volumes<'_>) {
+    const PATH: &[&str] = &["valueFrom", "fileKeyRef"];
+    let variables = container.value.at(&["env"]).items().iter().enumerate();
+    for (index, _) in variables.filter(|(_, variable)| !variable.at(PATH).is_null()) {
+        let name = container.field("env").index(index).at(PATH).field("volumeName");
+        match volumes.get(name.text()) {
+            None => name.not_found(),
+            Some(volume) if volume.get("emptyDir").is_none() => {
+                name.invalid("referenced volume must be of type emptyDir")
+            }
+            Some(_) => {}
+        }
+    }
 }
 
 /// An item of `envFrom`.

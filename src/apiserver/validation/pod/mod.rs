@@ -1,12 +1,14 @@
 //! Pods, and the templates that they are made from.
 //!
-//! This folder follows `pkg/apis/core/validation/validation.go` of Kubernetes v1.34, with default feature gates.
+//! This folder follows `pkg/apis/core/validation/validation.go` of Kubernetes v1.34.
+//! Where a rule depends on the release, it follows that file in v1.32 to v1.37.
 
 pub mod annotations;
 mod container;
 mod env;
 mod mounts;
 pub mod resources;
+mod restart;
 pub mod scheduling;
 mod security;
 pub mod update;
@@ -14,10 +16,11 @@ mod volume;
 
 use super::forms::{dns_label, dns_subdomain, ip, qualified_name, trimmed};
 use super::rule::Rule::{
-    Between, Each, Fields, Forbidden, Form, Holds, OneOf, Required, RequiredBecause, Unique, With,
+    Between, Each, Fields, Forbidden, Form, Gated, Holds, MaxBytes, OneOf, Required, RequiredBecause, Unique, With,
 };
 use super::rule::{Rule, Table};
 use super::{Place, metadata};
+use crate::kubernetes::release::Gate;
 
 pub const INT32: i64 = i32::MAX as i64;
 pub const PREEMPTION_POLICY: Rule = OneOf(&["PreemptLowerPriority", "Never"]);
@@ -39,9 +42,10 @@ const SPEC: Table = &[
     ("nodeName", &[Form(dns_subdomain)]),
     ("activeDeadlineSeconds", &[Between(1, INT32)]),
     ("hostname", &[Form(dns_label)]),
+    ("hostnameOverride", &[MaxBytes(64), Form(dns_subdomain)]),
     ("subdomain", &[Form(dns_label)]),
     ("tolerations", &[Each(&[With(scheduling::toleration)])]),
-    ("hostAliases", &[Each(&[Fields(&[("ip", &[Form(ip)]), ("hostnames", &[Each(&[Form(dns_subdomain)])])])])]),
+    ("hostAliases", &[Each(&[Fields(&[("ip", &[With(ip)]), ("hostnames", &[Each(&[Form(dns_subdomain)])])])])]),
     ("priorityClassName", &[Form(dns_subdomain)]),
     ("runtimeClassName", &[Form(dns_subdomain)]),
     ("preemptionPolicy", &[PREEMPTION_POLICY]),
@@ -51,7 +55,7 @@ const SPEC: Table = &[
 const DNS: Table = &[
     (
         "nameservers",
-        &[Holds(|list| list.value.items().len() <= 3, "must not have more than 3 nameservers"), Each(&[Form(ip)])],
+        &[Holds(|list| list.value.items().len() <= 3, "must not have more than 3 nameservers"), Each(&[With(ip)])],
     ),
     (
         "searches",
@@ -61,7 +65,7 @@ const DNS: Table = &[
                 |list| list.value.strings().map(|domain| domain.len() + 1).sum::<usize>() <= 2049,
                 "must not have more than 2048 characters (including spaces) in the search list",
             ),
-            Each(&[Form(search_domain)]),
+            Each(&[Gated(Gate::RelaxedDNSSearchValidation, &[Form(search_domain)], &[Form(plain_search_domain)])]),
         ],
     ),
     ("options", &[Each(&[With(|option| option.holding(option.text_of("name")).follow(NAMED))])]),
@@ -70,6 +74,7 @@ const NAMED: &[Rule] = &[RequiredBecause("must not be empty")];
 
 /// What holds of a Pod, but not of a template.
 const IN_POD: Table = &[
+    ("volumes", &[Each(&[Fields(&[("image", &[Fields(&[("reference", &[Required])])])])])]),
     ("containers", &[Each(&[Fields(&[("image", &[Form(trimmed)])])])]),
     ("initContainers", &[Each(&[Fields(&[("image", &[Form(trimmed)])])])]),
 ];
@@ -91,13 +96,18 @@ pub fn pod(pod: Place<'_>) {
 }
 
 pub fn template(template: Place<'_>) {
+    template_metadata(template);
+    let spec = template.field("spec");
+    check_spec(spec);
+    annotations::match_fields(template.value.at(&["metadata", "annotations"]), spec);
+    spec.check(&[("ephemeralContainers", &[Forbidden("ephemeral containers not allowed in pod template")])]);
+}
+
+pub fn template_metadata(template: Place<'_>) {
     // The API server leaves `metadata` out of these paths.
     let (own, spec) = (template.field("metadata").spelled_as_parent(), template.field("spec"));
     own.check(&[("labels", &[With(metadata::labels)]), ("annotations", &[With(metadata::annotations)])]);
     annotations::check(own.field("annotations"), spec);
-    check_spec(spec);
-    annotations::match_fields(own.value.at(&["annotations"]), spec);
-    spec.check(&[("ephemeralContainers", &[Forbidden("ephemeral containers not allowed in pod template")])]);
 }
 
 fn check_spec(spec: Place<'_>) {
@@ -105,6 +115,10 @@ fn check_spec(spec: Place<'_>) {
     container::check_all(spec);
     resources::pod_level(spec);
     security::across_containers(spec);
+    if let Some(name) = spec.get("hostnameOverride") {
+        let conflicts = ["setHostnameAsFQDN", "hostNetwork"].into_iter().filter(|flag| spec.is_true(flag));
+        conflicts.for_each(|flag| name.forbidden(&format!("may not be specified when {flag} is true")));
+    }
     if spec.text_of("dnsPolicy") == "None" {
         match spec.field("dnsConfig") {
             config if config.is_empty() => config.required("must provide `dnsConfig` when `dnsPolicy` is None"),
@@ -133,6 +147,10 @@ fn resource_claim(claim: Place<'_>) {
         1 => {}
         _ => claim.invalid("at most one of `resourceClaimName` or `resourceClaimTemplateName` may be specified"),
     }
+}
+
+fn plain_search_domain(text: &str) -> Vec<String> {
+    dns_subdomain(text.strip_suffix('.').unwrap_or(text))
 }
 
 /// A subdomain that may have underscores, and a dot at its end.

@@ -44,6 +44,10 @@ pub fn check(container: Place<'_>, volumes: &Volumes<'_>) {
         if mount.count(&["subPath", "subPathExpr"]) == 2 {
             mount.field("subPathExpr").invalid("subPathExpr and subPath are mutually exclusive");
         }
+        if !mount.is_since(33) && volumes.get(name.text()).is_some_and(|volume| volume.get("image").is_some()) {
+            let parts = ["subPath", "subPathExpr"].into_iter().filter_map(|field| mount.get(field));
+            parts.for_each(|part| part.invalid("not allowed in image volume sources"));
+        }
         options(mount.spelled_as_parent(), container);
     }
     let (mut names, mut paths) = (HashSet::default(), HashSet::default());

@@ -116,7 +116,7 @@ pub fn claims(container: Place<'_>, declared: &HashSet<&str>) {
 
 pub fn pod_level(spec: Place<'_>) {
     let Some(resources) = spec.get("resources") else { return };
-    if spec.value.text_at(&["os", "name"]) == "windows" {
+    if spec.value.text_at(&["os", "name"]) == "windows" && spec.is_since(34) {
         return resources.forbidden("may not be set for a windows pod");
     }
     if let Some(claims) = resources.get("claims") {
@@ -125,7 +125,10 @@ pub fn pod_level(spec: Place<'_>) {
     requirements(resources, pod_resource);
     for (side, is_bound) in [("requests", (|_| true) as fn(&str) -> bool), ("limits", |it| it.starts_with(HUGE_PAGES))]
     {
-        for (name, total) in total(spec.value, side).into_iter().filter(|(name, _)| is_bound(name)) {
+        for (name, total) in total(spec.value, side)
+            .into_iter()
+            .filter(|(name, _)| is_bound(name) && (side == "requests" || spec.is_since(34)))
+        {
             let own = resources.field(side).key(name);
             if own.quantity().is_some_and(|own| own < total) {
                 own.invalid(&format!("must be greater than or equal to aggregate container {side} of {total}"));

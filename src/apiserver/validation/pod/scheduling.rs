@@ -3,11 +3,12 @@
 use foldhash::HashSet;
 
 use super::super::Place;
-use super::super::forms::{dns_label, dns_subdomain, label_value, qualified_name};
-use super::super::rule::Rule::{Each, Enum, Fields, Form, Holds, OneOf, Positive, RequiredBecause, With};
+use super::super::forms::{dns_label, dns_subdomain, label_value, qualified_name, unless};
+use super::super::rule::Rule::{Each, Enum, Fields, Form, Holds, OneOf, Positive, RequiredBecause, Since, With};
 use super::super::rule::{Rule, Table, unique};
 use super::super::selector::{self, SELECTOR};
 use crate::document::value::Value;
+use crate::kubernetes::release::Gate;
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
@@ -26,7 +27,7 @@ pub const NODE_SELECTOR: Rule = Fields(&[(
         Each(&[NODE_TERM, Fields(&[("matchExpressions", &[Each(&[Fields(&[("values", LABEL_VALUES)])])])])]),
     ],
 )]);
-const LABEL_VALUES: &[Rule] = &[Each(&[Form(label_value)])];
+const LABEL_VALUES: &[Rule] = &[Since(33, &[Each(&[Form(label_value)])])];
 const NODE_TERM: Rule =
     Fields(&[("matchExpressions", &[Each(&[With(node_label)])]), ("matchFields", &[Each(&[With(node_field)])])]);
 const WEIGHT: &[Rule] = &[Holds(|weight| matches!(weight.value, Value::Int(1..=100)), "must be in the range 1-100")];
@@ -81,14 +82,14 @@ fn node_field(requirement: Place<'_>) {
 
 fn pod_term(term: Place<'_>) {
     term.check(POD_TERM);
-    label_keys(term);
+    label_keys(term, true);
     let mismatched: HashSet<_> = term.value.at(&["mismatchLabelKeys"]).strings().collect();
     for key in term.each("matchLabelKeys").filter(|key| mismatched.contains(key.text())) {
         key.invalid("exists in both matchLabelKeys and mismatchLabelKeys");
     }
 }
 
-fn label_keys(term: Place<'_>) {
+fn label_keys(term: Place<'_>, are_merged: bool) {
     for keys in ["matchLabelKeys", "mismatchLabelKeys"].into_iter().filter_map(|list| term.get(list)) {
         match term.has("labelSelector") {
             true => keys.follow(&[Each(&[Form(qualified_name)])]),
@@ -98,13 +99,15 @@ fn label_keys(term: Place<'_>) {
     if !term.has("matchLabelKeys") {
         return;
     }
-    // Storage has turned each key into a requirement, so a key that the selector had already is there twice.
+    // If storage has turned each key into a requirement, a key that the selector had already is there twice.
     let selector = term.value.at(&["labelSelector"]);
     let mut seen: HashSet<_> = selector.at(&["matchLabels"]).entries().iter().map(|(key, _)| *key).collect();
     let keys = selector.at(&["matchExpressions"]).items().iter().map(|requirement| requirement.text_at(&["key"]));
     let repeated: HashSet<_> = keys.filter(|key| !seen.insert(key)).collect();
-    for key in term.each("matchLabelKeys").filter(|key| repeated.contains(key.text())) {
-        key.grafted_on(term).invalid("exists in both matchLabelKeys and labelSelector");
+    let clashing = if are_merged { repeated } else { seen };
+    for key in term.each("matchLabelKeys").filter(|key| clashing.contains(key.text())) {
+        (if are_merged { key.grafted_on(term) } else { key })
+            .invalid("exists in both matchLabelKeys and labelSelector");
     }
 }
 
@@ -119,7 +122,7 @@ pub fn spread(constraints: Place<'_>) {
     }
     for constraint in constraints.items() {
         constraint.check(SPREAD);
-        label_keys(constraint);
+        label_keys(constraint, constraint.is_on(Gate::MatchLabelKeysInPodTopologySpreadSelectorMerge));
         let action = constraint.text_of("whenUnsatisfiable");
         if let Some(domains) = constraint.get("minDomains").filter(|_| action != "DoNotSchedule") {
             domains.invalid(&format!("can only use minDomains if whenUnsatisfiable=DoNotSchedule, not {action}"));
@@ -130,7 +133,6 @@ pub fn spread(constraints: Place<'_>) {
 pub fn toleration(toleration: Place<'_>) {
     toleration.check(&[
         ("key", &[Form(qualified_name)]),
-        ("operator", &[Enum]),
         ("effect", &[OneOf(&["NoSchedule", "PreferNoSchedule", "NoExecute"])]),
     ]);
     let (operator, value) = (toleration.field("operator"), toleration.text_of("value"));
@@ -147,7 +149,14 @@ pub fn toleration(toleration: Place<'_>) {
         "Exists" if !value.is_empty() => {
             operator.holding(value).invalid("value must be empty when `operator` is 'Exists'")
         }
-        _ => {}
+        "Exists" => {}
+        "Lt" | "Gt" if toleration.is_on(Gate::TaintTolerationComparisonOperators) => {
+            let is_canonical = value.parse::<i64>().is_ok_and(|number| number.to_string() == value);
+            toleration
+                .field("value")
+                .must_be(|_| unless(is_canonical, "must be a valid decimal integer in canonical form"));
+        }
+        _ => operator.unsupported(["Equal", "Exists"]),
     }
 }
 

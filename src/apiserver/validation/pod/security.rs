@@ -2,10 +2,11 @@
 
 use super::super::Place;
 use super::super::forms::{descending_path, dns_subdomain};
-use super::super::rule::Rule::{Between, Each, Enum, Fields, Form, Holds, OneOf, Required, Unique, With};
+use super::super::rule::Rule::{Between, Each, Enum, Fields, Form, Gated, Holds, OneOf, Required, Unique, With};
 use super::super::rule::{Rule, Table};
 use super::{INT32, containers};
 use crate::document::value::Value;
+use crate::kubernetes::release::Gate;
 
 const ID: &[Rule] = &[Between(0, INT32)];
 
@@ -15,7 +16,10 @@ pub const POD: Table = &[
     ("sysctls", &[Each(&[Fields(&[("name", &[Required, With(sysctl)])])]), Unique("name")]),
     ("fsGroupChangePolicy", &[Enum]),
     ("supplementalGroupsPolicy", &[Enum]),
-    ("seLinuxChangePolicy", &[OneOf(&["Recursive"])]),
+    (
+        "seLinuxChangePolicy",
+        &[Gated(Gate::SELinuxMount, &[OneOf(&["MountOption", "Recursive"])], &[OneOf(&["Recursive"])])],
+    ),
 ];
 
 /// What a Pod's and a container's contexts have in common.
@@ -154,9 +158,12 @@ fn user_namespace(spec: Place<'_>) {
         return;
     }
     for (field, spelled) in [("hostNetwork", "hostNetwork"), ("hostPID", "HostPID"), ("hostIPC", "HostIPC")] {
-        spec.get(field).into_iter().for_each(|host| host.renamed(spelled).forbidden("when `hostUsers` is false"));
+        let host =
+            spec.get(field).filter(|_| field != "hostNetwork" || !spec.is_on(Gate::UserNamespacesHostNetworkSupport));
+        host.into_iter().for_each(|host| host.renamed(spelled).forbidden("when `hostUsers` is false"));
     }
-    containers(spec).filter_map(|it| it.get("volumeDevices")).for_each(|it| it.forbidden("when `hostUsers` is false"));
+    let devices = containers(spec).filter_map(|it| it.get("volumeDevices")).filter(|it| it.is_since(34));
+    devices.for_each(|it| it.forbidden("when `hostUsers` is false"));
 }
 
 fn host_process(spec: Place<'_>) {

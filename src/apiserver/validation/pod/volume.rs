@@ -4,8 +4,9 @@ use foldhash::HashSet;
 
 use super::super::forms::{descending_path, dns_label, dns_subdomain, no_backsteps, unless};
 use super::super::kinds::storage::{CLAIM_SPEC, csi_driver};
-use super::super::rule::Rule::{Between, Complete, Each, Enum, Fields, Forbidden, Form, Holds, Required, With};
+use super::super::rule::Rule::{Between, Complete, Each, Enum, Fields, Forbidden, Form, Holds, OneOf, Required, With};
 use super::super::rule::{Rule, Table};
+use super::super::selector::SELECTOR;
 use super::super::{Place, metadata};
 use super::env;
 use crate::document::value::Value;
@@ -52,6 +53,7 @@ const SOURCES: Table = &[
     ("scaleIO", &[Fields(&[("gateway", &[Required]), ("system", &[Required]), ("volumeName", &[Required])])]),
     ("csi", &[Fields(&[("driver", &[Required, With(csi_driver)]), ("nodePublishSecretRef", CSI_SECRET)])]),
     ("ephemeral", &[Fields(&[("volumeClaimTemplate", &[Required, Fields(CLAIM_TEMPLATE)])])]),
+    ("image", &[Fields(&[("pullPolicy", &[OneOf(&["Always", "IfNotPresent", "Never"])])])]),
 ];
 
 const ISCSI_NAME: &[Rule] = &[Holds(
@@ -78,7 +80,18 @@ const PROJECTIONS: Table = &[
     ("configMap", PROJECTED_KEYS),
     ("downwardAPI", &[Fields(&[("items", DOWNWARD_FILES)])]),
     ("serviceAccountToken", &[Fields(&[("expirationSeconds", TOKEN_LIFETIME)])]),
+    ("clusterTrustBundle", &[With(trust_bundle), Fields(&[("path", FILE)])]),
+    ("podCertificate", &[Fields(CERTIFICATE), With(certificate_paths)]),
 ];
+const CERTIFICATE: Table = &[
+    ("signerName", &[Required]),
+    ("keyType", &[OneOf(&["RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"])]),
+    (
+        "maxExpirationSeconds",
+        &[Holds(|seconds| seconds.value.as_int() >= Some(3600), "if provided, maxExpirationSeconds must be >= 3600")],
+    ),
+];
+const CERTIFICATE_PATHS: [&str; 3] = ["credentialBundlePath", "keyPath", "certificateChainPath"];
 const TOKEN_LIFETIME: &[Rule] = &[
     Holds(|seconds| seconds.value.as_int() >= Some(600), "may not specify a duration less than 10 minutes"),
     Holds(|seconds| seconds.value.as_int() <= Some(1 << 32), "may not specify a duration larger than 2^32 seconds"),
@@ -147,6 +160,29 @@ fn downward_file(file: Place<'_>) {
     }
 }
 
+fn trust_bundle(bundle: Place<'_>) {
+    match (bundle.get("name"), bundle.get("signerName")) {
+        (Some(_), Some(_)) => bundle.invalid("only one of name and signerName may be used"),
+        (None, None) => bundle.required("either name or signerName must be specified"),
+        (Some(name), None) => {
+            name.follow(&[Rule::RequiredBecause("must be a valid object name")]);
+            let selector = bundle.get("labelSelector");
+            selector.into_iter().for_each(|it| it.invalid("labelSelector must be unset if name is specified"));
+        }
+        (None, Some(signer)) => {
+            signer.follow(&[Rule::RequiredBecause("must be a valid signer name")]);
+            bundle.check(&[("labelSelector", &[SELECTOR])]);
+        }
+    }
+}
+
+fn certificate_paths(certificate: Place<'_>) {
+    if certificate.count(&CERTIFICATE_PATHS) == 0 {
+        certificate.required("specify at least one of credentialBundlePath, keyPath, and certificateChainPath");
+    }
+    CERTIFICATE_PATHS.into_iter().filter_map(|field| certificate.get(field)).for_each(|path| path.follow(FILE));
+}
+
 fn projected(projected: Place<'_>) {
     let mut paths = HashSet::default();
     for source in projected.each("sources") {
@@ -157,8 +193,10 @@ fn projected(projected: Place<'_>) {
         if let Some(token) = source.get("serviceAccountToken") {
             token.spelled_as(projected).check(&[("path", FILE)]);
         }
-        for &(_, projection) in source.value.entries() {
-            for path in projection.at(&["items"]).items().iter().map(|item| item.text_at(&["path"])) {
+        for &(sort, projection) in source.value.entries() {
+            let own: &[&str] = if sort == "clusterTrustBundle" { &["path"] } else { &CERTIFICATE_PATHS };
+            let items = projection.at(&["items"]).items().iter().map(|item| item.text_at(&["path"]));
+            for path in items.chain(own.iter().map(|field| projection.text_at(&[field]))) {
                 if !path.is_empty() && !paths.insert(path) {
                     let name = projection.at(&["name"]).as_str().unwrap_or(path);
                     projected.holding(name).invalid("conflicting duplicate paths");

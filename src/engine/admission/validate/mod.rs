@@ -19,7 +19,7 @@ const MAX_MESSAGE_BYTES: usize = 5 << 10;
 
 pub fn validate<'a>(context: &'a Context<'a>) -> Result<Decision<'a>, Interrupted> {
     let object = context.request.object;
-    let mut verdicts = Verdicts::default();
+    let mut verdicts = Verdicts::new(context.engine.cluster.catalog().emulation());
     let enforces = matches!(context.engine.selection.bindings, Bindings::All | Bindings::Enforced);
     for selected in if enforces { select(context, Phase::Validating, object, false)? } else { &[] } {
         match *selected {
@@ -40,7 +40,7 @@ pub fn validate<'a>(context: &'a Context<'a>) -> Result<Decision<'a>, Interrupte
     let rehearse = |context, invocation| run(context, invocation, &mut Verdicts::default());
     let runs_shadow = context.engine.runs_shadow(Phase::Validating);
     let unfinished = runs_shadow.then(|| shadow::run_all(context, Phase::Validating, rehearse)).flatten();
-    let audit_annotations = verdicts.annotations.into_iter().map(|(key, values)| (key, values.join(", "))).collect();
+    let audit_annotations = verdicts.audit_annotations().collect();
     Ok(Decision {
         object,
         denial: verdicts.denial,

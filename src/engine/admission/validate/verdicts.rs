@@ -1,6 +1,6 @@
 //! Turns what the validating policies found into a denial, warnings and audit annotations.
 //!
-//! Follows `pkg/admission/plugin/policy/validating/dispatcher.go` of kubernetes/apiserver v1.34.
+//! Follows `pkg/admission/plugin/policy/validating/dispatcher.go` of kubernetes/apiserver v1.34 and v1.37.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +11,7 @@ use crate::engine::admission::decision::Warnings;
 use crate::engine::admission::select::Invocation;
 use crate::engine::admission::{Denial, Outcome};
 use crate::engine::policy::{Action, Binding, Exception, FailurePolicy, Policy};
+use crate::kubernetes::release::Emulation;
 
 const MAX_ANNOTATION_BYTES: usize = 10 << 10;
 
@@ -19,10 +20,27 @@ pub(super) struct Verdicts {
     /// The first; later policies still run, for their warnings and annotations.
     pub denial: Option<Denial>,
     pub warnings: Warnings,
-    pub annotations: BTreeMap<String, Vec<String>>,
+    annotations: BTreeMap<String, Vec<String>>,
+    audited: Vec<AuditedFailure>,
+    most_audited: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct AuditedFailure {
+    message: String,
+    policy: String,
+    binding: String,
+    expression_index: usize,
+    validation_actions: Vec<&'static str>,
 }
 
 impl Verdicts {
+    /// Before 1.37 each audited failure set the annotation anew, and an annotation cannot be overwritten.
+    pub fn new(emulation: Emulation) -> Self {
+        Self { most_audited: if emulation.is_since(37) { 50 } else { 1 }, ..Self::default() }
+    }
+
     pub fn take(
         &mut self,
         &Invocation { policy, binding, .. }: &Invocation<'_>,
@@ -88,7 +106,6 @@ impl Verdicts {
         Outcome::Warned
     }
 
-    /// An annotation cannot be overwritten, so only a request's first audited failure is recorded.
     fn audit(
         &mut self,
         policy: &Policy,
@@ -96,32 +113,29 @@ impl Verdicts {
         exception: Option<&Exception>,
         failure: &Failure,
     ) -> Outcome {
-        #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Record<'a> {
-            message: &'a str,
-            policy: &'a str,
-            binding: &'a str,
-            expression_index: usize,
-            validation_actions: Vec<&'a str>,
-        }
-        self.annotations.entry(FAILURE_ANNOTATION.to_owned()).or_insert_with(|| {
+        if self.audited.len() < self.most_audited {
             let soften = |&action: &Action| exception.map_or(Some(action), |exception| exception.action.soften(action));
             let mut actions: Vec<_> = binding.actions.iter().filter_map(soften).map(Action::name).collect();
             actions.dedup();
-            let record = Record {
-                message: &failure.message,
-                policy: &policy.name,
-                binding: &binding.name,
+            self.audited.push(AuditedFailure {
+                message: failure.message.clone(),
+                policy: policy.name.to_string(),
+                binding: binding.name.to_string(),
                 expression_index: failure.index,
                 validation_actions: actions,
-            };
-            let json = serde_json::to_string(&[record]).unwrap_or_default();
+            });
+        }
+        Outcome::Audited
+    }
+
+    pub fn audit_annotations(&self) -> impl Iterator<Item = (String, String)> {
+        let failures = (!self.audited.is_empty()).then(|| {
+            let json = serde_json::to_string(&self.audited).unwrap_or_default();
             // Go escapes these, so that its JSON is safe inside HTML.
             let escape = |json: String, c: char| json.replace(c, &format!("\\u{:04x}", u32::from(c)));
-            vec![['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(json, escape)]
+            (FAILURE_ANNOTATION.to_owned(), ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(json, escape))
         });
-        Outcome::Audited
+        self.annotations.iter().map(|(key, values)| (key.clone(), values.join(", "))).chain(failures)
     }
 
     fn annotate(&mut self, key: String, value: &str) {

@@ -12,12 +12,13 @@ use crate::document::value::names::is_dns_label;
 use crate::document::yaml::Field;
 use crate::engine::authorization::read_subjects;
 use crate::engine::policy::exception::{Exception, ExceptionAction};
+use crate::kubernetes::release::Emulation;
 
 const MATCH: [&str; 5] = ["namespaces", "names", "objectSelector", "subjects", "matchConditions"];
 const ACTIONS: [(&str, ExceptionAction); 3] =
     [("Skip", ExceptionAction::Skip), ("Warn", ExceptionAction::Warn), ("Audit", ExceptionAction::Audit)];
 
-pub fn exception(document: &Field<'_>) -> Option<Exception> {
+pub fn exception(document: &Field<'_>, emulation: Emulation) -> Option<Exception> {
     let root = document.fields(&["apiVersion", "kind", "metadata", "spec"]);
     root.get("apiVersion").required().choice(&[("celadon.dev/v1alpha1", ())]);
     let name = name(&root);
@@ -48,7 +49,7 @@ pub fn exception(document: &Field<'_>) -> Option<Exception> {
     let namespaces = strings(&part("namespaces"), is_dns_label, "must be the name of a namespace");
     let names = strings(&part("names"), |name| !name.contains('*'), "must be a whole name, without wildcards");
     let subjects = read_subjects(&part("subjects"), false);
-    let conditions = conditions(&part("matchConditions"), &Compiler::new(false));
+    let conditions = conditions(&part("matchConditions"), &Compiler::new(false, emulation.tolerating_default_cel()));
 
     let (action, expires) = (spec.get("action").choice(&ACTIONS), expiry(&spec.get("expires")));
     let reason = spec.get("reason").required().str()?.trim().to_owned();

@@ -4,39 +4,17 @@
 
 use super::common::invalid;
 use super::hints::Hint;
-use crate::cel::{self, CompileError, IssueKind, Purpose, Scope};
+use crate::cel::{self, CompileError, IssueKind, Purpose, RESERVED_WORDS, Scope};
+use crate::document::diagnostic::Diagnostic;
 use crate::document::yaml::{Field, Text};
 use crate::engine::policy::model::{Expression, Variable};
-
-const RESERVED_WORDS: [&str; 21] = [
-    "as",
-    "break",
-    "const",
-    "continue",
-    "else",
-    "false",
-    "for",
-    "function",
-    "if",
-    "import",
-    "in",
-    "let",
-    "loop",
-    "namespace",
-    "null",
-    "package",
-    "return",
-    "true",
-    "var",
-    "void",
-    "while",
-];
+use crate::kubernetes::release::Emulation;
 
 pub struct Compiler(Scope);
 
 impl Compiler {
-    pub fn new(has_params: bool) -> Self {
-        Self(Scope::new(has_params))
+    pub fn new(has_params: bool, emulation: Emulation) -> Self {
+        Self(Scope::new(has_params, emulation))
     }
 
     pub fn required(&self, field: Field<'_>, purpose: Purpose) -> Option<Expression> {
@@ -101,6 +79,7 @@ fn report(field: &Field<'_>, text: &Text, purpose: Purpose, error: &CompileError
             (Some(name), _) => {
                 diagnostic.suggesting(name, ["object", "oldObject", "request", "namespaceObject", "authorizer"])
             }
+            (_, IssueKind::Later(_)) => Diagnostic { help: issue.release_hint().map(Into::into), ..diagnostic },
             (_, IssueKind::MixedLiteral) => diagnostic.with_help("give the items one type, with string(…) or dyn(…)"),
             (_, IssueKind::ResultType) if issue.message.ends_with("dyn") => diagnostic.with_help(
                 "a field's type is not known in advance: compare it, or convert it with bool(…) or string(…)",

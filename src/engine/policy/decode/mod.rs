@@ -17,6 +17,7 @@ use super::model::{Binding, Phase, Policy};
 use crate::document::diagnostic::Diagnostic;
 use crate::document::input::Object;
 use crate::document::yaml::Decoder;
+use crate::kubernetes::release::Emulation;
 
 pub const GROUP: &str = "admissionregistration.k8s.io";
 const VERSIONS: [&str; 3] = [
@@ -37,11 +38,11 @@ pub enum Decoded {
 }
 
 /// As much of the object as makes sense, and all its errors.
-pub fn decode(object: &Object) -> (Option<Decoded>, Vec<Diagnostic>) {
+pub fn decode(object: &Object, emulation: Emulation) -> (Option<Decoded>, Vec<Diagnostic>) {
     let decoder = Decoder::new(&object.source);
     let root = decoder.root(&object.node);
     if object.kind() == EXCEPTION_KIND {
-        let (exception, errors) = (exception::exception(&root), decoder.finish());
+        let (exception, errors) = (exception::exception(&root, emulation), decoder.finish());
         // What is left of a faulty one would match more than was meant.
         return (exception.filter(|_| errors.is_empty()).map(Decoded::Exception), errors);
     }
@@ -55,7 +56,7 @@ pub fn decode(object: &Object) -> (Option<Decoded>, Vec<Diagnostic>) {
     let mut decoded = match PHASES.into_iter().find(|phase| [phase.policy_kind(), phase.binding_kind()].contains(&kind))
     {
         Some(phase) if kind == phase.policy_kind() => {
-            api_version.and_then(|it| policy::policy(&root, phase, it)).map(Decoded::Policy)
+            api_version.and_then(|it| policy::policy(&root, phase, it, emulation)).map(Decoded::Policy)
         }
         Some(phase) => api_version.and_then(|it| binding::binding(&root, phase, it)).map(Decoded::Binding),
         None => {

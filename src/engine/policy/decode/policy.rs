@@ -9,9 +9,11 @@ use super::resources::{Rules, match_resources};
 use crate::cel::{Input, Purpose};
 use crate::document::value::names::{is_dns_label, is_dns_subdomain};
 use crate::document::yaml::{Field, Fields, Text};
+use crate::engine::policy::STATIC_SUFFIX;
 use crate::engine::policy::model::{
     FailurePolicy, Mutation, Named, ParamKind, PatchType, Phase, Policy, Reason, Validation,
 };
+use crate::kubernetes::release::{Emulation, Gate};
 
 const MAX_CONDITIONS: usize = 64;
 const MAX_AUDIT_ANNOTATIONS: usize = 20;
@@ -19,7 +21,7 @@ const MAX_ANNOTATION_EXPRESSION_BYTES: usize = 5 << 10;
 
 const SHARED_FIELDS: [&str; 5] = ["paramKind", "matchConstraints", "matchConditions", "variables", "failurePolicy"];
 
-pub fn policy(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Policy> {
+pub fn policy(root: &Field<'_>, phase: Phase, api_version: Text, emulation: Emulation) -> Option<Policy> {
     let (top, own): (&[_], _) = match phase {
         Phase::Mutating => (&["apiVersion", "kind", "metadata", "spec"], ["mutations", "reinvocationPolicy"]),
         Phase::Validating => {
@@ -30,10 +32,12 @@ pub fn policy(root: &Field<'_>, phase: Phase, api_version: Text) -> Option<Polic
     let name = name(&root);
     enforcement::forbid(&root);
     let spec = root.get("spec").fields(&[&SHARED_FIELDS[..], &own].concat());
-    let mut compiler = Compiler::new(spec.get("paramKind").is_present());
+    let mut compiler = Compiler::new(spec.get("paramKind").is_present(), emulation);
     let failure_policies = [("Fail", FailurePolicy::Fail), ("Ignore", FailurePolicy::Ignore)];
     let mut policy = Policy {
         index: 0,
+        is_static: name.as_ref().is_some_and(|name| name.ends_with(STATIC_SUFFIX))
+            && emulation.is_on(Gate::ManifestBasedAdmissionControlConfig),
         phase,
         // Without a name the rest is still checked, under a stand-in, and then dropped.
         name: name.clone().unwrap_or_else(|| api_version.clone()),

@@ -6,7 +6,7 @@ use crate::document::input;
 use crate::engine::load::load;
 
 fn errors_of(text: &str) -> Vec<String> {
-    let rejections = load(input::stream_bytes("p.yaml", text.into())).rejections;
+    let rejections = load(input::stream_bytes("p.yaml", text.into()), Default::default()).rejections;
     rejections.iter().flat_map(|rejection| &rejection.errors).map(ToString::to_string).collect()
 }
 

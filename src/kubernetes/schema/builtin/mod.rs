@@ -1,43 +1,59 @@
-//! The built-in kinds, from two tables that `cargo run --example generate-schemas` writes.
+//! The built-in kinds, from tables that `cargo run --example generate-schemas` writes.
 //!
 //! A line of `types.txt` is a name and its OpenAPI schema, which is parsed only when first needed.
 //! A line of `kinds.txt` is an API version, a kind, its type, its plural and short names or `-`,
 //! its scope, and then `name:apiVersion:kind` for each subresource.
+//! Those two describe the base release, and [`releases`] has how the others differ.
+
+mod releases;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::openapi::Reader;
-use super::types::{Body, LinkTarget, Named, Node, Types};
+use super::types::{Body, LinkTarget, Named, Node, Provenance, Types};
 use super::{Kind, Origin, Subresource};
-use crate::document::value::{Arena, json};
+use crate::document::value::Arena;
+use crate::kubernetes::release::Emulation;
 
-static TYPES: LazyLock<Arc<Types>> = LazyLock::new(|| {
-    let (table, mut start) = (include_str!("types.txt"), 0);
-    // Every command reads this, and `lines` takes ten times as long.
-    let ends = memchr::memchr_iter(b'\n', table.as_bytes());
-    let rows = ends.filter_map(|end| table.get(std::mem::replace(&mut start, end + 1)..end)?.split_once(' '));
-    // Growing it would touch twice the memory.
-    let mut named = Vec::with_capacity(1024);
-    named.extend(rows.map(|(name, source)| Named { name: name.into(), source, node: OnceLock::new() }));
-    Arc::new(Types::new(named))
-});
+static TYPES: LazyLock<Arc<Types>> = LazyLock::new(|| read_types(Emulation::default()));
 
+/// The types when no release is stated. Those that a CRD borrows, such as `ObjectMeta`, are alike in every release.
 #[inline]
 pub fn types() -> &'static Types {
     &TYPES
 }
 
-/// A test reads every line, so the fallback is never taken.
-pub fn read_type(named: &Named) -> Node {
-    let arena = Arena::with_capacity(4 * named.source.len());
-    let schema = json::parse(&arena, named.source.as_bytes()).ok();
-    schema.and_then(|schema| Reader::read_named(types(), &named.name, schema).ok()).unwrap_or(Node::new(Body::Any))
+pub fn types_of(emulation: Emulation) -> Arc<Types> {
+    if emulation == Emulation::default() { TYPES.clone() } else { read_types(emulation) }
 }
 
-pub fn kinds() -> impl Iterator<Item = Kind> {
-    include_str!("kinds.txt").lines().filter_map(|line| {
+fn read_types(emulation: Emulation) -> Arc<Types> {
+    let unread = |(name, source): (&'static str, _)| Named { name: name.into(), source, node: OnceLock::new() };
+    // Growing it would touch twice the memory.
+    let mut named = Vec::with_capacity(1024);
+    named.extend(rows(include_str!("types.txt")).map(unread));
+    named.extend(releases::type_names(emulation).map(|name| unread((name, ""))));
+    Arc::new(Types::new(named, Provenance::Embedded, emulation))
+}
+
+/// The first word of each line, and the rest.
+fn rows(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    // Every command reads these, and `lines` takes ten times as long.
+    let (ends, mut start) = (memchr::memchr_iter(b'\n', table.as_bytes()), 0);
+    ends.filter_map(move |end| table.get(std::mem::replace(&mut start, end + 1)..end)?.split_once(' '))
+}
+
+/// A test reads every type of every release, so the fallback is never taken.
+pub fn read_type(types: &Types, named: &Named) -> Node {
+    let arena = Arena::with_capacity(4 * named.source.len());
+    let schema = releases::schema(&arena, named, types.emulation);
+    schema.and_then(|schema| Reader::read_named(types, &named.name, schema).ok()).unwrap_or(Node::new(Body::Any))
+}
+
+pub fn kinds(types: &Arc<Types>) -> impl Iterator<Item = Kind> {
+    releases::kinds(types.emulation).filter_map(|(line, lender)| {
         let mut columns = line.split_ascii_whitespace();
-        let (api_version, kind, root) = (columns.next()?, columns.next()?, types().index_of(columns.next()?)?);
+        let (api_version, kind, root) = (columns.next()?, columns.next()?, types.index_of(columns.next()?)?);
         let (mut names, scope) = (columns.next()?.trim_matches('-').split(',').map(str::to_owned), columns.next()?);
         let subresources = columns.filter_map(|column| {
             let mut parts = column.split(':');
@@ -48,7 +64,9 @@ pub fn kinds() -> impl Iterator<Item = Kind> {
             short_names: names.collect(),
             namespaced: scope == "Namespaced",
             subresources: subresources.collect(),
-            ..Kind::new(api_version, kind, Origin::BuiltIn, TYPES.clone(), LinkTarget::Local(root).into())
+            emulation: lender.map_or(types.emulation, |release| types.emulation.at(release)),
+            is_borrowed: lender.is_some(),
+            ..Kind::new(api_version, kind, Origin::BuiltIn, types.clone(), LinkTarget::Local(root).into())
         })
     })
 }
@@ -56,12 +74,17 @@ pub fn kinds() -> impl Iterator<Item = Kind> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kubernetes::release::Release;
 
     #[test]
-    fn every_line_of_both_tables_is_read() {
-        assert_eq!(kinds().count(), include_str!("kinds.txt").lines().count());
-        for index in 0..include_str!("types.txt").lines().count() {
-            assert_eq!(types().node(index).name.as_deref(), Some(&*types().get(index).unwrap().name));
+    fn every_kind_and_type_of_every_release_is_read() {
+        let stated = Release::known().map(|release| Emulation::default().at(release));
+        for emulation in stated.chain([Emulation::default()]) {
+            let types = types_of(emulation);
+            assert_eq!(kinds(&types).count(), releases::kinds(emulation).count());
+            for (index, named) in (0..).map_while(|index| Some((index, types.get(index)?))) {
+                assert_eq!(types.node(index).name.as_deref(), Some(&*named.name), "in {:?}", emulation.stated());
+            }
         }
     }
 }

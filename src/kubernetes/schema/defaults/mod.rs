@@ -1,4 +1,4 @@
-//! The defaults of built-in types that OpenAPI does not declare, with 1.34's default feature gates.
+//! The defaults of built-in types that OpenAPI does not declare.
 //!
 //! A type's rules run once its fields are decoded and defaulted, so a zero that vanishes counts as absent.
 //! What they add must already be in normal form.
@@ -7,16 +7,20 @@ pub mod clock;
 mod cluster;
 mod core;
 mod fields;
+mod gated;
 mod image;
 mod pod;
+mod pod_resources;
 mod workloads;
 
 pub use cluster::storage_version;
 pub use core::{allocatable, is_externally_accessible, name_label};
 pub use fields::Fields;
+pub use pod_resources::default_late;
 pub use workloads::scaling_behavior;
 
 use crate::document::value::{Arena, Value, json};
+use crate::kubernetes::release::Emulation;
 
 /// All but `Code` give one field a value if it has none.
 #[derive(Clone, Copy)]
@@ -39,14 +43,17 @@ impl DefaultRule {
 }
 
 /// The rules of a type, by its full OpenAPI name.
-pub fn rules(name: &str) -> &'static [DefaultRule] {
+pub fn rules(name: &str, emulation: Emulation) -> Box<[DefaultRule]> {
     let mut parts = name.strip_prefix("io.k8s.").unwrap_or_default().rsplit('.');
-    let (Some(name), Some(version), Some(group)) = (parts.next(), parts.next(), parts.next()) else { return &[] };
-    match group {
+    let (Some(name), Some(version), Some(group)) = (parts.next(), parts.next(), parts.next()) else {
+        return Box::default();
+    };
+    let always = match group {
         "core" => pod::rules(name).unwrap_or_else(|| core::rules(name)),
         "apps" | "batch" | "autoscaling" => workloads::rules(version, name),
         _ => cluster::rules(group, name),
-    }
+    };
+    always.iter().copied().chain(gated::rules(name, emulation)).collect()
 }
 
 pub fn apply(rules: &[DefaultRule], fields: &mut Fields<'_>) {

@@ -43,7 +43,7 @@ fn bundle_with(phase: Phase, policies: &[(Value, Value)], data: impl IntoIterato
         })
     });
     let text: String = documents.chain(data).map(|document| format!("---\n{document}\n")).collect();
-    Bundle::from_objects(input::from_text("test.yaml", &text).unwrap().into_iter().map(Ok)).unwrap()
+    Bundle::from_objects(input::from_text("test.yaml", &text).unwrap().into_iter().map(Ok), Default::default()).unwrap()
 }
 
 fn endpoint() -> WebhookEndpoint {

@@ -1,11 +1,42 @@
-//! A release of Kubernetes.
+//! The releases of Kubernetes that celadon can answer as, and their feature gates.
+
+mod emulation;
+mod gate;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use emulation::Emulation;
+pub use gate::{FeatureGates, Gate};
+
+use crate::document::diagnostic::Diagnostic;
+
 /// The minor version: 34 stands for 1.34.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Release(pub u8);
+
+impl Release {
+    pub const OLDEST: Self = Self(32);
+    /// The one that the data of the others are differences from, and that is assumed if none is stated.
+    pub const BASE: Self = Self(34);
+    pub const NEWEST: Self = Self(37);
+
+    pub fn known() -> impl DoubleEndedIterator<Item = Self> {
+        (Self::OLDEST.0..=Self::NEWEST.0).map(Self)
+    }
+
+    #[inline]
+    pub fn nearest_known(self) -> Self {
+        self.clamp(Self::OLDEST, Self::NEWEST)
+    }
+
+    /// The warning for a release that another has to stand in for.
+    pub fn if_unknown(self) -> Option<Diagnostic> {
+        let (known, end) = (self.nearest_known(), if self < Self::OLDEST { "oldest" } else { "newest" });
+        let message = format!("Kubernetes {self} is treated as {known}, the {end} release that celadon knows");
+        (known != self).then(|| Diagnostic::warning(message))
+    }
+}
 
 /// Takes what `kubectl version` prints too, such as `v1.34.3-eks-1`.
 impl FromStr for Release {
