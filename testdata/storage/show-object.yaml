@@ -1,4 +1,4 @@
-# Denies every dry run, with the whole object as its reason.
+# Denies every dry run, with the whole object as its reason. It uses only what Kubernetes 1.32 has.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata: {name: show}
@@ -11,8 +11,8 @@ spec:
   validations:
   - expression: "false"
     messageExpression: >-
-      '%s %s'.format([dyn(object.metadata.transformMap(k, v, k != 'managedFields', v)),
-      dyn(object.transformMap(k, v, k != 'metadata', v))])
+      (object.metadata.map(k, k != 'managedFields', '%s'.format([{k: object.metadata[k]}])) +
+      object.map(k, k != 'metadata', '%s'.format([{k: object[k]}]))).join(' ¦ ')
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -282,7 +282,8 @@ fn start_etcd(folder: &Path, url: &str) -> Process {
     ]))
 }
 
-fn minor_version() -> u32 {
+/// That of the kube-apiserver in `KUBEBUILDER_ASSETS`.
+pub fn minor_version() -> u32 {
     let version = run(program("kube-apiserver").arg("--version")).success();
     let minor = version.split('.').nth(1).and_then(|minor| minor.parse().ok());
     minor.unwrap_or_else(|| panic!("kube-apiserver gave its version as {version:?}"))

@@ -22,7 +22,7 @@ mod webhook;
 pub use api::Api;
 pub use certificates::{Authority, Identity};
 pub use client::{Client, Reply};
-pub use cluster::{ControlPlane, Options, USERS};
+pub use cluster::{ControlPlane, Options, USERS, minor_version};
 pub use command::{Outcome, celadon, program, run, run_with_input};
 pub use fixtures::{Policy, Volume, config_map, config_map_review, exception, patched, workload, workload_json};
 pub use governed::{Governed, UNCACHED};

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::sentinel::{MUTATING, Sentinel};
-use super::{Group, first_difference, text};
+use super::{Group, first_difference, release, text};
 use crate::control_plane::{self, Api, ControlPlane, Reply, Webhook, eventually, run_with_input};
 
 #[derive(Debug, PartialEq)]
@@ -21,22 +21,11 @@ pub enum Verdict {
 impl Verdict {
     pub fn name(&self) -> &'static str {
         match self {
-            _ if self.is_fixed_upstream() => "not compared",
             Self::Admitted(_) => "admitted",
             Self::Denied(..) => "denied",
             Self::Undecodable(_) => "undecodable",
             Self::Unanswered => "unanswered",
         }
-    }
-
-    /// Whether 1.34 fails where later releases, and celadon, do not.
-    fn is_fixed_upstream(&self) -> bool {
-        let Self::Denied(_, message) = self else { return false };
-        let has_equal_keys = message.contains("original object") && message.contains("duplicate entries");
-        let mistakes_literal =
-            ["expected list, got &{[", "expected map, got &{map["].iter().any(|it| message.contains(it));
-        let has_nested_literal = message.contains("patch object") && mistakes_literal;
-        has_equal_keys || has_nested_literal
     }
 
     pub fn difference(&self, celadon: &Self, is_exact: bool) -> Option<String> {
@@ -47,8 +36,7 @@ impl Verdict {
             _ => *self == Self::Unanswered,
         };
         let [wanted, got] = [self, celadon].map(|verdict| format!("{verdict:?}"));
-        (!agree && !self.is_fixed_upstream())
-            .then(|| format!("the API server says {wanted:.500}, celadon says {got:.500}"))
+        (!agree).then(|| format!("the API server says {wanted:.500}, celadon says {got:.500}"))
     }
 
     /// Without what differs from run to run.
@@ -151,7 +139,8 @@ fn apply(folder: &Path, cases: &[(&Group, &Value)]) -> Vec<Verdict> {
     std::fs::write(&policies, json!({"apiVersion": "v1", "kind": "List", "items": resources}).to_string()).unwrap();
     let manifests: String = cases.iter().map(|(_, manifest)| format!("{manifest}\n")).collect();
     let mut command = control_plane::celadon();
-    let outcome = run_with_input(command.args(["apply", "--output=report", "-", "-p"]).arg(&policies), &manifests);
+    command.args(["apply", "--output=report", "-"]).args(release::flags());
+    let outcome = run_with_input(command.arg("-p").arg(&policies), &manifests);
     let reports: Vec<Value> = outcome.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     if reports.len() == cases.len() {
         let verdict = |mut report: Value| match report["code"].as_u64() {

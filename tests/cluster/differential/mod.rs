@@ -2,12 +2,14 @@
 //!
 //! `DIFFERENTIAL_SEED` and `DIFFERENTIAL_CASES` choose the run. With `DIFFERENTIAL_EXACT` set, the wording of
 //! errors must agree too. Each difference is saved as an admission case, ready to be recorded.
+//! [`release`] says which API server is asked.
 
 mod custom;
 mod judges;
 mod mutations;
 mod objects;
 mod plugins;
+mod release;
 mod scalars;
 #[path = "../../../tools/record_case/sentinel.rs"]
 #[expect(dead_code, reason = "the recorder uses the rest")]
@@ -22,7 +24,7 @@ use std::path::Path;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::control_plane::{ControlPlane, Options};
+use crate::control_plane::Options;
 use judges::{ApiServer, Verdict};
 use objects::Generator;
 use universe::Universe;
@@ -44,7 +46,7 @@ struct Group {
 fn bare_cluster() -> Options {
     let plugins = "DefaultIngressClass,DefaultStorageClass,DefaultTolerationSeconds,LimitRanger,Priority,RuntimeClass,\
         StorageObjectInUseProtection,TaintNodesByCondition";
-    ControlPlane::options().native_mutation(true).flag(format!("--disable-admission-plugins={plugins}"))
+    release::control_plane().native_mutation(true).flag(format!("--disable-admission-plugins={plugins}"))
 }
 
 fn setting(name: &str, default: usize) -> usize {
@@ -63,9 +65,10 @@ fn generated_manifests_and_mutations_give_what_the_api_server_gives() {
     let mut server = ApiServer::new(&cluster);
     let (mut tally, mut differences) = (BTreeMap::<_, usize>::new(), Vec::new());
 
+    let api_version = format!("admissionregistration.k8s.io/{}", cluster.mutating_policy_version());
     let numbers: Vec<_> = (0..cases.div_ceil(MANIFESTS_PER_POLICY)).collect();
     for batch in numbers.chunks(POLICIES_PER_BATCH) {
-        let groups: Vec<_> = batch.iter().map(|number| group(&universe, &mut random, *number)).collect();
+        let groups: Vec<_> = batch.iter().map(|number| group(&universe, &mut random, &api_version, *number)).collect();
         let cases: Vec<_> =
             groups.iter().flat_map(|group| group.manifests.iter().map(move |one| (group, one))).collect();
         let wanted = server.judge(&groups);
@@ -87,7 +90,7 @@ fn generated_manifests_and_mutations_give_what_the_api_server_gives() {
 }
 
 /// Every kind has its turn first. After that, a kind with many types is picked more often.
-fn group(universe: &Universe, random: &mut Rng, number: usize) -> Group {
+fn group(universe: &Universe, random: &mut Rng, api_version: &str, number: usize) -> Group {
     let kind = universe.kinds.get(number).unwrap_or_else(|| universe.weighted_kind(random));
     let focus = &kind.places[random.usize(..kind.places.len())];
     let mut generator = Generator { universe, random, is_custom: kind.definition.is_some() };
@@ -97,7 +100,8 @@ fn group(universe: &Universe, random: &mut Rng, number: usize) -> Group {
         "operations": ["CREATE"], "resourceNames": names[..names.len() - 1]});
     let mutations: Vec<_> = (0..generator.random.usize(1..=2)).map(|_| generator.mutation(kind, focus)).collect();
     let name = format!("policy-{number}");
-    let resource = |kind: &str, spec| json!({"apiVersion": "admissionregistration.k8s.io/v1beta1", "kind": kind, "metadata": {"name": name}, "spec": spec});
+    let resource =
+        |kind: &str, spec| json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec});
     let policy = json!({"matchConstraints": {"matchPolicy": "Exact", "resourceRules": [rule]},
         "reinvocationPolicy": "Never", "mutations": mutations});
     let mut resources = vec![

@@ -37,7 +37,8 @@ impl Generator<'_> {
             _ => {
                 let op = scalars::pick(self.random, r#"["copy", "move"]"#);
                 // The API server's `metadata` holds managed fields, and celadon's does not.
-                let from = self.step(parent, length == 0).replace("metadata", "spec");
+                // Nor is its clock ours, and only a time that stays in its own field is left out of the comparison.
+                let from = self.step(parent, length == 0).replace("metadata", "spec").replace("timeAdded", "key");
                 format!("JSONPatch{{op: {op}, from: {}, path: {path}}}", pointer(&from))
             }
         }
@@ -55,7 +56,7 @@ impl Generator<'_> {
         self.random.choice(fields).cloned().unwrap_or_else(|| scalars::key(self.random, "", false))
     }
 
-    /// Structs are written as `Object.…{}`, since 1.34 cannot convert a map literal inside a list or a map.
+    /// Most structs are written as `Object.…{}`. Before 1.37 a map literal fails inside a list or a map.
     fn initializer(&self, schema: &Value, type_name: &str, value: &Value) -> String {
         let (_, resolved) = self.universe.resolve(schema);
         let element = |step: &str, value| self.initializer(self.universe.child(schema, step), type_name, value);
@@ -64,6 +65,7 @@ impl Generator<'_> {
             Value::Object(map) if resolved.get("additionalProperties").is_some() => {
                 self::map(map.iter().map(|(key, value)| (key, element(key, value))))
             }
+            Value::Object(_) if type_name != "Object" && value.to_string().len().is_multiple_of(16) => literal(value),
             Value::Object(fields) => {
                 let fields = fields.iter().map(|(field, value)| {
                     let child = self.universe.child(schema, field);

@@ -47,6 +47,14 @@ impl Generator<'_> {
         manifest["metadata"]["namespace"] = scalars::pick(self.random, r#"["", "default"]"#);
         manifest["apiVersion"] = kind.api_version().into();
         manifest["kind"] = kind.name.as_str().into();
+        let size = manifest.to_string().len();
+        if size.is_multiple_of(8) {
+            repeat_an_item(&mut manifest, &mut Rng::with_seed(size as u64));
+        }
+        // A known difference: what all versions of a CRD share, the API server puts back on each after a mutation.
+        if let Some(versions) = manifest.pointer_mut("/spec/versions").and_then(Value::as_array_mut) {
+            versions.push(json!({"name": "bare"}));
+        }
         manifest
     }
 
@@ -150,7 +158,7 @@ impl Generator<'_> {
                 let (name, key_schema) = self.universe.resolve(self.universe.child(&schema["items"], key));
                 fields.insert(key.to_owned(), scalars::value(self.random, key, name, key_schema));
             }
-            // 1.34 cannot merge into a list with equal keys; celadon follows later releases there.
+            // Equal keys fail every apply configuration before 1.35, so they are rare, and come from `manifest`.
             let identity = keys.first().map_or(&item, |key| &item[key]).clone();
             if !is_associative || !(identity.is_null() || identities.contains(&identity)) {
                 identities.push(identity);
@@ -159,5 +167,17 @@ impl Generator<'_> {
         }
         // A known difference: applied to a custom resource, an empty list is valid in Go, but is encoded as null.
         if list.is_empty() && place.is_applied && self.is_custom { self.list(schema, place) } else { list.into() }
+    }
+}
+
+/// Goes down at random, and repeats the first item of the list that it comes to, if any.
+fn repeat_an_item(value: &mut Value, random: &mut Rng) {
+    match value {
+        Value::Array(items) => items.extend(items.first().cloned()),
+        Value::Object(fields) => {
+            let children: Vec<_> = fields.values_mut().filter(|child| child.is_array() || child.is_object()).collect();
+            random.choice(children).into_iter().for_each(|child| repeat_an_item(child, random));
+        }
+        _ => {}
     }
 }

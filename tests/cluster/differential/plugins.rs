@@ -3,9 +3,9 @@
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::first_difference;
 use super::sentinel::{MUTATING, Sentinel};
-use crate::control_plane::{ControlPlane, celadon, eventually, run_with_input};
+use super::{first_difference, release};
+use crate::control_plane::{celadon, eventually, run_with_input};
 
 const RESOURCES: &str = r#"
 {apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}
@@ -57,10 +57,10 @@ spec: {policyName: sidecar}
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn the_default_plugins_add_what_a_cluster_adds() {
-    let cluster = ControlPlane::options().native_mutation(true).service_account_admission().start();
+    let cluster = release::control_plane().native_mutation(true).service_account_admission().start();
     let (admin, mut sentinel) = (cluster.admin(), Sentinel::new(&cluster));
     // kubectl takes text that starts with a brace for JSON.
-    let resources = format!("---{RESOURCES}");
+    let resources = format!("---{RESOURCES}").replace("v1beta1", cluster.mutating_policy_version());
     cluster.apply(&resources);
     sentinel.settle(MUTATING);
     let policies = cluster.folder().join("policies.yaml");
@@ -95,7 +95,7 @@ fn the_default_plugins_add_what_a_cluster_adds() {
         json_patch::merge(&mut pod["spec"], extra);
         let wanted = eventually("the Pod is admitted", || admin.dry_run(&pod).result());
         let mut command = celadon();
-        command.args(["apply", "--default-plugins", "--output=json", "-", "-p"]).arg(&policies);
+        command.args(["apply", "--default-plugins", "--output=json", "-", "-p"]).arg(&policies).args(release::flags());
         let got = serde_json::from_str(&run_with_input(&mut command, &pod.to_string()).success()).unwrap();
         assert_eq!(first_difference(&added(&wanted), &added(&got)), None, "in {namespace}: {extra}");
     }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::objects::Generator;
 use super::sentinel::{Sentinel, VALIDATING};
 use super::universe::{Kind, Universe};
-use super::{DEFAULT_CASES, bare_cluster, entries, setting, text};
+use super::{DEFAULT_CASES, bare_cluster, entries, release, setting, text};
 use crate::control_plane::{Api, ControlPlane, Reply, celadon, run_with_input};
 
 const SAMPLES: &str = include_str!("../../../testdata/storage/samples.yaml");
@@ -38,11 +38,14 @@ static WHOLE_BOUND: LazyLock<Regex> =
 fn validating_policies_see_each_kind_as_the_api_server_prepares_it() {
     let (seed, cases) = (setting("DIFFERENTIAL_SEED", 1), setting("DIFFERENTIAL_CASES", DEFAULT_CASES));
     let mut random = Rng::with_seed(seed as u64);
-    // Feature gates stay as they are, since they decide which fields are dropped.
+    // No further feature gate is set, since they decide which fields are dropped.
     let cluster = bare_cluster().flag("--runtime-config=api/all=true").start();
     let admin = cluster.admin();
     let universe = Universe::discover(&admin, Vec::new());
-    let samples: Vec<Value> = serde_saphyr::from_str(SAMPLES).unwrap();
+    let mut samples: Vec<Value> = serde_saphyr::from_str(SAMPLES).unwrap();
+    let is_served =
+        |sample: &Value| universe.kind_of(sample).is_some() || text(&sample["apiVersion"]).starts_with("example.com/");
+    samples.retain(|sample| release::takes_every_sample() || is_served(&sample["create"]));
     let mut comparison = Comparison::new(&cluster, &samples);
     let size = |sample: &Value| universe.kind_of(&sample["create"]).map_or(0, |kind| kind.places.len());
     let total_size: usize = samples.iter().map(|sample| size(sample) * (1 + updates(sample).count())).sum();
@@ -121,6 +124,15 @@ fn is_known_difference(object: &Value) -> bool {
     }
 }
 
+/// The policy shows the fields in the order of a Go map.
+fn steady(message: &str) -> String {
+    let message = MADE_UP.replace_all(message, "_");
+    let (head, shown) = message.split_once("denied request: ").unwrap_or_default();
+    let mut fields: Vec<_> = shown.split(" ¦ ").collect();
+    fields.sort_unstable();
+    if head.is_empty() { message.to_string() } else { format!("{head}{}", fields.join(" ")) }
+}
+
 fn said(reply: &Reply) -> &str {
     let cause = reply.body.pointer("/details/causes/0/message").map(text);
     cause.filter(|cause| cause.starts_with(VALIDATING)).unwrap_or(text(&reply.body["message"]))
@@ -149,8 +161,10 @@ impl Comparison {
 
     /// `update` is the stored object and the subresource.
     fn compare(&mut self, sent: &[(Value, Reply)], update: Option<(&Value, &str)>) {
+        let is_shown = |(_, reply): &&(Value, Reply)| said(reply).contains("denied request: {");
+        let sent: Vec<_> = sent.iter().filter(|it| release::takes_every_sample() || is_shown(it)).collect();
         let mut command = celadon();
-        command.args(["apply", "--dry-run", "--output=report", "-", "-p"]).arg(&self.policies);
+        command.args(["apply", "--dry-run", "--output=report", "-", "-p"]).arg(&self.policies).args(release::flags());
         command.args(["--as=admin", "--as-uid=admin-uid", "--as-group=system:masters"]);
         if let Some((old, subresource)) = update {
             std::fs::write(&self.old, old.to_string()).unwrap();
@@ -163,8 +177,8 @@ impl Comparison {
             return self.differences.push(format!("{} {operation}: {}", sent[0].0["kind"], outcome.stderr));
         }
         self.compared += sent.len();
-        for ((object, reply), report) in sent.iter().zip(reports) {
-            let [wanted, got] = [said(reply), text(&report["message"])].map(|it| MADE_UP.replace_all(it, "_"));
+        for ((object, reply), report) in sent.into_iter().zip(reports) {
+            let [wanted, got] = [said(reply), text(&report["message"])].map(steady);
             if wanted != got {
                 let shared = wanted.chars().zip(got.chars()).take_while(|(a, b)| a == b).count();
                 let [wanted, got] =

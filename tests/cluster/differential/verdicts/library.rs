@@ -6,18 +6,18 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::super::objects::Generator;
-use super::super::setting;
 use super::super::universe::Universe;
+use super::super::{release, setting};
 use super::breaking::Breaker;
 use super::seeds;
 use crate::answers::Answer;
-use crate::control_plane::{ControlPlane, celadon, run_with_input};
+use crate::control_plane::{celadon, run_with_input};
 
 #[test]
 #[ignore = "needs KUBEBUILDER_ASSETS"]
 fn the_library_leaves_valid_pods_valid() {
     let (seed, cases) = (setting("DIFFERENTIAL_SEED", 1), setting("DIFFERENTIAL_CASES", 400));
-    let cluster = ControlPlane::start();
+    let cluster = release::control_plane().start();
     let admin = cluster.admin();
     // These labels turn on the policies that a namespace or a Pod has to ask for.
     let labels = json!({"team": "a", "capacity.example.com/spot": "allowed"});
@@ -25,7 +25,8 @@ fn the_library_leaves_valid_pods_valid() {
     let asking =
         json!({"namespace": "shop", "labels": {"app.kubernetes.io/name": "web", "sidecar.example.com/inject": "true"}});
     seeds("cluster.yaml").iter().chain([&namespace]).for_each(|resource| drop(admin.create(resource).success()));
-    let mut seeds = seeds("pods.yaml");
+    let mut seeds = ["pods.yaml", "gated.yaml"].map(seeds).concat();
+    seeds.retain(|seed| seed["kind"] == "Pod");
     seeds.iter_mut().for_each(|pod| json_patch::merge(&mut pod["metadata"], &asking));
 
     let (universe, mut random) = (Universe::discover(&admin, Vec::new()), Rng::with_seed(seed as u64));
@@ -39,6 +40,7 @@ fn the_library_leaves_valid_pods_valid() {
     std::fs::write(&settings, namespace.to_string()).unwrap();
     let mut apply = celadon();
     apply.args(["apply", "-", "--output=json", "--validate=ignore", "-p"]).arg(settings);
+    // As the webhook runs them, whatever the cluster's release.
     for folder in Path::new(env!("CARGO_MANIFEST_DIR")).join("policies").read_dir().unwrap() {
         let folder = folder.unwrap().path();
         if std::fs::read_to_string(folder.join("policy.yaml"))

@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 
 use super::objects::Generator;
 use super::universe::Universe;
-use super::{items, setting};
+use super::{items, release, setting};
 use crate::answers::{Answer, testdata};
-use crate::control_plane::{Api, ControlPlane, eventually};
+use crate::control_plane::{Api, eventually};
 use breaking::Breaker;
 use definitions::Definition;
 use tally::Tally;
@@ -47,7 +47,7 @@ fn without_managed_fields(mut object: Value) -> Value {
 fn broken_objects_get_the_verdict_that_the_api_server_gives() {
     let (seed, cases) = (setting("DIFFERENTIAL_SEED", 1), setting("DIFFERENTIAL_CASES", DEFAULT_CASES));
     let mut random = Rng::with_seed(seed as u64);
-    let cluster = ControlPlane::start();
+    let cluster = release::control_plane().start();
     let admin = cluster.admin();
     let mut tally = Tally::new(seed);
     built_in_kinds(&admin, &mut random, cases - cases / 4, &mut tally);
@@ -62,7 +62,7 @@ fn built_in_kinds(admin: &Api, random: &mut Rng, cases: usize, tally: &mut Tally
     let universe = Universe::discover(admin, Vec::new());
     let resources = seeds("cluster.yaml");
     resources.iter().for_each(|resource| drop(admin.create(resource).success()));
-    let seeds = ["pods.yaml", "workloads.yaml", "others.yaml"].map(seeds).concat();
+    let seeds = ["pods.yaml", "workloads.yaml", "others.yaml", "gated.yaml"].map(seeds).concat();
     // A seed with more in it can be broken in more ways.
     let weight = |seed: &Value| 300 + seed.to_string().len();
     let total: usize = seeds.iter().map(weight).sum();
@@ -71,6 +71,9 @@ fn built_in_kinds(admin: &Api, random: &mut Rng, cases: usize, tally: &mut Tally
         let share = (cases * weight(seed)).div_ceil(total);
         let created: Vec<_> = (0..share - share / 4).map(|_| breaker.variant(seed)).collect();
         compare(admin, &resources, None, &created, tally);
+        if !release::takes_every_sample() && matches!(Answer::online(admin, seed, false).code, 400 | 422) {
+            continue;
+        }
         let old = store(admin, seed);
         let mut updated: Vec<_> = (0..share / 4).map(|_| breaker.variant(&old)).collect();
         updated.iter_mut().for_each(|object| keep_address(object, &old));
@@ -110,7 +113,7 @@ fn compare(admin: &Api, resources: &[Value], old: Option<&Value>, objects: &[Val
     if objects.is_empty() {
         return;
     }
-    for (object, got) in objects.iter().zip(Answer::offline(resources, old, objects)) {
+    for (object, got) in objects.iter().zip(Answer::offline(&release::flags(), resources, old, objects)) {
         let case = || json!({"resources": resources, "oldObject": old, "object": object});
         tally.add(&Answer::online(admin, object, old.is_some()), &got, case);
     }

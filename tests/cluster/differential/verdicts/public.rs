@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::super::{items, text};
+use super::super::{items, release, text};
 use super::compare;
 use super::tally::Tally;
-use crate::control_plane::{Api, ControlPlane};
+use crate::control_plane::Api;
 
 /// These hold for the manifests after them in `apply`, but not in a series of dry runs.
 const SETTINGS: [&str; 5] = ["IngressClass", "LimitRange", "PriorityClass", "RuntimeClass", "StorageClass"];
@@ -23,7 +23,7 @@ fn a_folder_of_manifests_meets_no_false_refusal() {
     let objects = objects.iter().map(|text| serde_json::from_str::<Value>(text).unwrap());
     let (definitions, objects): (Vec<_>, Vec<_>) = objects.partition(|it| it["kind"] == "CustomResourceDefinition");
 
-    let cluster = ControlPlane::start();
+    let cluster = release::control_plane().start();
     let admin = cluster.admin();
     let mut by_type = BTreeMap::<_, Vec<_>>::new();
     for object in objects {
