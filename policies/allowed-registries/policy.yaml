@@ -1,5 +1,5 @@
-# Refuses images from anywhere but the prefixes in params.yaml. It covers `kubectl debug` too, and image volumes
-# in the clusters that enable them.
+# Refuses images from anywhere but the prefixes in params.yaml. It covers `kubectl debug` too, and image volumes,
+# which a cluster keeps from Kubernetes 1.35.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

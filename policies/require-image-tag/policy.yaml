@@ -1,4 +1,4 @@
-# Refuses images with no tag or the tag `latest`, unless they are pinned by digest.
+# Refuses images, and image volumes, with no tag or the tag `latest`, unless they are pinned by digest.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -19,7 +19,9 @@ spec:
         oldObject.spec.?ephemeralContainers.orValue([])
       ).map(c, c.image)
   - name: images
-    expression: variables.containers.map(c, !(c.image in variables.running), c.image)
+    expression: |-
+      variables.containers.map(c, !(c.image in variables.running), c.image) +
+      (oldObject == null ? object.spec.?volumes.orValue([]).map(v, has(v.image), v.image.?reference.orValue('')) : [])
   - name: floating
     expression: variables.images.filter(image, !image.matches('@|:[^/]+$') || image.endsWith(':latest'))
   validations:
