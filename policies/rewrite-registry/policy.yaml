@@ -18,23 +18,30 @@ spec:
         oldObject.spec.containers + oldObject.spec.?initContainers.orValue([]) +
         oldObject.spec.?ephemeralContainers.orValue([])
       )).map(c, [c.name, c.image])
-  # Each is a name and an image. A volume may have a container's name, so it goes by `volume/NAME`.
-  - name: added
+  - name: images
     expression: |-
       (object.spec.containers + object.spec.?initContainers.orValue([]) + object.spec.?ephemeralContainers.orValue([]))
-        .map(c, !([c.name, c.image] in variables.running), [string(c.name), string(c.image)]) +
-      (oldObject == null ? object.spec.?volumes.orValue([]) : [])
-        .map(v, has(v.image) && has(v.image.reference), ['volume/' + v.name, string(v.image.reference)])
-  # An image that names no registry comes from docker.io. There, one with no owner belongs to `library`.
+        .map(c, string(c.image)) +
+      object.spec.?volumes.orValue([]).map(v, has(v.image) && has(v.image.reference), string(v.image.reference))
+  # An image that names no registry comes from docker.io.
   - name: mirrored
     expression: |-
-      variables.added
-        .map(it, [it[0], it[1].matches('^([^/]*[.:][^/]*|localhost)/') ? it[1] : 'docker.io/' + it[1]])
-        .map(it, [it[0], it[1].matches('^docker\\.io/[^/]+$') ? it[1].replace('/', '/library/') : it[1]])
-        .map(it, it[1].split('/')[0] in variables.mirrors,
-          [it[0], string(variables.mirrors[it[1].split('/')[0]]) + it[1].substring(it[1].indexOf('/'))])
-  - name: names
-    expression: variables.mirrored.map(it, it[0])
+      variables.images
+        .map(image, {'image': image, 'prefix': image.find('^([^/]*[.:][^/]*|localhost)/')})
+        .map(it, {
+          'image': it.image,
+          'registry': (it.prefix + 'docker.io').split('/')[0],
+          'path': it.image.substring(size(it.prefix))
+        })
+        .filter(it, it.registry in variables.mirrors)
+  # Two lists in one order, since Kubernetes 1.32 cannot build a map.
+  - name: before
+    expression: variables.mirrored.map(it, it.image)
+  # On docker.io, an image with no owner belongs to `library`.
+  - name: after
+    expression: |-
+      variables.mirrored.map(it, string(variables.mirrors[it.registry]) +
+        (it.registry == 'docker.io' && !it.path.contains('/') ? '/library/' : '/') + it.path)
   reinvocationPolicy: IfNeeded
   mutations:
   - patchType: ApplyConfiguration
@@ -42,21 +49,20 @@ spec:
       expression: |-
         Object{
           spec: Object.spec{
-            containers: object.spec.containers.map(c, c.name in variables.names,
-              Object.spec.containers{name: c.name, image: variables.mirrored[variables.names.indexOf(c.name)][1]}),
-            initContainers: object.spec.?initContainers.orValue([]).map(c, c.name in variables.names,
-              Object.spec.initContainers{name: c.name, image: variables.mirrored[variables.names.indexOf(c.name)][1]}),
-            ephemeralContainers: object.spec.?ephemeralContainers.orValue([]).map(c, c.name in variables.names,
-              Object.spec.ephemeralContainers{
-                name: c.name,
-                image: variables.mirrored[variables.names.indexOf(c.name)][1]
-              }),
-            volumes: object.spec.?volumes.orValue([]).map(v, 'volume/' + v.name in variables.names,
+            containers: object.spec.containers.map(c,
+              c.image in variables.before && !([c.name, c.image] in variables.running),
+              Object.spec.containers{name: c.name, image: variables.after[variables.before.indexOf(c.image)]}),
+            initContainers: object.spec.?initContainers.orValue([]).map(c,
+              c.image in variables.before && !([c.name, c.image] in variables.running),
+              Object.spec.initContainers{name: c.name, image: variables.after[variables.before.indexOf(c.image)]}),
+            ephemeralContainers: object.spec.?ephemeralContainers.orValue([]).map(c,
+              c.image in variables.before && !([c.name, c.image] in variables.running),
+              Object.spec.ephemeralContainers{name: c.name, image: variables.after[variables.before.indexOf(c.image)]}),
+            volumes: object.spec.?volumes.orValue([]).map(v,
+              oldObject == null && has(v.image) && has(v.image.reference) && v.image.reference in variables.before,
               Object.spec.volumes{
                 name: v.name,
-                image: Object.spec.volumes.image{
-                  reference: variables.mirrored[variables.names.indexOf('volume/' + v.name)][1]
-                }
+                image: Object.spec.volumes.image{reference: variables.after[variables.before.indexOf(v.image.reference)]}
               })
           }
         }

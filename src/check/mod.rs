@@ -98,9 +98,8 @@ pub fn run(mut options: Options) -> Checked<Report> {
     sets.extend((!options.against.is_empty()).then(|| input::read(&options.against)).transpose()?);
     let mut panel = Panel { judges: Vec::new(), progress: options.progress.clone() };
     for objects in &sets {
-        panel
-            .judges
-            .push(Judge::new(Bundle::from_objects(objects.iter().cloned().map(Ok), emulation)?, &options.settings));
+        let bundle = Bundle::from_objects(objects.iter().cloned().map(Ok), emulation)?;
+        panel.judges.push(Judge::new(bundle, &options.settings));
     }
     let [mut tally, mut old] = judge_all(&options, &mut panel, &sets, live.as_mut(), emulation)?;
     let [mut errors, mut warnings] = [&mut tally.errors, &mut tally.notices].map(in_order);

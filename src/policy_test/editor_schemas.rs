@@ -23,11 +23,15 @@ spec:
   workloads: true
   podTemplates: [Rollout=spec.template]
   now: 2027-03-01T00:00:00Z
+  kubeVersion: "1.35"
+  featureGates: {}
   cases:
   - name: a
     resources: [pod.yaml]
     admission: {object: pod.yaml, dryRun: true, user: dev, groups: [a], uid: u, extra: {k: [v]}}
     now: 2027-03-01T00:00:00Z
+    kubeVersion: 1.34
+    featureGates: {}
     expect: {outcome: error, shadow: denied, excepted: [a], warnings: [], auditAnnotations: {a/b: c}, idempotent: false, valid: false, assert: [{path: $.a, exists: true}]}
   - {name: b, access: {user: dev, uid: u, verb: get, apiGroup: apps, resource: x, subResource: z}, expect: {outcome: deny}}
 ---
@@ -126,10 +130,12 @@ fn accepts(root: &Json, schema: &Json, value: &Json) -> bool {
             ("type", "object") => value.is_object(),
             ("type", "array") => value.is_array(),
             ("type", "string") => value.is_string(),
+            ("type", "number") => value.is_number(),
             ("type", "boolean") => value.is_boolean(),
             ("enum", _) => listed.any(|choice| choice == value),
             ("anyOf", _) => listed.any(|choice| accepts(root, choice, value)),
             ("required", _) => !value.is_object() || listed.all(|key| value.get(key.as_str().unwrap()).is_some()),
+            ("exclusiveMaximum", _) => value.as_f64() < rule.as_f64(),
             ("minItems", _) => value.as_array().is_none_or(|items| items.len() as u64 >= rule.as_u64().unwrap()),
             ("items", _) => value.as_array().into_iter().flatten().all(|item| accepts(root, rule, item)),
             ("properties", _) => {

@@ -60,9 +60,13 @@ impl Snapshots {
         };
         self.checked.extend(path.map(|path| tidy(path)));
         let arena = Arena::new();
+        let actual = without_unset_times(&arena, actual);
         let (want, problem) = match objects.as_deref() {
             Ok([]) => (None, fault("the snapshot is missing or empty")),
-            Ok([object]) => (Some(object.node.to_value(&arena)), fault("the object differs from its snapshot")),
+            Ok([object]) => {
+                let want = without_unset_times(&arena, object.node.to_value(&arena));
+                (Some(want), fault("the object differs from its snapshot"))
+            }
             Ok(_) => return findings.faults.push(fault("a snapshot holds one object")),
             // Such as one with a merge conflict.
             Err(errors) if path.is_some_and(|path| path.is_file() && input::has_manifest_name(path)) => {
@@ -90,6 +94,18 @@ impl Snapshots {
         };
         findings.faults.push(if problem.help.is_some() { problem.with_note(help) } else { problem.with_help(help) });
         findings.details.extend(want.map(|want| yaml::diff(("snapshot", want), ("result", actual))));
+    }
+}
+
+/// Before 1.34 every `metadata` has `creationTimestamp: null`. Without it, one snapshot holds for every release.
+fn without_unset_times<'a>(arena: &'a Arena, value: Value<'a>) -> Value<'a> {
+    match value {
+        Value::List(items) => Value::list(arena, items.iter().map(|&item| without_unset_times(arena, item))),
+        Value::Map(map) => {
+            let kept = map.iter().filter(|&(key, child)| key != "creationTimestamp" || !child.is_null());
+            Value::map(arena, kept.map(|(key, child)| (key, without_unset_times(arena, child))))
+        }
+        scalar => scalar,
     }
 }
 

@@ -3,16 +3,14 @@
 //! It follows `staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/activation.go` and
 //! `staging/src/k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions/matcher.go` in Kubernetes v1.34.
 
-use super::context::MutationError;
-use super::context::{Context, PolicyError};
+use super::context::{Context, MutationError, PolicyError};
 use super::select::Invocation;
 use super::view::View;
 use super::{Check, Event, Interrupted, Outcome, Step};
 use crate::cel::{self, Access, Authorizer, Evaluation, Failure, Inputs, Origin};
 use crate::document::value::Value;
 use crate::engine::cluster_state::LookupError;
-use crate::engine::policy::Reason;
-use crate::engine::policy::{Expression, GroupVersionResource, Policy};
+use crate::engine::policy::{Expression, GroupVersionResource, Policy, Reason};
 use crate::kubernetes::patch::{Configuration, Operation};
 use crate::kubernetes::rbac::{self, Attributes, User};
 

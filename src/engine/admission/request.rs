@@ -1,8 +1,7 @@
 //! An admission request, read from an AdmissionReview.
 
 use crate::document::value::{Arena, Value, json};
-use crate::engine::policy::Policy;
-use crate::engine::policy::{GroupVersionResource, Operation, PolicySet, RequestAttributes};
+use crate::engine::policy::{GroupVersionResource, Operation, Policy, PolicySet, RequestAttributes};
 
 const VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
 const MANAGED_FIELDS: json::Paths = &[&["request"], &["object", "oldObject"], &["metadata"], &["managedFields"]];

@@ -3,7 +3,7 @@
 //! Follows `pkg/admission/plugin/manifest` and `pkg/admission/plugin/policy/manifest/loader` of kubernetes/apiserver
 //! v1.37.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use crate::document::diagnostic::{Diagnostic, Safety, Severity, Source};
@@ -66,7 +66,7 @@ fn check(subject: &Subject<'_>) -> Vec<Diagnostic> {
         let mut marked = objects.iter().filter(|object| object.name().ends_with(STATIC_SUFFIX));
         let Some(phase) = marked.find_map(|object| phase_of(object)) else { continue };
         let policies = objects.iter().filter(|object| object.kind() == phase.policy_kind());
-        let policies: std::collections::HashSet<_> = policies.map(|policy| policy.name()).collect();
+        let policies: HashSet<_> = policies.map(|policy| policy.name()).collect();
         for object in &objects {
             findings.extend(faults(object, phase, |name| policies.contains(name) || !subject.is_whole));
         }
@@ -90,8 +90,10 @@ fn faults(object: &Object, phase: Phase, has_policy: impl Fn(&str) -> bool) -> V
         return vec![RULE.at(object.location(), message)];
     }
     let mut findings = Vec::new();
-    if let Some(version) = object.api_version().strip_prefix(GROUP).filter(|&version| version != "/v1") {
-        let location = object.locate("apiVersion");
+    if let Some(version) = object.api_version().strip_prefix(GROUP).filter(|&version| version != "/v1")
+        && let Some(written) = object.node.get("apiVersion")
+    {
+        let location = object.source.at(written.span);
         let edits = location.respell(version, "/v1");
         findings.push(RULE.at(location, format!("a static {kind} must be v1")).with_fix(Safety::Safe, edits));
     }
@@ -150,8 +152,9 @@ mod tests {
         let with_params =
             sound.replace("  validations:", "  paramKind: {apiVersion: v1, kind: ConfigMap}\n  validations:");
         fires(&RULE, &with_params, "paramKind");
-        fires(&RULE, &sound.replacen("k8s.io/v1", "k8s.io/v1beta1", 1), "admissionregistration.k8s.io/v1beta1");
-        fires(&RULE, &sound.replace("policyName: no-exec", "policyName: other"), "other.static.k8s.io");
+        let beta = sound.replacen("k8s.io/v1", "k8s.io/v1beta1", 1);
+        fires(&RULE, &beta, "admissionregistration.k8s.io/v1beta1");
+        fires(&RULE, &sound.replace("policyName: no-exec", "policyName: other"), "policyName");
         fires(&RULE, &format!("{sound}\n---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: a}}}}"), "Namespace");
     }
 

@@ -99,6 +99,12 @@ mod tests {
     }
 
     #[test]
+    fn a_map_literal_has_the_keys_that_are_not_optional() {
+        passes(&RULE, "check {'a': object.metadata.name.split('-')[0]}.a == ''");
+        fires(&RULE, "check {?'a': object.spec.?hostname}['a'] == ''", "'a'");
+    }
+
+    #[test]
     fn follows_guards() {
         passes(&RULE, "check !has(object.spec.os) || object.spec.os.name == 'linux'");
         passes(&RULE, "check object.spec.os.name == 'linux' && has(object.spec.os)");

@@ -11,8 +11,8 @@ use crate::lint::{Rule, Subject};
 pub static RULE: Rule = Rule {
     name: "version-skew",
     level: Severity::Error,
-    what: "An API version, function or behaviour that `--kube-version` lacks, has removed or has deprecated. Without that flag, \
-        only what no release since 1.32 has.",
+    what: "An API version, function or behaviour that `--kube-version` lacks, has removed or has deprecated. \
+        Without that flag, only what no release since 1.32 has.",
     why: "celadon runs this, but that API server would refuse the policy or fail on it",
     fix: "use what the release has, or raise `--kube-version`",
     example: "
@@ -115,19 +115,13 @@ fn api_version(phase: Phase, kind: &str, written: &Text, release: Option<Release
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lint::testing::{findings_with, marked, policy};
-
     use crate::kubernetes::release::Emulation;
     use crate::lint::Options;
+    use crate::lint::testing::{findings_with, marked, policy};
 
     fn skewed(yaml: &str, release: Option<u8>) -> Vec<String> {
-        let all = findings_with(
-            yaml,
-            &Options {
-                emulation: Emulation::new(release.map(Release), Default::default()).unwrap(),
-                ..Options::default()
-            },
-        );
+        let emulation = Emulation::new(release.map(Release), Default::default()).unwrap();
+        let all = findings_with(yaml, &Options { emulation, ..Options::default() });
         all.iter().filter(|finding| finding.rule == Some(RULE.name)).map(|finding| marked(finding).to_owned()).collect()
     }
 

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::reviews::{copying_policies, in_namespace, noisy_bits, review_with_data};
 use super::wire::{Connection, connect};
 use super::{RESTRICT, access_review, expensive_policies, labeller, list_of_zeros, review_of_size, review_with_extra};
-use crate::control_plane::{Policy, Serve, Volume, run};
+use crate::control_plane::{Policy, Serve, Volume, eventually, run};
 
 #[test]
 fn a_log_that_nobody_reads_loses_lines_and_holds_up_nothing() {
@@ -92,7 +92,8 @@ fn one_namespace_s_flood_leaves_room_for_another() {
             connection
         };
         let _flood: Vec<_> = (0..330).map(send).collect();
-        assert!(server.metric(&format!(r#"request_errors_total{{reason="{reason}",route="validate"}}"#)) > 0.0);
+        let refusals = format!(r#"request_errors_total{{reason="{reason}",route="validate"}}"#);
+        eventually("the flood is refused", || (server.metric(&refusals) > 0.0).then_some(()).ok_or(reason));
         for _ in 0..3 {
             assert_eq!(Connection::open(&server).post("/validate", &review_of_size(100_000)).status, 200);
         }

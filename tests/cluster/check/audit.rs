@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{check, listed};
-use crate::control_plane::{ControlPlane, Policy, eventually};
+use crate::control_plane::{ControlPlane, Policy, eventually, minor_version};
 
 const OBJECTS: &str = "
 {apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {env: prod}}}
@@ -129,4 +129,23 @@ fn an_audit_finds_each_fault_once_and_names_what_it_cannot_judge() {
     cluster.apply(&image_policy().text());
     assert_eq!(listed(&audit("", &[]).1), all);
     assert_eq!(listed(&audit("", &["examples/shop/web.yaml"]).1), ["image Deployment web Pod"]);
+}
+
+#[test]
+#[ignore = "needs KUBEBUILDER_ASSETS"]
+fn the_release_is_the_clusters_unless_one_is_stated() {
+    let cluster = ControlPlane::options().flag(format!("--emulated-version=1.{}", minor_version() - 1)).start();
+    let manifest = cluster.folder().join("pod.json");
+    let spec = json!({"containers": [{"name": "a", "image": "a"}], "resources": {"limits": {"cpu": "1"}}});
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec});
+    std::fs::write(&manifest, pod.to_string()).unwrap();
+    let is_kept = cluster.admin().dry_run(&pod).success()["spec"].get("resources").is_some();
+    let status = |flags: &[&str]| {
+        let policy = for_pods("none", "!has(object.spec.resources)").text();
+        check(&cluster, "admin", &policy, &[flags, &[manifest.to_str().unwrap()]].concat()).0
+    };
+    assert_eq!(
+        [status(&[]), status(&["--kube-version=1.33"]), status(&["--kube-version=1.34"])],
+        [is_kept.into(), 0, 1]
+    );
 }

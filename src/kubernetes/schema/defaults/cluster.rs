@@ -99,7 +99,7 @@ fn subject_group(subject: &mut Fields<'_>) {
     }
 }
 
-fn device_count(request: &mut Fields<'_>) {
+pub fn device_count(request: &mut Fields<'_>) {
     request.fill("allocationMode", "ExactCount");
     if request.text("allocationMode") == "ExactCount" {
         request.fill("count", 1);

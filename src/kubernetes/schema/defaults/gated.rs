@@ -1,9 +1,9 @@
-//! The defaults that depend on a feature gate. They run after the other rules of their type.
+//! The defaults that depend on the release or a feature gate. They run after the other rules of their type.
 //!
 //! Follows `pkg/apis/core/v1/defaults.go`, and the like for other groups, in Kubernetes v1.37.
 
-use super::DefaultRule::{self, Bool, Code, Text};
-use super::{Fields, image, pod_resources};
+use super::DefaultRule::{self, Bool, Code, Int, Text};
+use super::{Fields, cluster, image, pod_resources};
 use crate::kubernetes::release::{Emulation, Gate};
 
 pub fn rules(name: &str, emulation: Emulation) -> impl Iterator<Item = DefaultRule> {
@@ -16,6 +16,10 @@ pub fn rules(name: &str, emulation: Emulation) -> impl Iterator<Item = DefaultRu
             ),
             (is_on(Gate::H2CContainerProbe), Code(|pod| pod.edit(&["spec"], http_protocols))),
         ],
+        // Later releases declare it in OpenAPI.
+        "ReplicationControllerSpec" => vec![(!emulation.is_since(34), Int("replicas", 1))],
+        // Later releases first ask for a class, since a request may have alternatives instead.
+        "DeviceRequest" => vec![(!emulation.is_since(33), Code(cluster::device_count))],
         "ImageVolumeSource" => vec![(is_on(Gate::ImageVolume), Code(image_pull_policy))],
         "StatefulSetUpdateStrategy" => vec![(is_on(Gate::MaxUnavailableStatefulSet), Code(max_unavailable))],
         "CSIDriverSpec" => vec![(is_on(Gate::VolumeLimitScaling), Bool("preventPodSchedulingIfMissing", false))],

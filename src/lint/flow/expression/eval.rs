@@ -76,8 +76,14 @@ impl Evaluator<'_> {
                 self.terms.only(Term::List(members), site)
             }
             ExprKind::Map(items) => {
-                let entries = items.iter().map(|item| (self.eval(&item.key), self.item(item))).collect();
-                self.record(None, entries, site)
+                let entries: Vec<_> = items.iter().map(|item| (self.eval(&item.key), self.item(item))).collect();
+                // If a value fails, so does the map: it is not made without that key.
+                let needed = entries.iter().zip(items).filter(|((_, value), item)| !item.optional && !value.is_empty());
+                let is_made = needed.fold(Cond::ALWAYS, |so_far, ((_, value), _)| {
+                    self.logic.and(so_far, self.logic.any(value.iter().map(|case| case.when)))
+                });
+                let map = self.record(None, entries, site);
+                self.terms.given(is_made, &map)
             }
             ExprKind::Struct { name, fields } => {
                 let entry = |item: &Item<_>| (self.field_name(&item.key), self.item(item));

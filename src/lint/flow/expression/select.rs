@@ -10,6 +10,8 @@ use crate::lint::flow::state::{
     Case, Cause, Cond, Member, Place, Premise, Site, Step, Term, TermId, Value, Verdict, is_fixed,
 };
 
+const MAX_FOLLOWED_TEXTS: usize = 2;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Plain,
@@ -81,7 +83,9 @@ impl Evaluator<'_> {
         match &*self.terms.get(owner) {
             Term::Data(place) => self.find_in_data(*place, key, key_site, site),
             Term::NullData(place) => Found { value: Value::new(), miss: Some(Cause::Null(*place)) },
-            Term::List(members) => Found { value: self.find_in_list(owner, members, key), miss: None },
+            Term::List(members) if !self.is_any_text(members, key) => {
+                Found { value: self.find_in_list(owner, members, key), miss: None }
+            }
             Term::Record { name, entries } => {
                 let mut value = Value::new();
                 self.logic.spend(entries.len());
@@ -146,6 +150,13 @@ impl Evaluator<'_> {
         }
         let root = self.places.root(Input::Object);
         Some(keys.iter().fold(root, |parent, key| self.places.field(parent, key)))
+    }
+
+    /// Whether a computed index picks one of many texts that a loop made. Following each would multiply the cases.
+    fn is_any_text(&self, members: &[Member], index: TermId) -> bool {
+        members.len() > MAX_FOLLOWED_TEXTS
+            && !matches!(*self.terms.get(index), Term::Int(_))
+            && members.iter().all(|it| it.more.is_possible() && self.type_of(it.case.term) == Type::String)
     }
 
     fn find_in_list(&mut self, list: TermId, members: &[Member], index: TermId) -> Value {

@@ -1,0 +1,111 @@
+//! The kinds, fields, defaults and validation of each release.
+
+use serde_json::{Value, json};
+
+use super::{for_pods, offline, pod, pod_with_image_volume, reports, verdicts, yaml};
+use crate::control_plane::Policy;
+
+fn object(api_version: &str, kind: &str, rest: &str) -> Value {
+    yaml(&format!("{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: a}}, {rest}}}"))
+}
+
+#[test]
+fn a_policy_sees_a_gated_field_from_the_release_that_turns_it_on() {
+    let no_volumes = for_pods("!has(object.spec.volumes)");
+    assert_eq!(verdicts("", &no_volumes, &pod_with_image_volume()), "++++---");
+    assert_eq!(verdicts("--feature-gates ImageVolume=true", &no_volumes, &pod_with_image_volume()), "-------");
+    assert_eq!(verdicts("--feature-gates ImageVolume=false", &no_volumes, &pod_with_image_volume()), "+++++!!");
+    assert_eq!(verdicts("", &for_pods("!has(object.spec.hostUsers)"), &pod("hostUsers: false")), "-+-----");
+    let limited = pod("resources: {limits: {cpu: '1'}}");
+    assert_eq!(verdicts("", &for_pods("!has(object.spec.resources)"), &limited), "-++----");
+}
+
+#[test]
+fn a_field_that_only_the_assumed_release_drops_gets_a_notice() {
+    let driver = object("storage.k8s.io/v1", "CSIDriver", "spec: {serviceAccountTokenInSecrets: true}");
+    for (manifest, field, flag) in [
+        (pod_with_image_volume(), "spec.volumes[0].image", "--kube-version 1.35"),
+        (pod("hostnameOverride: other"), "spec.hostnameOverride", "--kube-version 1.35"),
+        (driver, "spec.serviceAccountTokenInSecrets", "--kube-version 1.35"),
+        (
+            pod("os: {name: linux}, containers: [{name: a, image: a, lifecycle: {stopSignal: SIGINT}}]"),
+            "spec.containers[0].lifecycle.stopSignal",
+            "--feature-gates ContainerStopSignals=true",
+        ),
+    ] {
+        for command in ["apply", "check"] {
+            let said = |flags| offline(command, flags, &for_pods("true"), &manifest).stderr;
+            let notice = said("");
+            assert!(notice.contains(&format!("{field} is dropped")) && notice.contains(flag), "{notice}");
+            assert!(!said(flag).contains(field) && !said("--kube-version 1.34").contains(flag), "{command} {field}");
+        }
+    }
+    let misspelt = offline("apply", "", &for_pods("true"), &pod("hostnameOveride: other")).stderr;
+    assert!(misspelt.contains("unknown field") && !misspelt.contains("--kube-version"), "{misspelt}");
+}
+
+#[test]
+fn a_kind_is_served_by_its_own_releases_and_when_none_is_stated() {
+    let policy = [Policy::validating("p", "false").on("*", "*", "*")];
+    for (api_version, kind, expected) in [
+        ("resource.k8s.io/v1", "DeviceClass", "-!!----"),
+        ("resource.k8s.io/v1alpha3", "DeviceClass", "---!!!!"),
+        ("certificates.k8s.io/v1", "ClusterTrustBundle", "-!!!!!-"),
+        ("admissionregistration.k8s.io/v1", "MutatingAdmissionPolicyBinding", "+!!!!++"),
+    ] {
+        assert_eq!(verdicts("", &policy, &object(api_version, kind, "spec: {}")), expected, "{api_version} {kind}");
+    }
+    let early = offline("apply", "--kube-version 1.33", &policy, &object("resource.k8s.io/v1", "DeviceClass", ""));
+    assert!(early.failure().contains("by Kubernetes 1.33, as it is by 1.34"));
+}
+
+#[test]
+fn defaults_follow_the_release() {
+    let at = |manifest: &Value, pointer: &str| {
+        Value::from_iter(reports("", &[], manifest).map(|report| report["object"].pointer(pointer).cloned()))
+    };
+    let pull = "IfNotPresent";
+    let policies = at(&pod_with_image_volume(), "/spec/volumes/0/image/pullPolicy");
+    assert_eq!(policies, json!([null, null, null, null, pull, pull, pull]));
+    let unavailable = "/spec/updateStrategy/rollingUpdate/maxUnavailable";
+    assert_eq!(
+        at(&object("apps/v1", "StatefulSet", "spec: {}"), unavailable),
+        json!([null, null, null, null, null, null, 1])
+    );
+    assert_eq!(at(&object("v1", "ReplicationController", "spec: {}"), "/spec/replicas"), json!([1, 1, 1, 1, 1, 1, 1]));
+}
+
+#[test]
+fn validation_follows_the_release() {
+    let mut numbered = object("v1", "Service", "spec: {ports: [{port: 80}]}");
+    numbered["metadata"]["name"] = "1st".into();
+    let sleep = "containers: [{name: a, image: a, lifecycle: {preStop: {sleep: {seconds: 0}}}}]";
+    for (manifest, expected) in [
+        (numbered, "-----++"),
+        (pod("hostAliases: [{ip: 010.0.0.1, hostnames: [a]}]"), "+++++--"),
+        (pod("hostnameOverride: other, hostNetwork: true"), "+--+---"),
+        (pod("volumes: [{name: a, image: {pullPolicy: Always}}]"), "++++---"),
+        (pod(sleep), "+-+++++"),
+        (pod("containers: [{name: a, image: a, restartPolicy: Sometimes}]"), "+--+---"),
+    ] {
+        assert_eq!(verdicts("--validate strict", &[], &manifest), expected, "{manifest}");
+    }
+}
+
+#[test]
+fn pod_security_knows_the_checks_of_the_release() {
+    let namespace = "{apiVersion: v1, kind: Namespace, \
+        metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: baseline}}}";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("---\n{namespace}")).unwrap();
+    let flags = format!("--validate strict --default-plugins -p {}", file.path().display());
+    let unmasked = "hostUsers: false, containers: [{name: a, image: a, securityContext: {procMount: Unmasked}}]";
+    let probed = "containers: [{name: a, image: a, livenessProbe: {tcpSocket: {host: other, port: 80}}}]";
+    for (fields, expected) in [
+        (unmasked, "-+--+++"),
+        (probed, "-++----"),
+        ("securityContext: {sysctls: [{name: net.ipv4.tcp_notsent_lowat, value: '1'}]}", "------+"),
+    ] {
+        assert_eq!(verdicts(&flags, &[], &pod(fields)), expected, "{fields}");
+    }
+}
