@@ -62,6 +62,7 @@ fn built_in_kinds(admin: &Api, random: &mut Rng, cases: usize, tally: &mut Tally
     let universe = Universe::discover(admin, Vec::new());
     let resources = seeds("cluster.yaml");
     resources.iter().for_each(|resource| drop(admin.create(resource).success()));
+    let gated = seeds("gated.yaml");
     let seeds = ["pods.yaml", "workloads.yaml", "others.yaml", "gated.yaml"].map(seeds).concat();
     // A seed with more in it can be broken in more ways.
     let weight = |seed: &Value| 300 + seed.to_string().len();
@@ -71,7 +72,8 @@ fn built_in_kinds(admin: &Api, random: &mut Rng, cases: usize, tally: &mut Tally
         let share = (cases * weight(seed)).div_ceil(total);
         let created: Vec<_> = (0..share - share / 4).map(|_| breaker.variant(seed)).collect();
         compare(admin, &resources, None, &created, tally);
-        if !release::takes_every_sample() && matches!(Answer::online(admin, seed, false).code, 400 | 422) {
+        let may_be_refused = gated.contains(seed) || !release::takes_every_sample();
+        if may_be_refused && matches!(Answer::online(admin, seed, false).code, 400 | 422) {
             continue;
         }
         let old = store(admin, seed);
