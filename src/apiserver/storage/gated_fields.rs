@@ -49,8 +49,10 @@ pub const IN_POD_SPEC: &[GatedFields] = &[
     (EvictionRequestAPI, &[&["evictionResponders"]]),
 ];
 
+/// The first row counts only before 1.33.
 const POD: &[GatedFields] = &[
-    (InPlacePodVerticalScaling, &[&["status", STATUSES, "*", "resources|allocatedResources"], &["status", "resize"]]),
+    (InPlacePodVerticalScaling, &[&["status", "resize"]]),
+    (InPlacePodVerticalScaling, &[&["status", STATUSES, "*", "resources|allocatedResources"]]),
     (SupplementalGroupsPolicy, &[&["status", STATUSES, "*", "user"]]),
     (DynamicResourceAllocation, &[&["status", "resourceClaimStatuses"]]),
     (
@@ -184,7 +186,7 @@ pub fn of_kind(kind: &Kind) -> &'static [GatedFields] {
         all => all,
     };
     match kind.kind.as_str() {
-        "Pod" => POD,
+        "Pod" => &POD[usize::from(kind.emulation.is_since(33))..],
         "ResourceClaim" => of_claim(RESOURCE_CLAIM),
         "ResourceClaimTemplate" => of_claim(RESOURCE_CLAIM_TEMPLATE),
         "ResourceSlice" => RESOURCE_SLICE,

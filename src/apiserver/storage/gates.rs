@@ -54,7 +54,13 @@ impl Dropper<'_> {
     fn drop_all<'a>(&mut self, table: &[GatedFields], fields: &mut Fields<'a>, old: Value<'a>) {
         let emulation = self.kind.emulation;
         for &(gate, paths) in table.iter().filter(|(gate, _)| emulation.is_off(*gate)) {
-            if !paths.iter().any(|path| has(old, path)) {
+            // Whether a Pod's status may tell of a feature is up to its spec.
+            let is_pod_status = self.kind.kind == "Pod" && self.prefix.is_empty();
+            let (user, uses) = match IN_POD_SPEC.iter().find(|(own, _)| is_pod_status && *own == gate) {
+                Some(&(_, in_spec)) => (old.at(&["spec"]), in_spec),
+                None => (old, paths),
+            };
+            if !uses.iter().any(|path| has(user, path)) {
                 paths.iter().for_each(|path| remove(fields, path, &mut |path| self.note(path, gate)));
             }
         }

@@ -30,7 +30,9 @@ pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) -> V
         }
         (_, false) => keep_status(kind, object, old),
     }
-    let dropped = if kind.is_custom() { Vec::new() } else { gates::drop_disabled(kind, object, old) };
+    let takes_any_field =
+        kind.is_custom() || (kind.kind == "Pod" && write.subresource == "status" && !kind.emulation.is_since(33));
+    let dropped = if takes_any_field { Vec::new() } else { gates::drop_disabled(kind, object, old) };
     let old_metadata = old.at(&["metadata"]);
     let generation = old_metadata.at(&["generation"]).as_int().unwrap_or_default();
     let is_new_generation = write.subresource != "status" && starts_generation(kind, object, old);

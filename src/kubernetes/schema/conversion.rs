@@ -58,7 +58,7 @@ impl Kind {
                     object.edit(&["spec"], claim_templates);
                 }
                 "HorizontalPodAutoscaler" if self.version == "v1" => first_autoscaler(object),
-                "ResourceSlice" if self.version == "v1beta1" => object.edit(&["spec"], |spec| {
+                "ResourceSlice" if self.flattens_devices() => object.edit(&["spec"], |spec| {
                     spec.edit_items("devices", |device| device.fill("basic", Value::EMPTY_MAP));
                 }),
                 "HorizontalPodAutoscaler" => {
@@ -69,6 +69,11 @@ impl Kind {
                 _ => {}
             }
         })
+    }
+
+    /// From 1.33 the internal type of a device has no `basic`, which the early versions then always get back.
+    fn flattens_devices(&self) -> bool {
+        matches!(self.version.as_str(), "v1alpha3" | "v1beta1") && self.emulation.is_since(33)
     }
 
     /// The round trip after a pass of mutations, which converts into the object that the pass began with.

@@ -21,6 +21,33 @@ fn a_policy_sees_a_gated_field_from_the_release_that_turns_it_on() {
 }
 
 #[test]
+fn a_pods_status_keeps_a_gated_field_if_its_spec_uses_the_feature() {
+    let resized = |mut pod: Value| {
+        pod["status"] = yaml("{resize: Proposed, containerStatuses: [{name: app, allocatedResources: {cpu: '1'}}]}");
+        pod
+    };
+    let kept = |subresource: &str, old: &Value, field: &str| {
+        let mut review = yaml(
+            "{apiVersion: admission.k8s.io/v1, kind: AdmissionReview, request: {uid: a, operation: UPDATE, \
+             kind: {version: v1, kind: Pod}, resource: {version: v1, resource: pods}, namespace: default, name: web}}",
+        );
+        let update = json!({"subResource": subresource, "oldObject": old, "object": resized(old.clone())});
+        json_patch::merge(&mut review["request"], &update);
+        let rules =
+            yaml("{resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [UPDATE], resources: ['*/*']}]}");
+        let policy = Policy::validating("p", &format!("has(object.status.{field})")).with("matchConstraints", rules);
+        verdicts("--feature-gates InPlacePodVerticalScaling=false", &[policy], &review)
+    };
+    let allocated = "containerStatuses[0].allocatedResources";
+    let resizable =
+        pod("containers: [{name: app, image: a, resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}]}]");
+    assert_eq!(kept("status", &pod(""), allocated), "-+--!!!");
+    assert_eq!(kept("status", &resizable, allocated), "++++!!!");
+    assert_eq!(kept("", &resized(pod("")), allocated), "----!!!");
+    assert_eq!(kept("", &resized(pod("")), "resize"), "+-++!!!");
+}
+
+#[test]
 fn a_field_that_only_the_assumed_release_drops_gets_a_notice() {
     let driver = object("storage.k8s.io/v1", "CSIDriver", "spec: {serviceAccountTokenInSecrets: true}");
     for (manifest, field, flag) in [
@@ -73,6 +100,22 @@ fn defaults_follow_the_release() {
         json!([null, null, null, null, null, null, 1])
     );
     assert_eq!(at(&object("v1", "ReplicationController", "spec: {}"), "/spec/replicas"), json!([1, 1, 1, 1, 1, 1, 1]));
+    let job = "spec: {podFailurePolicy: {rules: [{onPodConditions: [{type: Ready}]}]}}";
+    let status = "/spec/podFailurePolicy/rules/0/onPodConditions/0/status";
+    assert_eq!(at(&object("batch/v1", "Job", job), status), json!(vec!["True"; 7]));
+    assert_eq!(
+        at(
+            &object("batch/v1", "CronJob", &format!("spec: {{jobTemplate: {{{job}}}}}")),
+            &format!("/spec/jobTemplate{status}")
+        ),
+        json!(["True", "", "", "True", "True", "True", "True"])
+    );
+    let slice = |version: &str| {
+        let slice = object(&format!("resource.k8s.io/{version}"), "ResourceSlice", "spec: {devices: [{name: a}]}");
+        at(&slice, "/spec/devices/0/basic")
+    };
+    assert_eq!(slice("v1beta1"), json!([{}, null, {}, {}, {}, {}, {}]));
+    assert_eq!(slice("v1alpha3"), json!([{}, null, {}, null, null, null, null]));
 }
 
 #[test]

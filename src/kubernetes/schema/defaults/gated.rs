@@ -20,6 +20,11 @@ pub fn rules(name: &str, emulation: Emulation) -> impl Iterator<Item = DefaultRu
         "ReplicationControllerSpec" => vec![(!emulation.is_since(34), Int("replicas", 1))],
         // Later releases first ask for a class, since a request may have alternatives instead.
         "DeviceRequest" => vec![(!emulation.is_since(33), Code(cluster::device_count))],
+        // Earlier releases pass over the template of a CronJob.
+        "PodFailurePolicyOnPodConditionsPattern" => {
+            vec![(true, Text("status", if emulation.is_since(34) { "True" } else { "" }))]
+        }
+        "Job" => vec![(!emulation.is_since(34), Code(failure_conditions))],
         "ImageVolumeSource" => vec![(is_on(Gate::ImageVolume), Code(image_pull_policy))],
         "StatefulSetUpdateStrategy" => vec![(is_on(Gate::MaxUnavailableStatefulSet), Code(max_unavailable))],
         "CSIDriverSpec" => vec![(is_on(Gate::VolumeLimitScaling), Bool("preventPodSchedulingIfMissing", false))],
@@ -29,6 +34,18 @@ pub fn rules(name: &str, emulation: Emulation) -> impl Iterator<Item = DefaultRu
         _ => Vec::new(),
     };
     rules.into_iter().filter_map(|(applies, rule)| applies.then_some(rule))
+}
+
+fn failure_conditions(job: &mut Fields<'_>) {
+    job.edit(&["spec", "podFailurePolicy"], |policy| {
+        policy.edit_items("rules", |rule| {
+            rule.edit_items("onPodConditions", |pattern| {
+                if pattern.text("status").is_empty() {
+                    pattern.set("status", "True");
+                }
+            });
+        });
+    });
 }
 
 fn image_pull_policy(volume: &mut Fields<'_>) {

@@ -40,7 +40,6 @@ pub fn rules(version: &str, name: &str) -> &'static [DefaultRule] {
             Int("successfulJobsHistoryLimit", 3),
             Bool("suspend", false),
         ],
-        "PodFailurePolicyOnPodConditionsPattern" => &[Text("status", "True")],
         "HorizontalPodAutoscalerSpec" if version == "v1" => &[Int("minReplicas", 1)],
         "HorizontalPodAutoscalerSpec" => &[Json("metrics", CPU_AT_80_PERCENT), Int("minReplicas", 1)],
         "HorizontalPodAutoscalerBehavior" => &[Code(scaling_behavior)],
