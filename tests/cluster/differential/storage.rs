@@ -14,12 +14,13 @@ use super::objects::Generator;
 use super::sentinel::{Sentinel, VALIDATING};
 use super::universe::{Kind, Universe};
 use super::{DEFAULT_CASES, bare_cluster, entries, release, setting, text};
-use crate::control_plane::{Api, ControlPlane, Reply, celadon, run_with_input};
+use crate::control_plane::{ControlPlane, Reply, celadon, run_with_input};
 
 const SAMPLES: &str = include_str!("../../../testdata/storage/samples.yaml");
 const POLICY: &str = include_str!("../../../testdata/storage/show-object.yaml");
 const CHANGES_PER_VARIANT: usize = 8;
 const TRIES_PER_VARIANT: usize = 12;
+const TRIES_PER_UPDATE: usize = 20;
 
 /// Uids, times, allocated addresses and ports, and generated names.
 static MADE_UP: LazyLock<Regex> = LazyLock::new(|| {
@@ -67,9 +68,15 @@ fn validating_policies_see_each_kind_as_the_api_server_prepares_it() {
         for subresource in updates(sample) {
             let path = format!("{}/{subresource}?dryRun=All", admin.object_path(&created));
             let send = |object: &Value| admin.put(&path, object);
-            let (old, new, reply) = update(&admin, &created, sample, &send);
-            let mut sent = variants(&new, &send);
-            sent.push((new, reply));
+            // The API server's own controllers write the status of a few kinds, and then the old object is another.
+            let undisturbed = (0..TRIES_PER_UPDATE).find_map(|_| {
+                let old = admin.read(&created).success();
+                let new = updated(&old, sample);
+                let mut sent = variants(&new, &send);
+                sent.push((new.clone(), send(&new)));
+                (admin.read(&created).success() == old).then_some((old, sent))
+            });
+            let (old, sent) = undisturbed.expect("a controller keeps writing the object");
             comparison.compare(&sent, Some((&old, subresource)));
         }
     }
@@ -190,21 +197,12 @@ impl Comparison {
     }
 }
 
-/// Sends every change that the sample lists, so that the reply shows which of them this subresource lets through.
-fn update(admin: &Api, created: &Value, sample: &Value, send: &dyn Fn(&Value) -> Reply) -> (Value, Value, Reply) {
-    loop {
-        let old = admin.read(created).success();
-        let mut new = old.clone();
-        let marks = json!({"metadata": {"labels": {"updated": "yes"}, "annotations": {"updated": "yes"}}});
-        for patch in
-            entries(&sample["subresources"]).map(|(_, patch)| patch).chain(sample.get("update")).chain([&marks])
-        {
-            json_patch::merge(&mut new, patch);
-        }
-        let reply = send(&new);
-        // The API server's own controllers write the status of a few kinds.
-        if reply.status != 409 {
-            return (old, new, reply);
-        }
+/// Makes every change that the sample lists, so that the reply shows which of them a subresource lets through.
+fn updated(old: &Value, sample: &Value) -> Value {
+    let mut new = old.clone();
+    let marks = json!({"metadata": {"labels": {"updated": "yes"}, "annotations": {"updated": "yes"}}});
+    for patch in entries(&sample["subresources"]).map(|(_, patch)| patch).chain(sample.get("update")).chain([&marks]) {
+        json_patch::merge(&mut new, patch);
     }
+    new
 }
