@@ -67,7 +67,9 @@ pub fn is_schema(api_version: &str, kind: &str) -> bool {
 impl StaticCluster {
     /// A cluster with the kinds of `catalog`, which will keep what `policies` can see.
     pub fn new(catalog: Catalog, policies: &PolicySet) -> Self {
-        let mut cluster = Self { catalog, ..Self::default() };
+        // `Self::default()` would read a second catalog.
+        let (rbac, namespaces, plugin_inputs, params, custom_rules) = Default::default();
+        let mut cluster = Self { catalog, rbac, namespaces, plugin_inputs, params, custom_rules };
         for ParamKind { api_version, kind, .. } in policies.policies().iter().flat_map(|policy| &policy.param_kind) {
             if cluster.params_of(api_version, kind).is_none() {
                 let (api_version, kind) = (api_version.clone(), kind.clone());

@@ -1,6 +1,7 @@
 //! Schemas as their users see them: small `Copy` handles.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use super::builtin;
 use super::defaults::DefaultRule;
@@ -69,7 +70,8 @@ pub enum Presence {
 impl<'s> Schema<'s> {
     /// The schema of what no schema describes.
     pub fn any() -> Self {
-        Self { types: builtin::types(), node: &ANY, link: None }
+        static NO_TYPES: LazyLock<Types> = LazyLock::new(Types::default);
+        Self { types: &NO_TYPES, node: &ANY, link: None }
     }
 
     #[inline(always)]

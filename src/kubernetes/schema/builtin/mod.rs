@@ -38,9 +38,18 @@ fn read_types(emulation: Emulation) -> Arc<Types> {
 
 /// The first word of each line, and the rest.
 fn rows(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    // Every command reads these, and `lines` takes ten times as long.
+    lines(table).filter_map(first_word)
+}
+
+/// Every command reads the tables, and `str::lines` takes ten times as long.
+fn lines(table: &'static str) -> impl Iterator<Item = &'static str> {
     let (ends, mut start) = (memchr::memchr_iter(b'\n', table.as_bytes()), 0);
-    ends.filter_map(move |end| table.get(std::mem::replace(&mut start, end + 1)..end)?.split_once(' '))
+    ends.filter_map(move |end| table.get(std::mem::replace(&mut start, end + 1)..end))
+}
+
+fn first_word(line: &'static str) -> Option<(&'static str, &'static str)> {
+    let end = memchr::memchr(b' ', line.as_bytes())?;
+    Some((line.get(..end)?, line.get(end + 1..)?))
 }
 
 /// A test reads every type of every release, so the fallback is never taken.

@@ -7,44 +7,74 @@
 //! | `type NAME PATCH` | A JSON merge patch for the type's schema; all of it, if the type is new |
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
-use super::rows;
+use super::{first_word, lines, rows};
 use crate::document::value::{Arena, Value, json};
 use crate::kubernetes::release::{Emulation, Release};
 use crate::kubernetes::schema::types::Named;
 
-type Difference = (Release, &'static str);
-
 /// Both lead away from the base.
-const EARLIER: &[Difference] = &[(Release(33), include_str!("1.33.txt")), (Release(32), include_str!("1.32.txt"))];
-const LATER: &[Difference] = &[
-    (Release(35), include_str!("1.35.txt")),
-    (Release(36), include_str!("1.36.txt")),
-    (Release(37), include_str!("1.37.txt")),
+static EARLIER: [LazyLock<Difference>; 2] = [
+    LazyLock::new(|| Difference::read(include_str!("1.33.txt"))),
+    LazyLock::new(|| Difference::read(include_str!("1.32.txt"))),
+];
+static LATER: [LazyLock<Difference>; 3] = [
+    LazyLock::new(|| Difference::read(include_str!("1.35.txt"))),
+    LazyLock::new(|| Difference::read(include_str!("1.36.txt"))),
+    LazyLock::new(|| Difference::read(include_str!("1.37.txt"))),
 ];
 
-fn path_to(release: Release) -> &'static [Difference] {
-    let side = if release < Release::BASE { EARLIER } else { LATER };
+type Path = &'static [LazyLock<Difference>];
+
+#[derive(Default)]
+struct Difference {
+    /// By API version and kind: its line, or none if it is gone.
+    kinds: Vec<(&'static str, Option<&'static str>)>,
+    /// A name and its patch, in order of name.
+    types: Vec<(&'static str, &'static str)>,
+}
+
+impl Difference {
+    fn read(text: &'static str) -> Self {
+        let mut difference = Self::default();
+        for (word, rest) in rows(text) {
+            match word {
+                "type" => difference.types.extend(first_word(rest)),
+                _ => difference.kinds.push((name_in(rest), (word == "kind").then_some(rest))),
+            }
+        }
+        difference
+    }
+
+    fn patch(&self, name: &str) -> Option<&'static str> {
+        Some(self.types.get(self.types.binary_search_by_key(&name, |(name, _)| name).ok()?)?.1)
+    }
+}
+
+fn path_to(release: Release) -> Path {
+    let side: Path = if release < Release::BASE { &EARLIER } else { &LATER };
     side.get(..release.0.abs_diff(Release::BASE.0).into()).unwrap_or(side)
 }
 
 /// With repeats, and with names that the base has too.
 pub fn type_names(emulation: Emulation) -> impl Iterator<Item = &'static str> {
-    let paths = if emulation.stated().is_some() { [path_to(emulation.release()), &[]] } else { [LATER, EARLIER] };
-    let rows = paths.into_iter().flatten().flat_map(|(_, text)| rows(text));
-    rows.filter(|(word, _)| *word == "type").filter_map(|(_, rest)| Some(rest.split_once(' ')?.0))
+    let paths: [Path; 2] = match emulation.stated() {
+        Some(_) => [path_to(emulation.release()), &[]],
+        None => [&LATER, &EARLIER],
+    };
+    paths.into_iter().flatten().flat_map(|difference| &difference.types).map(|(name, _)| *name)
 }
 
 /// With no release stated, a type that the base lacks is as the newest release has it, or else as the oldest does.
 pub fn schema<'a>(arena: &'a Arena, named: &Named, emulation: Emulation) -> Option<Value<'a>> {
     let parse = |text: &'static str| json::parse(arena, text.as_bytes()).ok();
-    let along = |path: &'static [Difference], base: Option<Value<'a>>| {
-        let rows = path.iter().flat_map(|(_, text)| rows(text)).filter(|(word, _)| *word == "type");
-        let mut patches = rows.filter_map(|(_, rest)| rest.strip_prefix(&*named.name)?.strip_prefix(' '));
+    let along = |path: Path, base: Option<Value<'a>>| {
+        let mut patches = path.iter().filter_map(|difference| difference.patch(&named.name));
         patches.try_fold(base, |schema, patch| Some(Some(merge(arena, schema.unwrap_or_default(), parse(patch)?))))?
     };
     match (emulation.stated(), named.source) {
-        (None, "") => along(LATER, None).or_else(|| along(EARLIER, None)),
+        (None, "") => along(&LATER, None).or_else(|| along(&EARLIER, None)),
         (_, source) => along(path_to(emulation.release()), parse(source)),
     }
 }
@@ -65,7 +95,7 @@ fn merge<'a>(arena: &'a Arena, target: Value<'a>, patch: Value<'a>) -> Value<'a>
 /// The line of each kind. With no release stated, the kinds that the base lacks are there too, each with the newest
 /// release that serves it.
 pub fn kinds(emulation: Emulation) -> impl Iterator<Item = (&'static str, Option<Release>)> {
-    let base = include_str!("../kinds.txt").lines().map(|line| (name_in(line), (line, None)));
+    let base = lines(include_str!("../kinds.txt")).map(|line| (name_in(line), (line, None)));
     let mut kinds: BTreeMap<_, _> = base.collect();
     for (name, line) in changed_kinds(emulation.release()) {
         match line {
@@ -82,15 +112,24 @@ pub fn kinds(emulation: Emulation) -> impl Iterator<Item = (&'static str, Option
 }
 
 /// The kinds that are not as in the base: each with its line, or with none if it is gone.
-fn changed_kinds(release: Release) -> BTreeMap<KindName, Option<&'static str>> {
-    let rows = path_to(release).iter().flat_map(|(_, text)| rows(text).take_while(|(word, _)| *word != "type"));
-    rows.map(|(word, line)| (name_in(line), (word == "kind").then_some(line))).collect()
+fn changed_kinds(release: Release) -> BTreeMap<&'static str, Option<&'static str>> {
+    path_to(release).iter().flat_map(|difference| &difference.kinds).copied().collect()
 }
 
-/// An API version and a kind.
-type KindName = [Option<&'static str>; 2];
+/// The API version and the kind that a line starts with.
+fn name_in(line: &'static str) -> &'static str {
+    memchr::memchr_iter(b' ', line.as_bytes()).nth(1).and_then(|end| line.get(..end)).unwrap_or(line)
+}
 
-fn name_in(line: &'static str) -> KindName {
-    let mut columns = line.split(' ');
-    [columns.next(), columns.next()]
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_known_release_has_a_difference_whose_types_are_in_order() {
+        assert_eq!(EARLIER.len() + 1 + LATER.len(), Release::known().count());
+        for difference in EARLIER.iter().chain(&LATER) {
+            assert!(difference.types.is_sorted_by(|a, b| a.0 < b.0));
+        }
+    }
 }
