@@ -109,15 +109,21 @@ fn is_at_rest(job: Value<'_>) -> bool {
 
 const STATEFUL_SET_RULE: &str = "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', \
     'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden";
-const STATEFUL_SET: &[Immutable] = &[forbidden("spec", STATEFUL_SET_RULE).except(&[
+const STATEFUL_SET_RULE_OF_1_32: &str = "updates to statefulset spec for fields other than 'replicas', 'ordinals', \
+    'template', 'updateStrategy', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden";
+/// The first may change only from 1.33.
+const OF_STATEFUL_SET: &[&str] = &[
+    "revisionHistoryLimit",
     "minReadySeconds",
     "ordinals",
     "persistentVolumeClaimRetentionPolicy",
     "replicas",
-    "revisionHistoryLimit",
     "template",
     "updateStrategy",
-])];
+];
+const STATEFUL_SET: &[Immutable] = &[forbidden("spec", STATEFUL_SET_RULE).except(OF_STATEFUL_SET)];
+const STATEFUL_SET_OF_1_32: &[Immutable] =
+    &[forbidden("spec", STATEFUL_SET_RULE_OF_1_32).except(OF_STATEFUL_SET.split_at(1).1)];
 
 const CLAIM_RULE: &str =
     "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims";
@@ -194,7 +200,8 @@ pub fn immutable_fields(kind: &Kind) -> &'static [Immutable] {
         "Job" if kind.emulation.is_on(Gate::MutablePodResourcesForSuspendedJobs) => const { &job(true, true) },
         "Job" if kind.emulation.is_on(Gate::MutableSchedulingDirectivesForSuspendedJobs) => const { &job(false, true) },
         "Job" => const { &job(false, false) },
-        "StatefulSet" => STATEFUL_SET,
+        "StatefulSet" if kind.emulation.is_since(33) => STATEFUL_SET,
+        "StatefulSet" => STATEFUL_SET_OF_1_32,
         "DaemonSet" | "Deployment" | "ReplicaSet" => const { &[fixed("spec.selector")] },
         "ControllerRevision" => const { &[fixed("data")] },
         "ConfigMap" => const { &[sealed("immutable"), sealed("data"), sealed("binaryData")] },

@@ -136,6 +136,20 @@ fn validation_follows_the_release() {
 }
 
 #[test]
+fn a_stateful_sets_history_limit_may_change_from_1_33() {
+    let spec = "spec: {serviceName: a, selector: {matchLabels: {app: a}}, \
+        template: {metadata: {labels: {app: a}}, spec: {containers: [{name: a, image: a}]}}}";
+    let (old, file) = (object("apps/v1", "StatefulSet", spec), tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, old.to_string()).unwrap();
+    let flags = format!("--validate strict --old {}", file.path().display());
+    for (field, expected) in [("revisionHistoryLimit", "+-+++++"), ("replicas", "+++++++")] {
+        let mut new = old.clone();
+        new["spec"][field] = 3.into();
+        assert_eq!(verdicts(&flags, &[], &new), expected, "{field}");
+    }
+}
+
+#[test]
 fn pod_security_knows_the_checks_of_the_release() {
     let namespace = "{apiVersion: v1, kind: Namespace, \
         metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: baseline}}}";
