@@ -27,6 +27,11 @@ pub fn prepare<'a>(kind: &Kind, object: &mut Fields<'a>, write: &Write<'a>) -> V
         ("ephemeralcontainers" | "resize", false) => {
             pod::update_part(object, old, write.subresource, kind.emulation);
             keep_metadata(object, old);
+            if !kind.emulation.is_since(33) {
+                // 1.32 starts from a copy of the old Pod.
+                let rest = ["deletionGracePeriodSeconds", "generateName"];
+                object.edit(&["metadata"], |metadata| metadata.copy_from(old.at(&["metadata"]), &rest));
+            }
         }
         (_, false) => keep_status(kind, object, old),
     }
@@ -161,7 +166,11 @@ fn starts_generation(kind: &Kind, object: &Fields<'_>, old: Value<'_>) -> bool {
         // Even a field that is then dropped counts.
         "ResourceSlice" => object.given.get("spec") != old.get("spec"),
         "Deployment" => differs("spec") || metadata_differs("annotations"),
-        "EndpointSlice" => keys.any(differs) || metadata_differs("labels"),
+        // An empty list equals a null one.
+        "EndpointSlice" => {
+            let list_differs = |key| object.get(key).items() != old.at(&[key]).items();
+            differs("addressType") || ["endpoints", "ports"].into_iter().any(list_differs) || metadata_differs("labels")
+        }
         _ => counts_generations(kind) && ["spec", "template", "webhooks"].into_iter().any(differs),
     }
 }

@@ -150,6 +150,27 @@ fn a_stateful_sets_history_limit_may_change_from_1_33() {
 }
 
 #[test]
+fn an_update_is_prepared_as_the_release_prepares_it() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let update = |old: &Value, new: &Value, expression: &str, flags: &str| {
+        let rule = json!({"apiGroups": ["*"], "apiVersions": ["*"], "operations": ["UPDATE"], "resources": ["*/*"]});
+        let policy = Policy::validating("p", expression).with("matchConstraints", json!({"resourceRules": [rule]}));
+        std::fs::write(&file, old.to_string()).unwrap();
+        verdicts(&format!("--old {} {flags}", file.path().display()), &[policy], new)
+    };
+    let (old, mut renamed) = (pod(""), pod(""));
+    renamed["metadata"]["generateName"] = "web-".into();
+    let is_renamed = "has(object.metadata.generateName)";
+    assert_eq!(update(&old, &renamed, is_renamed, "--subresource ephemeralcontainers"), "+-+++++");
+
+    let slice = |ports| object("discovery.k8s.io/v1", "EndpointSlice", &format!("addressType: IPv4, ports: {ports}"));
+    for (ports, expected) in [("[]", "+++++++"), ("[{port: 80}]", "-------")] {
+        let keeps_generation = "object.metadata.generation == oldObject.metadata.generation";
+        assert_eq!(update(&slice("null"), &slice(ports), keeps_generation, ""), expected, "{ports}");
+    }
+}
+
+#[test]
 fn pod_security_knows_the_checks_of_the_release() {
     let namespace = "{apiVersion: v1, kind: Namespace, \
         metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: baseline}}}";

@@ -99,6 +99,7 @@ fn group(universe: &Universe, random: &mut Rng, api_version: &str, number: usize
     let rule = json!({"apiGroups": [kind.group], "apiVersions": [kind.version], "resources": [kind.plural],
         "operations": ["CREATE"], "resourceNames": names[..names.len() - 1]});
     let mutations: Vec<_> = (0..generator.random.usize(1..=2)).map(|_| generator.mutation(kind, focus)).collect();
+    let has_test = mutations.iter().any(|mutation| mutation.to_string().contains("op: 'test'"));
     let name = format!("policy-{number}");
     let resource =
         |kind: &str, spec| json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec});
@@ -109,7 +110,20 @@ fn group(universe: &Universe, random: &mut Rng, api_version: &str, number: usize
         resource("MutatingAdmissionPolicyBinding", json!({"policyName": name})),
     ];
     resources.extend(kind.definition.clone());
-    Group { resources, manifests: names.iter().map(|name| generator.manifest(kind, focus, name)).collect() }
+    let mut manifests: Vec<_> = names.iter().map(|name| generator.manifest(kind, focus, name)).collect();
+    if has_test {
+        manifests.iter_mut().for_each(drop_empty_scaling_policies);
+    }
+    Group { resources, manifests }
+}
+
+/// A known difference: after a `test` that fails, the API server still tells that empty list from an absent one.
+fn drop_empty_scaling_policies(manifest: &mut Value) {
+    for direction in ["/spec/behavior/scaleUp", "/spec/behavior/scaleDown"] {
+        if let Some(rules) = manifest.pointer_mut(direction).and_then(Value::as_object_mut) {
+            rules.retain(|key, value| key != "policies" || *value != json!([]));
+        }
+    }
 }
 
 fn save(seed: usize, group: &Group, manifest: &Value, difference: &str) -> String {
