@@ -163,12 +163,12 @@ fn starts_generation(kind: &Kind, object: &Fields<'_>, old: Value<'_>) -> bool {
     match kind.kind.as_str() {
         _ if kind.is_custom() => keys.any(differs),
         "CSIDriver" => differs("spec"),
+        "Deployment" => differs("spec") || metadata_differs("annotations"),
         // Even a field that is then dropped counts.
         "ResourceSlice" => object.given.get("spec") != old.get("spec"),
-        "Deployment" => differs("spec") || metadata_differs("annotations"),
-        // An empty list equals a null one.
+        // So it does here, and an empty list equals a null one.
         "EndpointSlice" => {
-            let list_differs = |key| object.get(key).items() != old.at(&[key]).items();
+            let list_differs = |key| object.given.at(&[key]).items() != old.at(&[key]).items();
             differs("addressType") || ["endpoints", "ports"].into_iter().any(list_differs) || metadata_differs("labels")
         }
         _ => counts_generations(kind) && ["spec", "template", "webhooks"].into_iter().any(differs),

@@ -163,10 +163,18 @@ fn an_update_is_prepared_as_the_release_prepares_it() {
     let is_renamed = "has(object.metadata.generateName)";
     assert_eq!(update(&old, &renamed, is_renamed, "--subresource ephemeralcontainers"), "+-+++++");
 
-    let slice = |ports| object("discovery.k8s.io/v1", "EndpointSlice", &format!("addressType: IPv4, ports: {ports}"));
-    for (ports, expected) in [("[]", "+++++++"), ("[{port: 80}]", "-------")] {
-        let keeps_generation = "object.metadata.generation == oldObject.metadata.generation";
-        assert_eq!(update(&slice("null"), &slice(ports), keeps_generation, ""), expected, "{ports}");
+    let slice = |endpoint: &str, ports: &str| {
+        let fields = format!("addressType: IPv4, endpoints: [{{addresses: [1.1.1.1], {endpoint}}}], ports: {ports}");
+        object("discovery.k8s.io/v1", "EndpointSlice", &fields)
+    };
+    let keeps_generation = "object.metadata.generation == oldObject.metadata.generation";
+    for (new, expected) in [
+        (slice("", "[]"), "+++++++"),
+        (slice("deprecatedTopology: {}", "null"), "+++++++"),
+        (slice("", "[{port: 80}]"), "-------"),
+        (slice("deprecatedTopology: {a: b}", "null"), "-------"),
+    ] {
+        assert_eq!(update(&slice("", "null"), &new, keeps_generation, ""), expected, "{new}");
     }
 }
 
