@@ -34,12 +34,13 @@ fn replay_agrees_with_the_live_webhook() {
             "?labelSelector=team+in+(a,b),team!%3Db",
             "?labelSelector=team%3Db&labelSelector=team%3Da",
             "?labelSelector=team%3Da,(",
-            "?labelSelector=team%3Da;x",
             "?fieldSelector=spec.nodeName%3Dnode1",
             "?watch=1&timeoutSeconds=1&labelSelector=team%3Da",
             "/a1",
             "/b1",
             "/b1/status?labelSelector=team%3Da",
+            // Apart from the other selector that does not parse: their reviews are equal, and one could be cached.
+            "?labelSelector=team%3Da;x",
         ] {
             client.get(&format!("{pods_path}{rest}"));
         }
